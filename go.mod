@@ -1,0 +1,3 @@
+module example.com/refleet
+
+go 1.26.8

@@ -1,0 +1,102 @@
+package evidence
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Code is the stable name of a kind of failure.
+type Code string
+
+// Codes of a refused call or a stopped job.
+const (
+	CodeValidation             Code = "VALIDATION"
+	CodeNotFound               Code = "NOT_FOUND"
+	CodeReconciliationRequired Code = "REFERENCE_WEB_RECONCILIATION_REQUIRED"
+	CodeCheckpointConflict     Code = "CAPABILITY_CHECKPOINT_CONFLICT"
+	CodeCancelled              Code = "CANCELLED"
+	CodeConfig                 Code = "REFERENCE_WEB_CONFIG"
+	CodeCheckpointRequired     Code = "REFERENCE_WEB_CHECKPOINT_REQUIRED"
+	CodeHost                   Code = "REFERENCE_HOST"
+	CodeInternal               Code = "INTERNAL"
+)
+
+// Codes of a failed search. A job that has sent nothing stops with one when its searches would fail the same way.
+const (
+	CodeDNS       Code = "REFERENCE_WEB_DNS"
+	CodeTransport Code = "REFERENCE_WEB_TRANSPORT"
+	CodeTimeout   Code = "REFERENCE_WEB_TIMEOUT"
+	CodeAuth      Code = "REFERENCE_WEB_AUTH"
+	CodeQuota     Code = "REFERENCE_WEB_QUOTA"
+	CodeRateLimit Code = "REFERENCE_WEB_RATE_LIMIT"
+	CodeRejected  Code = "REFERENCE_WEB_REJECTED"
+	CodeResponse  Code = "REFERENCE_WEB_RESPONSE"
+)
+
+// Error is a failure with a stable code and a message that is safe to show.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	// Failures lists every broken rule of a CodeValidation error.
+	Failures []Failure `json:"failures,omitempty"`
+
+	cause error
+}
+
+// Failure is one broken rule of a request or a judgement.
+type Failure struct {
+	// Field is the path to the value, such as plan.queries[0].count. It is empty for the document as a whole.
+	Field   string `json:"field"`
+	Message string `json:"message"`
+	// Nearest is the page's passage most like a quote that was not found. It can be pasted as the quote.
+	Nearest string `json:"nearest,omitzero"`
+}
+
+// String returns the failure as one line.
+func (f Failure) String() string {
+	if f.Field == "" {
+		return f.Message
+	}
+	return f.Field + ": " + f.Message
+}
+
+// Errorf returns an Error whose message and cause are those of fmt.Errorf.
+func Errorf(code Code, format string, args ...any) *Error {
+	cause := fmt.Errorf(format, args...)
+	return &Error{Code: code, Message: cause.Error(), cause: cause}
+}
+
+// Invalid returns the CodeValidation error that lists failures.
+func Invalid(failures ...Failure) *Error {
+	lines := make([]string, len(failures))
+	for i, failure := range failures {
+		lines[i] = failure.String()
+	}
+	return &Error{Code: CodeValidation, Message: strings.Join(lines, "; "), Failures: failures}
+}
+
+func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// AsError returns the Error in err's chain. An error without a code is a fault of the program, CodeInternal.
+func AsError(err error) *Error {
+	if coded, ok := errors.AsType[*Error](err); ok {
+		return coded
+	}
+	return Errorf(CodeInternal, "%w", err)
+}
+
+// CodeOf returns err's code, or "" for nil.
+func CodeOf(err error) Code {
+	if err == nil {
+		return ""
+	}
+	return AsError(err).Code
+}
+
+// ErrorBody is the JSON form of a failure on every interface.
+type ErrorBody struct {
+	Error *Error `json:"error"`
+}

@@ -1,0 +1,70 @@
+package evidence
+
+// Judgement is an agent's reading of collected evidence. Every quote and size in it is checked against the saved pages.
+type Judgement struct {
+	EvidenceID string         `json:"evidence_id"`
+	Identity   *IdentityClaim `json:"identity,omitzero"`
+	Similar    []Similar      `json:"similar,omitempty"`
+	Excluded   []Exclusion    `json:"excluded,omitempty"`
+	Specs      []Spec         `json:"specs,omitempty"`
+}
+
+// IdentityClaim says which product the user means.
+type IdentityClaim struct {
+	Candidates []Candidate `json:"candidates"`
+	// ChosenItemID is one of the candidates. When it is nil, UnidentifiedReason says why.
+	ChosenItemID       *string `json:"chosen_item_id"`
+	UnidentifiedReason string  `json:"unidentified_reason,omitzero"`
+}
+
+// Candidate is a product that the user may mean, with a quote from its own page.
+type Candidate struct {
+	ItemID       string      `json:"item_id"`
+	Name         string      `json:"name"`
+	DimensionsMM *Dimensions `json:"dimensions_mm,omitzero"`
+	Quote        Quote       `json:"quote"`
+}
+
+// Dimensions is a product's size in millimetres.
+type Dimensions struct {
+	Width  float64 `json:"width"`
+	Depth  float64 `json:"depth,omitzero"`
+	Height float64 `json:"height"`
+}
+
+// Quote is a passage of a page's saved text.
+type Quote struct {
+	PageID string `json:"page_id"`
+	Text   string `json:"text"`
+}
+
+// Similar says what is taken from a similar product, or that nothing is.
+type Similar struct {
+	ItemID    string   `json:"item_id"`
+	Decision  Decision `json:"decision"`
+	Borrowed  string   `json:"borrowed,omitzero"`
+	Why       string   `json:"why"`
+	NotCopied string   `json:"not_copied,omitzero"`
+}
+
+// Decision is what an agent does with a similar product.
+type Decision string
+
+// The decisions.
+const (
+	Borrow Decision = "borrow"
+	Skip   Decision = "skip"
+)
+
+// Exclusion sets an item aside.
+type Exclusion struct {
+	ItemID string `json:"item_id"`
+	Reason string `json:"reason"`
+}
+
+// Spec is a value that a quote proves.
+type Spec struct {
+	Title string `json:"title"`
+	Value string `json:"value"`
+	Quote Quote  `json:"quote"`
+}

@@ -1,0 +1,64 @@
+package evidence
+
+// Page is the record of one page that was chosen for reading.
+type Page struct {
+	ID       string     `json:"id"`
+	URL      string     `json:"url"`
+	Purpose  Purpose    `json:"purpose"`
+	SearchID *string    `json:"search_id"`
+	Status   ReadStatus `json:"status"`
+	Reason   *Reason    `json:"reason"`
+	FinalURL *string    `json:"final_url"`
+	Title    *string    `json:"title"`
+	// RawSHA256 is the digest of the whole body. A body that was cut off has PartialSHA256 instead.
+	RawSHA256       *string    `json:"raw_sha256"`
+	PartialSHA256   string     `json:"partial_sha256,omitzero"`
+	TextBlobRef     *string    `json:"text_blob_ref"`
+	TextSHA256      *string    `json:"text_sha256"`
+	TextSource      TextSource `json:"text_source,omitzero"`
+	Excerpt         *string    `json:"excerpt"`
+	ImageURL        *string    `json:"image_url"`
+	ImageCandidates []string   `json:"image_candidates"`
+}
+
+// ReadStatus says whether a page has quotable text, or an image has saved bytes.
+type ReadStatus string
+
+// The statuses of a page or an image.
+const (
+	Read        ReadStatus = "read"
+	Unavailable ReadStatus = "unavailable"
+)
+
+// TextSource marks text that did not come from the page itself.
+type TextSource string
+
+// SearchSnippet marks a page whose quotable text is its search result's snippet, because reading gave none.
+const SearchSnippet TextSource = "search_snippet"
+
+// Reason says why a page or an image could not be read.
+type Reason string
+
+// Reasons that pages and images share.
+const (
+	ReasonTimeout         Reason = "timeout"
+	ReasonHTTPStatus      Reason = "http_status"
+	ReasonTooLarge        Reason = "too_large"
+	ReasonBlockedAddress  Reason = "blocked_address"
+	ReasonDNS             Reason = "dns"
+	ReasonTLS             Reason = "tls"
+	ReasonTransport       Reason = "transport"
+	ReasonRedirect        Reason = "redirect"
+	ReasonUnsupportedType Reason = "unsupported_type"
+	ReasonUnknownEncoding Reason = "unknown_encoding"
+	ReasonNoText          Reason = "no_text"
+	ReasonChallenge       Reason = "challenge"
+)
+
+// Reasons that only images have.
+const (
+	ReasonNotImage       Reason = "not_image"
+	ReasonNeedsConverter Reason = "needs_converter"
+	ReasonTooSmall       Reason = "too_small"
+	ReasonConvertFailed  Reason = "convert_failed"
+)
