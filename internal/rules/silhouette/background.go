@@ -1,0 +1,121 @@
+package silhouette
+
+import (
+	"example.com/refleet/internal/rules/silhouette/raster"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Contrast runs from 0, the background itself, to 255.
+const (
+	// plainPercent of the border must be background. The rest allows for a subject that touches the frame.
+	plainPercent = 80
+	// plainContrast is the most that a pixel of a plain border differs from the background.
+	plainContrast = 10
+	// leastFloor is the contrast that compression gives even to flat areas.
+	leastFloor = 6
+)
+
+// background is what surrounds the subject.
+type background struct {
+	transparent bool
+	rgb         [3]uint8
+	// floor is the contrast up to which a pixel may be only noise.
+	floor uint8
+	// distance holds how far each value of each channel is from rgb.
+	distance [3][256]uint8
+}
+
+// backgroundOf judges the background from the picture's outermost pixels, and reports whether it is plain.
+func backgroundOf(picture raster.Rows) (*background, bool) {
+	border := borderOf(picture)
+	var channels [raster.RGBA]histogram
+	for _, pixel := range border {
+		for c, value := range pixel {
+			channels[c][value]++
+		}
+	}
+	ground := &background{transparent: channels[3].percentile(50) <= plainContrast}
+	for c := range ground.rgb {
+		ground.rgb[c] = channels[c].percentile(50)
+		for value := range 256 {
+			ground.distance[c][value] = max(uint8(value), ground.rgb[c]) - min(uint8(value), ground.rgb[c])
+		}
+	}
+
+	var contrasts histogram
+	var contrast [1]uint8
+	for _, pixel := range border {
+		ground.contrastRow(contrast[:], pixel[:], raster.RGBA)
+		contrasts[contrast[0]]++
+	}
+	if contrasts.percentile(plainPercent) > plainContrast {
+		return nil, false
+	}
+	// What is beyond plainContrast is the subject, which says nothing about the noise.
+	clear(contrasts[plainContrast+1:])
+	ground.floor = leastFloor + 2*contrasts.percentile(90)
+	return ground, true
+}
+
+func borderOf(picture raster.Rows) [][raster.RGBA]uint8 {
+	border := make([][raster.RGBA]uint8, 0, 2*(picture.Width+picture.Height))
+	for y := range picture.Height {
+		row, step := picture.Row(y), max(picture.Width-1, 1)
+		if y == 0 || y == picture.Height-1 {
+			step = 1
+		}
+		for x := 0; x < picture.Width; x += step {
+			pixel := [raster.RGBA]uint8{3: 0xff}
+			copy(pixel[:], row[x*picture.Channels:][:picture.Channels])
+			border = append(border, pixel)
+		}
+	}
+	return border
+}
+
+// contrastRow writes how much each pixel of row differs from the background, as it would look laid over it.
+func (b *background) contrastRow(out, row []uint8, channels int) {
+	switch {
+	case b.transparent:
+		for x := range out {
+			out[x] = row[x*raster.RGBA+3]
+		}
+	case channels == raster.RGB:
+		for x := range out {
+			out[x] = b.contrast((*[3]uint8)(row[x*raster.RGB:]))
+		}
+	default:
+		for x := range out {
+			pixel := row[x*raster.RGBA:][:raster.RGBA]
+			out[x] = uint8(uint(b.contrast((*[3]uint8)(pixel))) * uint(pixel[3]) / 0xff)
+		}
+	}
+}
+
+// contrast counts green twice: it carries most of the brightness, which compression keeps best.
+func (b *background) contrast(rgb *[3]uint8) uint8 {
+	return uint8((uint(b.distance[0][rgb[0]]) + 2*uint(b.distance[1][rgb[1]]) + uint(b.distance[2][rgb[2]]) + 3) / 4)
+}
+
+func (b *background) document() evidence.Background {
+	if b.transparent {
+		return evidence.Background{Mode: evidence.BackgroundTransparent}
+	}
+	return evidence.Background{Mode: evidence.BackgroundColor, RGB: &[3]int{int(b.rgb[0]), int(b.rgb[1]), int(b.rgb[2])}}
+}
+
+type histogram [256]int64
+
+// percentile returns the least value that the given share of the counts does not exceed.
+func (h *histogram) percentile(percent int64) uint8 {
+	var total, seen int64
+	for _, count := range h {
+		total += count
+	}
+	for value, count := range h {
+		if seen += count; seen*100 >= total*percent {
+			return uint8(value)
+		}
+	}
+	return 0xff
+}

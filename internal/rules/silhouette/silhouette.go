@@ -1,0 +1,83 @@
+// Package silhouette finds the box around a picture's subject, where the background is one colour or transparent.
+// It uses whole numbers only, so the same pixels give the same box on every machine.
+package silhouette
+
+import (
+	"bytes"
+	"errors"
+	"image/png"
+	"io"
+
+	"example.com/refleet/internal/rules/silhouette/raster"
+	"example.com/refleet/tasks/evidence"
+)
+
+// MaxPixels is the largest size that a picture may declare.
+const MaxPixels = 64_000_000
+
+// The errors of image/png that mean something more exact than a corrupt file.
+const (
+	errPixelsMissing = png.FormatError("not enough pixel data")
+	errPixelsInflate = png.FormatError("too much pixel data")
+	errSizeOverflows = png.UnsupportedError("dimension overflow")
+)
+
+// MeasurePNG measures a PNG file. It never fails: a file that cannot be read gets the reason why. Memory is bounded
+// by the size that the file declares.
+func MeasurePNG(data []byte) evidence.Measurement {
+	config, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return Unknown(reasonFor(err))
+	}
+	if int64(config.Width)*int64(config.Height) > MaxPixels {
+		return Unknown(evidence.PNGTooLarge)
+	}
+	img, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return Unknown(reasonFor(err))
+	}
+	return Measure(raster.Of(img))
+}
+
+func reasonFor(err error) evidence.MeasurementReason {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, errPixelsMissing):
+		return evidence.PNGTruncated
+	case errors.Is(err, errPixelsInflate), errors.Is(err, errSizeOverflows):
+		return evidence.PNGTooLarge
+	}
+	return evidence.PNGCorrupt
+}
+
+// Measure measures pixels already in hand. It gives what MeasurePNG gives for a PNG of those pixels.
+func Measure(picture raster.Rows) evidence.Measurement {
+	ground, plain := backgroundOf(picture)
+	if !plain {
+		return Unknown(evidence.BusyBackground)
+	}
+	contrast := contrastOf(picture, ground)
+	defer contrast.release()
+	box := contrast.subject()
+	if box.Empty() {
+		return Unknown(evidence.NoSubject)
+	}
+	return evidence.Measurement{
+		Status:       evidence.Measured,
+		Method:       evidence.MeasurementMethod,
+		Image:        evidence.Size{Width: picture.Width, Height: picture.Height},
+		BBox:         evidence.Box{X: box.Min.X, Y: box.Min.Y, Width: box.Dx(), Height: box.Dy()},
+		AspectHOverW: ratio(int64(box.Dy()), int64(box.Dx())),
+		Background:   ground.document(),
+	}
+}
+
+// Unknown returns the measurement of a picture that has no box, for the given reason.
+func Unknown(reason evidence.MeasurementReason) evidence.Measurement {
+	return evidence.Measurement{Status: evidence.Unmeasured, Method: evidence.MeasurementMethod, Reason: reason}
+}
+
+// ratio returns a/b rounded half up to 4 places.
+func ratio(a, b int64) float64 {
+	const places = 10_000
+	return float64((2*a*places+b)/(2*b)) / places
+}
