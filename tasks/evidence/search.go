@@ -65,3 +65,10 @@ func (s Search) Settled() bool { return s.Status == SearchCompleted || s.Status 
 
 // Asked returns the query of the plan that this search carries out.
 func (s Search) Asked() Query { return Query{Purpose: s.Purpose, Query: s.Query, Count: s.Count} }
+
+// DoubtfulSearch is what an operator compares with the provider's records.
+type DoubtfulSearch struct {
+	ID      string          `json:"id"`
+	SentAt  Time            `json:"sent_at"`
+	Request json.RawMessage `json:"request"`
+}

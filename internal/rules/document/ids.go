@@ -1,0 +1,47 @@
+package document
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"example.com/refleet/tasks/evidence"
+)
+
+// IDPrefix may stand before any id, and changes nothing.
+const IDPrefix = "reference-evidence:"
+
+const (
+	refPrefix    = "sha256:"
+	planIDLength = len("ref-") + 16
+)
+
+var (
+	idPattern  = regexp.MustCompile(`^ref-[0-9a-f]{16}(-f[0-9a-f]{8})?$`)
+	refPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+)
+
+// ParseID returns a plan's or a final's id without its prefix. What it returns is safe in a key or a path.
+func ParseID(text string) (string, error) {
+	id := strings.TrimPrefix(trim(text), IDPrefix)
+	if !idPattern.MatchString(id) {
+		return "", evidence.Invalid(evidence.Failure{
+			Field: "id", Message: fmt.Sprintf("%q is not an id such as ref-c26edd6284aed5b5", Clip(text, 80)),
+		})
+	}
+	return id, nil
+}
+
+// PlanID returns the plan behind a parsed id: itself, or the plan that a final was made from.
+func PlanID(id string) string { return id[:planIDLength] }
+
+// ParseRef returns the digest in a blob's ref. What it returns is safe in a key or a path.
+func ParseRef(text string) (string, error) {
+	ref := trim(text)
+	if !refPattern.MatchString(ref) {
+		return "", evidence.Invalid(evidence.Failure{
+			Field: "ref", Message: fmt.Sprintf("%q is not sha256: and 64 hex digits", Clip(text, 80)),
+		})
+	}
+	return ref[len(refPrefix):], nil
+}

@@ -1,0 +1,68 @@
+package evidence
+
+// Job is the work behind one plan id.
+type Job struct {
+	ID          string   `json:"id"`
+	State       JobState `json:"state"`
+	SubmittedAt Time     `json:"submitted_at"`
+	UpdatedAt   Time     `json:"updated_at"`
+	// Text is the start of the request's text, to tell jobs apart in a list.
+	Text  string `json:"text"`
+	Scope string `json:"scope,omitzero"`
+	// WaitingFor says what the job cannot go on without, such as "a worker on the image queue".
+	WaitingFor string   `json:"waiting_for,omitzero"`
+	Progress   Progress `json:"progress"`
+	// Error is why the job stopped. It is set in every state that has ended, except JobCollected.
+	Error *Error `json:"error,omitzero"`
+	// Degraded marks collected evidence that has a failed search.
+	Degraded bool `json:"degraded,omitzero"`
+	// Doubtful lists the searches that may have been sent and have no outcome.
+	Doubtful []DoubtfulSearch `json:"doubtful_searches,omitempty"`
+	// RetriedAs is the plan that was made from this one with retry_of.
+	RetriedAs string `json:"retried_as,omitzero"`
+}
+
+// JobState is where a job stands.
+type JobState string
+
+// The states of a job.
+const (
+	JobQueued              JobState = "queued"
+	JobRunning             JobState = "running"
+	JobCollected           JobState = "collected"
+	JobNeedsReconciliation JobState = "needs_reconciliation"
+	JobFailed              JobState = "failed"
+	JobCancelled           JobState = "cancelled"
+)
+
+// JobStates returns every state.
+func JobStates() []JobState {
+	return []JobState{JobQueued, JobRunning, JobCollected, JobNeedsReconciliation, JobFailed, JobCancelled}
+}
+
+// Active reports whether workers still have something to do.
+func (s JobState) Active() bool { return s == JobQueued || s == JobRunning }
+
+// Progress counts a job's steps. The totals of pages and images are those known so far.
+type Progress struct {
+	Searches Count `json:"searches"`
+	Pages    Count `json:"pages"`
+	Images   Count `json:"images"`
+}
+
+// Count is how much of one stage is done.
+type Count struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+// Span is one step of a job on its timeline.
+type Span struct {
+	// Stage is the queue that ran the step.
+	Stage string `json:"stage"`
+	// ID is the record that the step made: s1, p2, i1.
+	ID         string `json:"id"`
+	Worker     string `json:"worker,omitzero"`
+	StartedAt  Time   `json:"started_at"`
+	FinishedAt Time   `json:"finished_at"`
+}
