@@ -1,0 +1,168 @@
+package extract
+
+import (
+	"bytes"
+	"iter"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"example.com/refleet/internal/rules/urlpolicy"
+)
+
+const (
+	// MaxCandidates is the most image candidates that a page has.
+	MaxCandidates = 4
+	// MaxURL is the most bytes in the URL of a candidate.
+	MaxURL = 2048
+)
+
+// imageFinder notes where a page names images, as slices of its markup. Only as many are resolved as are needed.
+type imageFinder struct {
+	shared, imageSrc, linkedData, body [][]byte
+	// source is the best offer of the open picture element.
+	source    offer
+	inPicture bool
+}
+
+func (f *imageFinder) open(t *tokenizer) {
+	switch t.tag {
+	case atom.Meta:
+		if isShareImage(t.attr("property")) || isShareImage(t.attr("name")) {
+			f.shared = append(f.shared, t.attr("content"))
+		}
+	case atom.Link:
+		if hasToken(t.attr("rel"), "image_src") {
+			f.imageSrc = append(f.imageSrc, t.attr("href"))
+		}
+	case atom.Script:
+		if hasPrefixFold(t.attr("type"), "application/ld+json") {
+			f.linkedData = append(f.linkedData, t.text)
+		}
+	case atom.Picture:
+		f.inPicture, f.source = true, offer{}
+	case atom.Source:
+		if source := sourceOffer(t); f.inPicture && source.size > f.source.size {
+			f.source = source
+		}
+	case atom.Img:
+		if ref := imgRef(t, f.source); ref != nil && !markedSmall(t) {
+			f.body = append(f.body, ref)
+		}
+	}
+	if hasToken(t.attr("itemprop"), "image") {
+		f.shared = append(f.shared, f.itemValue(t))
+	}
+}
+
+func (f *imageFinder) closePicture() { f.inPicture, f.source = false, offer{} }
+
+// itemValue returns the URL that an element gives as a microdata property.
+func (f *imageFinder) itemValue(t *tokenizer) []byte {
+	if content := t.attr("content"); len(content) > 0 {
+		return content
+	}
+	if t.tag == atom.Img {
+		return imgRef(t, f.source)
+	}
+	return t.attr("href")
+}
+
+func isShareImage(property []byte) bool {
+	return slices.ContainsFunc(
+		[]string{"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"},
+		func(name string) bool { return equalFold(property, name) })
+}
+
+func hasToken(list []byte, token string) bool {
+	if len(list) == 0 {
+		return false
+	}
+	for field := range bytes.FieldsSeq(list) {
+		if equalFold(field, token) {
+			return true
+		}
+	}
+	return false
+}
+
+// candidates returns the page's best images, as URLs to fetch.
+func (f *imageFinder) candidates(base, pageURL *url.URL) []string {
+	var found []string
+	for ref := range f.refs() {
+		if ref == "" || ref[0] == '#' || len(ref) > MaxURL || isUnfilledTemplate(ref) {
+			continue
+		}
+		u, err := urlpolicy.Resolve(base, ref)
+		if err != nil || namesDecoration(u.Hostname()) || namesDecoration(u.Path) {
+			continue
+		}
+		candidate := u.String()
+		if len(candidate) > MaxURL || candidate == pageURL.String() || slices.Contains(found, candidate) {
+			continue
+		}
+		if found = append(found, candidate); len(found) == MaxCandidates {
+			break
+		}
+	}
+	return found
+}
+
+// refs yields the page's references to images, the most trusted first.
+func (f *imageFinder) refs() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, ref := range slices.Concat(f.shared, f.imageSrc) {
+			if !yield(unescapeAttribute(ref)) {
+				return
+			}
+		}
+		for _, ref := range linkedImages(f.linkedData) {
+			if !yield(unescapeAttribute([]byte(strings.TrimSpace(ref)))) {
+				return
+			}
+		}
+		for _, ref := range f.body {
+			if !yield(unescapeAttribute(ref)) {
+				return
+			}
+		}
+	}
+}
+
+// isUnfilledTemplate recognises a reference with a blank that a script was to fill in, such as photo_{width}.jpg.
+func isUnfilledTemplate(ref string) bool {
+	path, _, _ := strings.Cut(ref, "?")
+	return strings.ContainsAny(path, "{<")
+}
+
+// namesDecoration reports whether s holds one of the words that mark a site's furniture. A word ends where letters
+// do, and before a capital that follows a small letter: siteLogo2.png has one, and silicone-case.jpg has none.
+func namesDecoration(s string) bool {
+	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.Is(unicode.Latin, r) }) {
+		start := 0
+		for end := 1; end <= len(run); end++ {
+			if end < len(run) && (run[end-1] < 'a' || run[end] > 'Z') {
+				continue
+			}
+			if isDecoration(run[start:end]) {
+				return true
+			}
+			start = end
+		}
+		if isDecoration(run) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDecoration(word string) bool {
+	switch strings.TrimSuffix(strings.ToLower(word), "s") {
+	case "avatar", "logo", "icon", "qrcode":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,126 @@
+package fetch
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	// maxCodings is how many times over a body may be compressed.
+	maxCodings = 2
+	// maxZstdWindow is the most history that a zstd stream may ask its reader to keep.
+	maxZstdWindow = 32 << 20
+)
+
+// slots bounds how many decompressed bodies exist at once.
+type slots chan struct{}
+
+// workspace is what decompressing one body needs, kept for the next.
+type workspace struct {
+	out    bytes.Buffer
+	input  [maxCodings]bufio.Reader
+	gzip   [maxCodings]gzip.Reader
+	brotli [maxCodings]*brotli.Reader
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// withBody waits for a slot, and lends use the decompressed body with what came of decompressing it. With errTooLarge
+// the bytes are the first maxBody.
+func (s slots) withBody(ctx context.Context, body *wireBody, use func(data []byte, err error) error) error {
+	select {
+	case s <- struct{}{}:
+		defer func() { <-s }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	return use(w.decompress(body))
+}
+
+// codingsOf returns a response's content codings in the order to undo them. Like browsers, it passes over what is no
+// coding: some servers put a charset there.
+func codingsOf(header http.Header) []string {
+	var codings []string
+	for coding := range strings.SplitSeq(strings.ToLower(strings.Join(header["Content-Encoding"], ",")), ",") {
+		switch coding = strings.TrimSpace(coding); coding {
+		case "gzip", "x-gzip", "deflate", "br", "zstd":
+			codings = append(codings, coding)
+		}
+	}
+	slices.Reverse(codings)
+	return codings
+}
+
+func (w *workspace) decompress(body *wireBody) ([]byte, error) {
+	body.mu.Lock()
+	defer body.mu.Unlock()
+	w.out.Reset()
+	err := w.undo(body)
+	data := w.out.Bytes()
+	switch {
+	case body.cut, len(data) > maxBody, errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return data[:min(len(data), maxBody)], errTooLarge
+	case err == nil, body.size == 0:
+		return data, nil
+	case errors.Is(err, gzip.ErrHeader) && len(data) > 0:
+		return data, nil // a whole stream, its checksum right, with stray bytes after it
+	}
+	return nil, errTransport
+}
+
+func (w *workspace) undo(body *wireBody) error {
+	if len(body.codings) > maxCodings {
+		return errTransport
+	}
+	var stream io.Reader = &wireReader{body: body}
+	for layer, coding := range body.codings {
+		input := &w.input[layer]
+		input.Reset(io.LimitReader(stream, maxWire))
+		decoder, err := w.decoder(layer, coding, input)
+		if err != nil {
+			return err
+		}
+		defer decoder.Close()
+		stream = decoder
+	}
+	_, err := w.out.ReadFrom(io.LimitReader(stream, maxBody+1))
+	return err
+}
+
+func (w *workspace) decoder(layer int, coding string, input *bufio.Reader) (io.ReadCloser, error) {
+	switch coding {
+	case "deflate":
+		// It should be a zlib stream, but many servers send the bare deflate data.
+		if head, _ := input.Peek(2); len(head) == 2 && head[0]&0x0f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0 {
+			return zlib.NewReader(input)
+		}
+		return flate.NewReader(input), nil
+	case "br":
+		if w.brotli[layer] == nil {
+			w.brotli[layer] = new(brotli.Reader)
+		}
+		return io.NopCloser(w.brotli[layer]), w.brotli[layer].Reset(input)
+	case "zstd":
+		decoder, err := zstd.NewReader(input, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	}
+	return &w.gzip[layer], w.gzip[layer].Reset(input)
+}

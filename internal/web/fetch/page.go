@@ -1,0 +1,162 @@
+package fetch
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"net/http"
+
+	"example.com/refleet/internal/web/extract"
+	"example.com/refleet/internal/web/extract/pdf"
+	"example.com/refleet/tasks/evidence"
+)
+
+const acceptPage = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.9,*/*;q=0.8"
+
+// Page is what came of reading a page.
+type Page struct {
+	// Reason is empty when the page was read, and only then is there Text.
+	Reason evidence.Reason
+	// FinalURL is where the redirects led, if a server answered there.
+	FinalURL string
+	Title    string
+	Text     string
+	// RawSHA256 is the digest of the whole body, decompressed. A body that was too large has PartialSHA256 instead.
+	RawSHA256       string
+	PartialSHA256   string
+	ImageCandidates []string
+}
+
+// Page reads the page at url. A failed read is a result with a Reason. The error is only for the end of ctx or a fault
+// on this side, and must never be recorded as the page's failure.
+func (r *Reader) Page(ctx context.Context, url string) (Page, error) {
+	v := r.newVisit(acceptPage, wantsPage)
+	v.header.Set("Upgrade-Insecure-Requests", "1")
+	page, err := v.attemptPage(ctx, url)
+	if worthRetrying(err) {
+		page, err = v.attemptPage(ctx, url)
+	}
+	if errors.Is(err, errSlowPDF) {
+		err = errTimeout
+	}
+	if page.Reason, err = settle(ctx, err); err != nil {
+		return Page{}, err
+	}
+	return page, nil
+}
+
+func wantsPage(resp *http.Response) bool {
+	mediaType, _ := extract.ParseContentType(resp.Header.Get("Content-Type"))
+	return extract.MayBeReadable(mediaType) && !isChallenge(resp.Header)
+}
+
+func (v *visit) attemptPage(ctx context.Context, url string) (Page, error) {
+	v.left = v.reader.limits.attempt
+	err := v.begin(url)
+	for err == nil {
+		page, refresh, readErr := v.loadPage(ctx)
+		if refresh == "" {
+			return page, readErr
+		}
+		err = v.redirect(refresh)
+	}
+	return Page{}, err
+}
+
+// loadPage reads the page at the visit's URL. If that only points at another, it returns where.
+func (v *visit) loadPage(ctx context.Context) (page Page, refresh string, err error) {
+	found, err := v.load(ctx)
+	defer found.body.release()
+	if found.status == 0 {
+		return page, "", err
+	}
+	page.FinalURL = v.url.String()
+	switch {
+	case isChallenge(found.header), !isSuccess(found.status):
+		return page, "", v.refusal(ctx, found)
+	case err != nil:
+		return page, "", err
+	case found.body == nil:
+		return page, "", errType
+	}
+
+	var doc extract.Document
+	isPDF := false
+	err = v.reader.pageSlots.withBody(ctx, found.body, func(data []byte, err error) error {
+		if errors.Is(err, errTooLarge) {
+			page.PartialSHA256 = digest(data)
+		}
+		if err != nil {
+			return err
+		}
+		page.RawSHA256 = digest(data)
+		if isPDF = extract.IsPDF(found.header.Get("Content-Type"), data); !isPDF {
+			doc = v.extract(found, data)
+		}
+		return nil
+	})
+	if isPDF {
+		doc, err = v.reader.readPDF(ctx, found.body)
+	}
+	page.Title, page.Text, page.ImageCandidates = doc.Title, doc.Text, doc.ImageCandidates
+	if doc.Reason != "" {
+		err = failure(doc.Reason)
+	}
+	return page, doc.Refresh, err
+}
+
+func (v *visit) extract(found reply, data []byte) extract.Document {
+	return extract.Read(extract.Source{Body: data, ContentType: found.header.Get("Content-Type"), URL: v.url})
+}
+
+// refusal says whether an error status is a wall, or just that. An application's page for what it does not have may
+// well ask for JavaScript, and is no wall.
+func (v *visit) refusal(ctx context.Context, found reply) error {
+	if isChallenge(found.header) {
+		return errChallenge
+	}
+	if found.body == nil {
+		return errStatus
+	}
+	isMissing := found.status == http.StatusNotFound || found.status == http.StatusGone
+	return v.reader.pageSlots.withBody(ctx, found.body, func(data []byte, _ error) error {
+		if doc := v.extract(found, data); doc.Reason == evidence.ReasonChallenge && (!doc.ScriptNotice || !isMissing) {
+			return errChallenge
+		}
+		return errStatus
+	})
+}
+
+// errSlowPDF is a time-out that another download would not mend.
+var errSlowPDF = errors.New("the PDF took too long to read")
+
+// readPDF decompresses the body anew when its turn comes, so that waiting PDFs hold no page's slot.
+func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc extract.Document, err error) {
+	err = r.pdfSlots.withBody(ctx, body, func(data []byte, _ error) error {
+		if err := r.pdf.Start(); err != nil {
+			return err
+		}
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		defer startCountdown(r.limits.pdf, cancel).stop()
+		read, err := r.pdf.Read(ctx, data)
+		switch {
+		case err == nil:
+			doc = extract.FromText(read.Title, read.Text)
+		case errors.Is(context.Cause(ctx), errTimeout):
+			return errSlowPDF
+		case errors.Is(err, pdf.ErrUnreadable):
+			return errType
+		case errors.Is(err, pdf.ErrTooMuchText):
+			return errTooLarge
+		}
+		return err
+	})
+	return doc, err
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,134 @@
+// Package fetch reads pages and downloads images from the public web, over HTTPS only and within fixed limits.
+//
+// A read has two phases. On the network it is timed, and holds only the bytes as they were sent. It then waits, untimed,
+// for one of a few places in which bodies are decompressed and read. So a slow server holds up no other read, and a busy
+// machine causes no time-out.
+package fetch
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"runtime"
+	"time"
+
+	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/web/extract/pdf"
+	"example.com/refleet/tasks/evidence"
+)
+
+const (
+	// maxBody is the most bytes of a page or an image, after decompression.
+	maxBody = 8 << 20
+	// maxRedirects counts meta refreshes too.
+	maxRedirects = 5
+	// maxURL is the most bytes in a URL that is fetched.
+	maxURL = 8 << 10
+	// maxHeaderBytes is the most that a response's headers may take.
+	maxHeaderBytes = 256 << 10
+)
+
+// timeLimits are fields so that tests can shorten them.
+type timeLimits struct {
+	// headers is what one address has to connect and send its response headers.
+	headers time.Duration
+	// attempt is for one try at a page, with its redirects.
+	attempt time.Duration
+	// image is for all tries at one image together.
+	image time.Duration
+	// pdf is for reading the text of one PDF.
+	pdf time.Duration
+}
+
+var defaultLimits = timeLimits{headers: 8 * time.Second, attempt: 25 * time.Second, image: 15 * time.Second, pdf: 20 * time.Second}
+
+// Config sets up a Reader. The zero value reads the public web with the system's resolver and roots.
+type Config struct {
+	Policy urlpolicy.Policy
+	// DNSServers are asked in place of the system's.
+	DNSServers []netip.AddrPort
+	// Resolver, if set, overrides DNSServers.
+	Resolver Resolver
+	// Dial, if set, opens the TCP connections. It is given only addresses that Policy allows.
+	Dial func(ctx context.Context, addr netip.AddrPort) (net.Conn, error)
+	// RootCAs, if set, are trusted in place of the system's roots.
+	RootCAs *x509.CertPool
+}
+
+// pdfEngine is what a Reader needs of [pdf.Engine].
+type pdfEngine interface {
+	Start() error
+	Read(ctx context.Context, data []byte) (pdf.Document, error)
+	Close()
+}
+
+// Reader reads pages and images. It is safe for concurrent use.
+type Reader struct {
+	config    Config
+	limits    timeLimits
+	transport *http.Transport
+	pdf       pdfEngine
+	// PDFs are slow, so they wait apart from the pages.
+	pageSlots, pdfSlots slots
+}
+
+// New returns a Reader. It opens nothing until it is used.
+func New(config Config) *Reader {
+	if config.Resolver == nil {
+		config.Resolver = NewResolver(config.DNSServers)
+	}
+	if config.Dial == nil {
+		config.Dial = dialTCP
+	}
+	r := &Reader{
+		config:    config,
+		limits:    defaultLimits,
+		pdf:       pdf.NewEngine(),
+		pageSlots: make(slots, runtime.GOMAXPROCS(0)),
+		pdfSlots:  make(slots, 1),
+	}
+	r.transport = newTransport(r.connect)
+	return r
+}
+
+// Close closes the idle connections and stops the PDF engine.
+func (r *Reader) Close() {
+	r.transport.CloseIdleConnections()
+	r.pdf.Close()
+}
+
+// failure is an error that is the web's doing, and so a result.
+type failure evidence.Reason
+
+func (f failure) Error() string { return string(f) }
+
+const (
+	errTimeout   = failure(evidence.ReasonTimeout)
+	errTooLarge  = failure(evidence.ReasonTooLarge)
+	errBlocked   = failure(evidence.ReasonBlockedAddress)
+	errDNS       = failure(evidence.ReasonDNS)
+	errTLS       = failure(evidence.ReasonTLS)
+	errTransport = failure(evidence.ReasonTransport)
+	errRedirect  = failure(evidence.ReasonRedirect)
+	errStatus    = failure(evidence.ReasonHTTPStatus)
+	errChallenge = failure(evidence.ReasonChallenge)
+	errType      = failure(evidence.ReasonUnsupportedType)
+	errNotImage  = failure(evidence.ReasonNotImage)
+)
+
+// worthRetrying recognises a time-out or a broken connection.
+func worthRetrying(err error) bool { return errors.Is(err, errTimeout) || errors.Is(err, errTransport) }
+
+// settle tells a result from an error. Whatever goes wrong once the caller's context has ended is not the web's doing.
+func settle(ctx context.Context, err error) (evidence.Reason, error) {
+	if err != nil && ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	if f, ok := errors.AsType[failure](err); ok {
+		return evidence.Reason(f), nil
+	}
+	return "", err
+}
