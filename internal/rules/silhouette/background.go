@@ -15,14 +15,17 @@ const (
 	leastFloor = 6
 )
 
+// lumaWeights are the shares of red, green and blue in brightness, in 256ths.
+var lumaWeights = [3]int32{77, 150, 29}
+
 // background is what surrounds the subject.
 type background struct {
 	transparent bool
 	rgb         [3]uint8
 	// floor is the contrast up to which a pixel may be only noise.
 	floor uint8
-	// distance holds how far each value of each channel is from rgb.
-	distance [3][256]uint8
+	// shift holds how much brighter than rgb each value of each channel makes a pixel, in 256ths.
+	shift [3][256]int32
 }
 
 // backgroundOf judges the background from the picture's outermost pixels, and reports whether it is plain.
@@ -38,7 +41,7 @@ func backgroundOf(picture raster.Rows) (*background, bool) {
 	for c := range ground.rgb {
 		ground.rgb[c] = channels[c].percentile(50)
 		for value := range 256 {
-			ground.distance[c][value] = max(uint8(value), ground.rgb[c]) - min(uint8(value), ground.rgb[c])
+			ground.shift[c][value] = lumaWeights[c] * (int32(value) - int32(ground.rgb[c]))
 		}
 	}
 
@@ -92,10 +95,14 @@ func (b *background) contrastRow(out, row []uint8, channels int) {
 	}
 }
 
-// contrast counts green twice: it carries most of the brightness, which compression keeps best.
+// contrast is the difference in brightness, which compression keeps sharp. A difference in hue alone, which it smears,
+// counts for a quarter.
 func (b *background) contrast(rgb *[3]uint8) uint8 {
-	return uint8((uint(b.distance[0][rgb[0]]) + 2*uint(b.distance[1][rgb[1]]) + uint(b.distance[2][rgb[2]]) + 3) / 4)
+	red, green, blue := b.shift[0][rgb[0]], b.shift[1][rgb[1]], b.shift[2][rgb[2]]
+	return uint8((max(abs(red+green+blue), (abs(red)+abs(green)+abs(blue))>>2) + 255) >> 8)
 }
+
+func abs(n int32) int32 { return max(n, -n) }
 
 func (b *background) document() evidence.Background {
 	if b.transparent {
