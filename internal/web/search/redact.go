@@ -13,8 +13,9 @@ import (
 const (
 	redacted = "[redacted]"
 
-	// maxEscapeBytes bounds one escaped character, so that a long run of backslashes costs no more than other text.
-	maxEscapeBytes = 16
+	// These keep the work for each byte of a reply constant, even in a long run of backslashes.
+	maxEscapeDepth = 4
+	maxEntityBytes = 12
 )
 
 // secrets are the credentials that a reply may echo. None is empty.
@@ -73,61 +74,58 @@ func (s secrets) redact(text string) string {
 	return text
 }
 
-// cutSpelling returns what follows the spelling of secret that text begins with, if it begins with one.
+// cutSpelling returns what follows the spelling of secret that text begins with, if it begins with one. The character
+// that opens an escape may itself be escaped, as in JSON within JSON (\\u002f) or a URL within a URL (%252F).
 func cutSpelling(text, secret string) (rest string, found bool) {
 	if secret == "" || text == "" {
 		return text, secret == ""
 	}
-	if char, size := unescape(text); size > 0 && strings.HasPrefix(secret, char) {
-		if rest, found = cutSpelling(text[size:], secret[len(char):]); found {
+	return cutSpellingFrom(text[:1], text[1:], secret, maxEscapeDepth)
+}
+
+// cutSpellingFrom reads char as the opener of an escape first, and then as itself, so that no escape is cut in half.
+func cutSpellingFrom(char, text, secret string, depth int) (rest string, found bool) {
+	if meant, after := unescape(char, text); meant != "" && depth > 0 {
+		if rest, found = cutSpellingFrom(meant, after, secret, depth-1); found {
 			return rest, true
 		}
 	}
-	if text[0] != secret[0] {
-		return "", false
+	if unmatched, ok := strings.CutPrefix(secret, char); ok {
+		return cutSpelling(text, unmatched)
 	}
-	return cutSpelling(text[1:], secret[1:])
+	return "", false
 }
 
-// unescape returns the character that the escape at the start of text stands for and the escape's size, or size 0.
-// An escape may itself be escaped, as in JSON within JSON (\\u002f) or a URL within a URL (%252F).
-func unescape(text string) (char string, size int) {
-	text = text[:min(len(text), maxEscapeBytes)]
-	switch text[0] {
-	case '\\':
-		rest := strings.TrimLeft(text, `\`)
-		run := len(text) - len(rest)
-		if code, ok := hexAfter(rest, "u", 4); ok {
-			return string(rune(code)), run + len("uXXXX")
+// unescape reads the escape that opener begins and text continues. It returns no character if there is none.
+func unescape(opener, text string) (char, rest string) {
+	switch opener {
+	case `\`:
+		if text != "" && (text[0] == '\\' || text[0] == '/' || text[0] == '"') {
+			return text[:1], text[1:]
 		}
-		// After an even run, a quote ends its string.
-		if strings.HasPrefix(rest, "/") || (strings.HasPrefix(rest, `"`) && run%2 == 1) {
-			return rest[:1], run + 1
-		}
-		if run > 1 {
-			return `\`, 2
-		}
-	case '%':
-		for _, prefix := range []string{"%25", "%"} {
-			if code, ok := hexAfter(text, prefix, 2); ok {
-				return string([]byte{byte(code)}), len(prefix) + 2
+		if digits, ok := strings.CutPrefix(text, "u"); ok {
+			if code, rest, ok := cutHex(digits, 4); ok {
+				return string(rune(code)), rest
 			}
 		}
-	case '&':
-		size = strings.IndexByte(text, ';') + 1
-		if char = html.UnescapeString(text[:size]); utf8.RuneCountInString(char) == 1 {
-			return char, size
+	case "%":
+		if code, rest, ok := cutHex(text, 2); ok {
+			return string([]byte{byte(code)}), rest
+		}
+	case "&":
+		if end := strings.IndexByte(text[:min(len(text), maxEntityBytes)], ';') + 1; end > 0 {
+			if char = html.UnescapeString(opener + text[:end]); utf8.RuneCountInString(char) == 1 {
+				return char, text[end:]
+			}
 		}
 	}
-	return "", 0
+	return "", ""
 }
 
-// hexAfter reads the number that follows prefix at the start of text.
-func hexAfter(text, prefix string, digits int) (uint64, bool) {
-	text, ok := strings.CutPrefix(text, prefix)
-	if !ok || len(text) < digits {
-		return 0, false
+func cutHex(text string, digits int) (code uint64, rest string, ok bool) {
+	if len(text) < digits {
+		return 0, "", false
 	}
 	code, err := strconv.ParseUint(text[:digits], 16, 16)
-	return code, err == nil
+	return code, text[digits:], err == nil
 }
