@@ -9,6 +9,9 @@ import (
 	"golang.org/x/net/idna"
 )
 
+// maxName is the most bytes that DNS allows a name.
+const maxName = 253
+
 var errHost = errors.New("its host is not a valid name or address")
 
 // browserNames maps names as browsers do: unlike idna.Lookup, it lets underscores and "r3---sn" labels pass.
@@ -22,8 +25,11 @@ func canonicalHost(host string) (string, error) {
 		}
 		return addr.String(), nil
 	}
+	if len(host) > 4*maxName { // mapping a long name takes quadratic time
+		return "", errHost
+	}
 	name, err := browserNames.ToASCII(host)
-	if err != nil || strings.ContainsFunc(name, notInName) {
+	if err != nil || len(strings.TrimSuffix(name, ".")) > maxName || strings.ContainsFunc(name, notInName) {
 		return "", errHost
 	}
 	labels := strings.Split(strings.TrimSuffix(name, "."), ".")
@@ -77,4 +83,10 @@ func numericHost(parts []string) (string, error) {
 func isLocalhost(name string) bool {
 	name = strings.TrimSuffix(name, ".")
 	return name == "localhost" || name == "localhost.localdomain" || strings.HasSuffix(name, ".localhost")
+}
+
+// isPrivateName recognises the domains that are set aside for private networks.
+func isPrivateName(name string) bool {
+	name = strings.TrimSuffix(name, ".")
+	return strings.HasSuffix(name, ".internal") || strings.HasSuffix(name, ".local") || strings.HasSuffix(name, ".home.arpa")
 }

@@ -34,6 +34,8 @@ func (p Policy) CheckLink(raw string) error {
 		return fmt.Errorf("%s is not a public address", host)
 	case isLocalhost(host) && !p.AllowsAddr(netip.AddrFrom4([4]byte{127, 0, 0, 1})) && !p.AllowsAddr(netip.IPv6Loopback()):
 		return fmt.Errorf("%s is this machine, not a public address", host)
+	case isPrivateName(host) && len(p.Allow) == 0:
+		return fmt.Errorf("%s is a private name, not a public address", host)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package urlpolicy_test
 import (
 	"net/netip"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,6 +20,7 @@ func TestCheckLink(t *testing.T) {
 		"not a valid URL":          {"https://", "https:///path", "https://me:secret@shop example/", "https://shop.example:secret/"},
 		"not a valid name":         {"https://a..example/", "https://1.2.3.4.5/", "https://256.0.0.1/", "https://09.0.0.1/", "https://[fe80::1%25eth0]/", "https://:443/"},
 		"port":                     {"https://shop.example:0/", "https://shop.example:65536/"},
+		"private name":             {"https://wiki.corp.internal/", "https://printer.local./"},
 		"this machine":             {"https://localhost/", "https://LOCALHOST.:8443/", "https://app.localhost/"},
 		"127.0.0.1 is not a public address": {
 			"https://127.0.0.1/", "https://127.1/", "https://2130706433/", "https://0x7f000001/", "https://0177.0.0.1/",
@@ -38,6 +40,10 @@ func TestCheckLink(t *testing.T) {
 	} {
 		assert.NoError(t, urlpolicy.Policy{}.CheckLink(link), link)
 	}
+	longest := "https://" + strings.Repeat("a.", 125) + "com"
+	assert.NoError(t, urlpolicy.Policy{}.CheckLink(longest))
+	assert.ErrorContains(t, urlpolicy.Policy{}.CheckLink(longest+"m"), "not a valid name")
+
 	loopback := urlpolicy.Policy{Allow: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}}
 	assert.NoError(t, loopback.CheckLink("https://127.0.0.1:8443/"))
 	assert.NoError(t, loopback.CheckLink("https://localhost:8443/"))
