@@ -18,11 +18,17 @@ const (
 	MaxCandidates = 4
 	// MaxURL is the most bytes in the URL of a candidate.
 	MaxURL = 2048
+	// maxRefsTried is how many of a page's references are looked at to find its candidates.
+	maxRefsTried = 1000
 )
+
+// bodyImage is an img that is not marked as small.
+type bodyImage struct{ ref, alt []byte }
 
 // imageFinder notes where a page names images, as slices of its markup. Only as many are resolved as are needed.
 type imageFinder struct {
-	shared, imageSrc, linkedData, body [][]byte
+	shared, imageSrc, linkedData [][]byte
+	body                         []bodyImage
 	// source is the best offer of the open picture element.
 	source    offer
 	inPicture bool
@@ -49,8 +55,8 @@ func (f *imageFinder) open(t *tokenizer) {
 			f.source = source
 		}
 	case atom.Img:
-		if ref := imgRef(t, f.source); ref != nil && !markedSmall(t) {
-			f.body = append(f.body, ref)
+		if ref := imgRef(t, f.source); ref != nil && len(f.body) < maxRefsTried && !markedSmall(t) {
+			f.body = append(f.body, bodyImage{ref, t.attr("alt")})
 		}
 	}
 	if hasToken(t.attr("itemprop"), "image") {
@@ -58,7 +64,11 @@ func (f *imageFinder) open(t *tokenizer) {
 	}
 }
 
-func (f *imageFinder) closePicture() { f.inPicture, f.source = false, offer{} }
+func (f *imageFinder) close(t *tokenizer) {
+	if t.tag == atom.Picture {
+		f.inPicture, f.source = false, offer{}
+	}
+}
 
 // itemValue returns the URL that an element gives as a microdata property.
 func (f *imageFinder) itemValue(t *tokenizer) []byte {
@@ -90,13 +100,17 @@ func hasToken(list []byte, token string) bool {
 }
 
 // candidates returns the page's best images, as URLs to fetch.
-func (f *imageFinder) candidates(base, pageURL *url.URL) []string {
+func (f *imageFinder) candidates(title string, base, pageURL *url.URL) []string {
 	var found []string
-	for ref := range f.refs() {
-		if ref == "" || ref[0] == '#' || len(ref) > MaxURL || isUnfilledTemplate(ref) {
+	tried := 0
+	for ref := range f.refs(title) {
+		if tried++; tried > maxRefsTried {
+			break
+		}
+		if len(ref) == 0 || len(ref) > MaxURL || ref[0] == '#' || isUnfilledTemplate(ref) {
 			continue
 		}
-		u, err := urlpolicy.Resolve(base, ref)
+		u, err := urlpolicy.Resolve(base, unescapeAttribute(ref))
 		if err != nil || namesDecoration(u.Hostname()) || namesDecoration(u.Path) {
 			continue
 		}
@@ -112,30 +126,42 @@ func (f *imageFinder) candidates(base, pageURL *url.URL) []string {
 }
 
 // refs yields the page's references to images, the most trusted first.
-func (f *imageFinder) refs() iter.Seq[string] {
-	return func(yield func(string) bool) {
+func (f *imageFinder) refs(title string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
 		for _, ref := range slices.Concat(f.shared, f.imageSrc) {
-			if !yield(unescapeAttribute(ref)) {
+			if !yield(ref) {
 				return
 			}
 		}
 		for _, ref := range linkedImages(f.linkedData) {
-			if !yield(unescapeAttribute([]byte(strings.TrimSpace(ref)))) {
+			if len(ref) <= MaxURL && !yield([]byte(strings.TrimSpace(ref))) {
 				return
 			}
 		}
-		for _, ref := range f.body {
-			if !yield(unescapeAttribute(ref)) {
-				return
+		// On a shop's page, banners come before the product's photo.
+		for _, wantSubject := range []bool{true, false} {
+			for _, image := range f.body {
+				if image.showsSubject(title) == wantSubject && !yield(image.ref) {
+					return
+				}
 			}
 		}
 	}
 }
 
+// showsSubject reports whether an image's description is a good part of the page's title, which the site's name is not.
+func (b bodyImage) showsSubject(title string) bool {
+	const leastAlt = 16
+	if len(b.alt) < max(leastAlt, len(title)/3) || title == "" {
+		return false
+	}
+	alt := cleanTitle([]byte(unescapeAttribute(b.alt)))
+	return len(alt) >= leastAlt && strings.Contains(title, alt[:max(leastAlt, min(len(alt), len(title)/3))])
+}
+
 // isUnfilledTemplate recognises a reference with a blank that a script was to fill in, such as photo_{width}.jpg.
-func isUnfilledTemplate(ref string) bool {
-	path, _, _ := strings.Cut(ref, "?")
-	return strings.ContainsAny(path, "{<")
+func isUnfilledTemplate(ref []byte) bool {
+	return bytes.ContainsAny(ref[:index(ref, '?')], "{<")
 }
 
 // namesDecoration reports whether s holds one of the words that mark a site's furniture. A word ends where letters

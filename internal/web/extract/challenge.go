@@ -14,6 +14,8 @@ import (
 const (
 	// maxWallText is the most text that a wall has. A longer page is never one, whatever it is about.
 	maxWallText = 2500
+	// maxPlainWallText is the most text of a wall that is known by its words alone.
+	maxPlainWallText = 1000
 	// maxBareWallText is the most text beside which one sign of a wall is enough.
 	maxBareWallText = 200
 	// maxDemand is the most that one sentence counts toward the share of a page that is a wall's demands.
@@ -38,7 +40,7 @@ var measurement = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // wallIn says what kind of wall a page with little text is. Talk of captchas does not make a wall: its markup must be
-// a vendor's wall, or its text must be mostly demands on the reader.
+// a vendor's wall, or a good part of its text must be demands on the reader.
 func wallIn(title, text, noscript string, markup []byte) wall {
 	text = fold(text)
 	if measurement().MatchString(text) {
@@ -48,14 +50,18 @@ func wallIn(title, text, noscript string, markup []byte) wall {
 		return bytes.Contains(markup, []byte(marker)) && !strings.Contains(text, strings.ToLower(marker))
 	}
 	isBare := len(text) <= maxBareWallText
+	heading, _, _ := strings.Cut(text, "\n")
+	isTitled := func(titles []string) bool { return isOneOf(title, titles) || isOneOf(heading, titles) }
+	isMuchOfText := func(weight int) bool { return len(text) <= maxPlainWallText && 3*weight >= len(text) }
 	demands, notices := weigh(text, isDemand), weigh(text, isScriptNotice)
 	switch {
 	case slices.ContainsFunc(wallMarkers, inMarkup),
 		isBare && (demands > 0 || slices.ContainsFunc(captchaWidgets, inMarkup)),
-		isWallTitle(title) && (isBare || demands+notices > 0),
-		demands > 0 && 3*(demands+notices) >= len(text):
+		isBare && (isTitled(wallTitles) || isTitled(topicTitles)),
+		demands+notices > 0 && isTitled(wallTitles),
+		demands > 0 && isMuchOfText(demands+notices):
 		return botWall
-	case notices > 0 && (isBare || 3*notices >= len(text)),
+	case notices > 0 && (isBare || isMuchOfText(notices)),
 		text == "" && weigh(fold(noscript), isScriptNotice) > 0:
 		return scriptNotice
 	}
@@ -81,18 +87,18 @@ func isScriptNotice(sentence string) bool {
 	return says(sentence, []string{"javascript", "enable js"}) && says(sentence, scriptVerbs)
 }
 
-// says reports whether a sentence has one of the phrases in its own voice, which is before any quotation mark.
+// says reports whether a sentence has one of the phrases in its own voice.
 func says(sentence string, phrases []string) bool {
-	if quote := strings.IndexAny(sentence, `"“„«「‘`); quote >= 0 {
-		sentence = sentence[:quote]
+	for _, mark := range reporting {
+		sentence, _, _ = strings.Cut(sentence, mark)
 	}
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(sentence, phrase) })
 }
 
-// isWallTitle reports whether a title, or a part of it beside the site's name, is just what walls are called.
-func isWallTitle(title string) bool {
+// isOneOf reports whether a title, or a part of it beside the site's name, is among titles.
+func isOneOf(title string, titles []string) bool {
 	for part := range strings.FieldsFuncSeq(fold(title), func(r rune) bool { return strings.ContainsRune("|-–—_·", r) }) {
-		if slices.Contains(wallTitles, strings.Trim(part, " .…!?！？。")) {
+		if slices.Contains(titles, strings.Trim(part, " .…!?！？。")) {
 			return true
 		}
 	}

@@ -3,7 +3,7 @@ package extract
 // wallMarkers occur in the markup of a vendor's wall, and not in what that vendor adds to the pages that it lets through.
 var wallMarkers = []string{
 	"_cf_chl_opt", "cf-browser-verification", "cf_captcha_kind", `data-translate="block_headline"`, // Cloudflare
-	"captcha-delivery.com",                  // DataDome
+	"captcha-delivery.com/captcha", "captcha-delivery.com/c.js", "captcha-delivery.com/i.js", // DataDome
 	`id="px-captcha"`, "captcha.px-cdn.net", // HUMAN
 	"_Incapsula_Resource?CWUDNSAI", "distil_r_captcha", // Imperva
 	"sec-if-cpt-container", "errors&#46;edgesuite&#46;net", "bm-verify=", // Akamai
@@ -15,23 +15,30 @@ var wallMarkers = []string{
 	`id="anubis_challenge"`,                               // Anubis
 	"/checkcaptcha?",                                      // Yandex
 	"_____tmd_____/punish", "aliyun_waf_aa", "acw_sc__v2", // Alibaba
-	"__jsl_clearance",                            // Jiasule
-	"secitptpage/verify", "wappoc_appmsgcaptcha", // WeChat
+	"__jsl_clearance",    // Jiasule
+	"secitptpage/verify", // WeChat
 }
 
 // captchaWidgets also guard the forms of ordinary pages, so they count only on a page with nothing else.
 var captchaWidgets = []string{`"g-recaptcha"`, `"h-captcha"`, `"cf-turnstile"`, "geetest_holder", "nc_1_wrapper", "TCaptcha.js"}
 
-// wallTitles are whole titles, in lower case.
+// wallTitles are whole titles, in lower case, that only walls have.
 var wallTitles = []string{
-	"just a moment", "one moment, please", "attention required", "checking your browser", "security check",
-	"security checkpoint", "vercel security checkpoint", "security verification", "human verification", "bot verification",
-	"verification required", "client challenge", "robot check", "robot or human", "are you a robot", "are you a human",
-	"are you human", "verify you are human", "pardon our interruption", "access to this page has been denied", "captcha",
-	"captcha interception", "un instant", "nur einen moment", "un momento", "один момент", "вы не робот",
-	"请稍候", "請稍候", "环境异常", "安全验证", "安全驗證", "百度安全验证", "人机验证", "访问验证", "滑动验证", "滑动验证页面",
-	"验证码", "验证码拦截", "验证中心", "京东验证", "安全检查", "安全检测",
+	"just a moment", "one moment, please", "attention required", "checking your browser", "vercel security checkpoint",
+	"client challenge", "robot check", "robot or human", "verify you are human", "pardon our interruption",
+	"access to this page has been denied", "captcha interception", "un instant", "nur einen moment", "один момент",
+	"请稍候", "請稍候", "百度安全验证", "滑动验证页面", "验证码拦截", "验证中心", "京东验证",
 }
+
+// topicTitles could also head an article, so they count only on a page with nothing else.
+var topicTitles = []string{
+	"captcha", "security check", "security checkpoint", "security verification", "human verification", "bot verification",
+	"verification required", "are you a robot", "are you a human", "are you human", "вы не робот",
+	"环境异常", "安全验证", "安全驗證", "人机验证", "访问验证", "滑动验证", "验证码", "安全检查", "安全检测",
+}
+
+// reporting marks where a sentence begins to tell what something else says.
+var reporting = []string{`"`, "“", "„", "«", "「", "‘", " ask", " says ", " saying ", "such as ", "提示", "显示"}
 
 // wallPhrases are what walls say to their reader, in lower case.
 var wallPhrases = []string{

@@ -90,12 +90,12 @@ func cleanTitle(raw []byte) string {
 }
 
 // isPlaceholder recognises a body that stands in for what a script would draw.
-func isPlaceholder(title string, body []byte) bool {
-	if len(body) > 4*MaxTitle {
+func isPlaceholder(body []byte) bool {
+	if len(body) > len("页面加载中……") {
 		return false
 	}
 	switch strings.ToLower(strings.TrimRight(string(body), ".…。 ")) {
-	case "", "loading", "加载中", "正在加载", "页面加载中", "載入中", strings.ToLower(title):
+	case "", "loading", "加载中", "正在加载", "页面加载中", "載入中":
 		return true
 	}
 	return false

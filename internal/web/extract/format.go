@@ -15,8 +15,12 @@ const (
 	formatPlain
 )
 
-// sniffLength is how far into a body its signature is looked for.
-const sniffLength = 1024
+const (
+	// sniffLength is how far into a body its signature is looked for.
+	sniffLength = 1024
+	// maxStrayNULs is how many NUL bytes text may have within sniffLength. Binary formats have more.
+	maxStrayNULs = 2
+)
 
 // ParseContentType returns a Content-Type's media type in lower case, and its charset. Unlike package mime, it takes
 // what servers really send: repeated parameters, stray quotes and missing semicolons.
@@ -75,9 +79,9 @@ func IsPDF(contentType string, body []byte) bool {
 func formatOf(mediaType, charset string, body []byte) format {
 	head := body[:min(len(body), sniffLength)]
 	sniffed, _ := ParseContentType(http.DetectContentType(bytes.TrimPrefix(head, utf8BOM)))
-	isBinary := !strings.HasPrefix(sniffed, "text/") && bytes.IndexByte(head, 0) >= 0 && !strings.HasPrefix(charset, "utf-16")
+	isText := strings.HasPrefix(sniffed, "text/") || strings.HasPrefix(charset, "utf-16") || bytes.Count(head, []byte{0}) <= maxStrayNULs
 	switch {
-	case isBinary || !MayBeReadable(mediaType):
+	case !isText || !MayBeReadable(mediaType):
 		return formatOther
 	case mediaType == "text/html":
 		return formatHTML

@@ -16,7 +16,6 @@ var textBuffers = sync.Pool{New: func() any { return new([]byte) }}
 // page gathers what one pass over the markup finds. It counts open elements and keeps no tree, so no nesting can make
 // it slow.
 type page struct {
-	tokens *tokenizer
 	// body is the text that a reader sees, and noscript what one without scripts would see as well.
 	body, noscript textWriter
 	images         imageFinder
@@ -24,23 +23,34 @@ type page struct {
 	title, shareTitle string
 	base, refresh     []byte
 
+	context
+}
+
+// context is what is open around the current token.
+type context struct {
 	templates, preformatted int
 	inNoscript, inCell      bool
-	// unseen is the open element whose text no browser draws, or 0.
-	unseen atom.Atom
+	// inNote is set within a part of an svg or math element that is not drawn.
+	inNote bool
 }
 
 func readMarkup(markup []byte, format format, pageURL *url.URL) Document {
 	buf := textBuffers.Get().(*[]byte)
-	p := page{tokens: newTokenizer(markup, format), body: textWriter{buf: (*buf)[:0]}}
+	p := page{body: textWriter{buf: (*buf)[:0]}}
 	defer func() {
 		*buf = p.body.buf
 		textBuffers.Put(buf)
 	}()
-	for p.tokens.next() {
-		p.take(p.tokens)
-	}
+	p.read(markup, format)
 	return p.document(markup, pageURL)
+}
+
+func (p *page) read(markup []byte, format format) {
+	tokens := newTokenizer(markup, format)
+	defer tokens.input.Restore()
+	for tokens.next() {
+		p.take(tokens)
+	}
 }
 
 func (p *page) document(markup []byte, pageURL *url.URL) Document {
@@ -48,14 +58,14 @@ func (p *page) document(markup []byte, pageURL *url.URL) Document {
 	if title == "" {
 		title = p.shareTitle
 	}
-	if isPlaceholder(title, body) {
+	if isPlaceholder(body) {
 		body = nil
 		if len(p.noscript.buf) > maxWallText {
 			body = p.noscript.buf // some forums put the whole page there
 		}
 	}
 	base := pageURL
-	if u, err := urlpolicy.Resolve(pageURL, unescapeAttribute(p.base)); err == nil {
+	if u, err := urlpolicy.Resolve(pageURL, unescapeAttribute(p.base)); err == nil && len(p.base) <= MaxURL {
 		base = u
 	}
 
@@ -66,9 +76,9 @@ func (p *page) document(markup []byte, pageURL *url.URL) Document {
 	doc := wall.document()
 	if wall == noWall {
 		doc = compose(title, body)
-		doc.ImageCandidates = p.images.candidates(base, pageURL)
+		doc.ImageCandidates = p.images.candidates(title, base, pageURL)
 	}
-	if wall != botWall && len(body) <= maxRefreshText {
+	if wall != botWall && len(body) <= maxRefreshText && p.refresh != nil && !measurement().Match(body) {
 		doc.Refresh = refreshTarget(unescapeAttribute(p.refresh), base)
 	}
 	return doc
@@ -80,14 +90,14 @@ func (p *page) take(t *tokenizer) {
 		p.templates = nest(p.templates, t)
 	case p.templates > 0:
 	case t.kind == textToken:
-		p.text(t.text)
+		p.text(t)
 	case t.kind == startTag:
 		p.layOut(t)
 		p.open(t)
 		p.images.open(t)
 	default:
 		p.layOut(t)
-		p.close(t)
+		p.images.close(t)
 	}
 }
 
@@ -109,16 +119,14 @@ func (p *page) writer() *textWriter {
 	return &p.body
 }
 
-func (p *page) text(raw []byte) {
-	if p.unseen != 0 && p.unseen != atom.Noframes && p.unseen != atom.Noembed && p.tokens.foreign == 0 {
-		p.unseen = 0 // it ended with the svg or math around it
-	}
+func (p *page) text(t *tokenizer) {
+	p.inNote = p.inNote && t.foreign > 0
 	switch {
-	case p.unseen != 0:
+	case p.inNote:
 	case p.preformatted > 0:
-		p.writer().writeLines(unescapeText(raw))
+		p.writer().writeLines(unescapeText(t.text))
 	default:
-		p.writer().write(unescapeText(raw))
+		p.writer().write(unescapeText(t.text))
 	}
 }
 
@@ -151,9 +159,18 @@ func (p *page) layOut(t *tokenizer) {
 	case atom.Button, atom.Select, atom.Textarea, atom.Rt:
 		w.separate(spaceGap) // boxes of their own: the buttons 38 and 40 do not read 3840
 	default:
-		if t.foreign > 0 && (hasPrefixFold(t.name, "text") || t.attr("x") != nil) {
-			w.separate(spaceGap) // each label of a drawing stands apart
+		if t.foreign > 0 {
+			p.layOutDrawing(t)
 		}
+	}
+}
+
+func (p *page) layOutDrawing(t *tokenizer) {
+	switch {
+	case t.tag == atom.Desc, hasPrefixFold(t.name, "metadata"), hasPrefixFold(t.name, "annotation"):
+		p.inNote = t.kind == startTag && !t.empty
+	case hasPrefixFold(t.name, "text"), t.attr("x") != nil:
+		p.writer().separate(spaceGap) // each label stands apart
 	}
 }
 
@@ -169,13 +186,9 @@ func (p *page) open(t *tokenizer) {
 		if p.base == nil {
 			p.base = t.attr("href")
 		}
-	case atom.Body:
-		p.inNoscript = false
 	case atom.Noscript:
-		p.inNoscript = !t.empty
-	case atom.Noframes, atom.Noembed, atom.Desc, atom.Annotation, atom.AnnotationXml:
-		if !t.empty {
-			p.unseen = t.tag
+		if !p.inNoscript {
+			p.readNoscript(t.text)
 		}
 	case atom.Textarea:
 		// One that holds markup is a script's template, not something to read.
@@ -187,16 +200,13 @@ func (p *page) open(t *tokenizer) {
 	}
 }
 
-func (p *page) close(t *tokenizer) {
-	switch t.tag {
-	case atom.Noscript:
-		p.inNoscript = false
-		p.noscript.separate(lineGap)
-	case atom.Picture:
-		p.images.closePicture()
-	case p.unseen:
-		p.unseen = 0
-	}
+// readNoscript reads an element's content apart, so that what is left open in there ends with it.
+func (p *page) readNoscript(markup []byte) {
+	outside := p.context
+	p.inNoscript = true
+	p.noscript.separate(lineGap)
+	p.read(markup, formatHTML)
+	p.context = outside
 }
 
 func (p *page) meta(t *tokenizer) {

@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxRefreshText is the most bytes of text that a page may have and still be only a pointer to another.
-	maxRefreshText = 300
+	maxRefreshText = 250
 	// maxRefreshDelay is in seconds. A later refresh renews a page or ends a session; it does not forward the reader.
 	maxRefreshDelay = 30
 )

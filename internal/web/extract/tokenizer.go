@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"html"
 
 	"github.com/tdewolff/parse/v2"
 	lex "github.com/tdewolff/parse/v2/html"
@@ -55,7 +54,9 @@ func (t *tokenizer) next() bool {
 		case lex.ErrorToken:
 			return false
 		case lex.TextToken:
-			t.kind, t.text = textToken, t.lexer.Text()
+			if t.kind, t.text = textToken, data; bytes.HasPrefix(data, []byte("<![CDATA[")) {
+				t.text = t.lexer.Text()
+			}
 			return true
 		case lex.StartTagToken:
 			t.kind, t.name, t.tag = startTag, data[1:], tagNamed(data[1:])
@@ -72,8 +73,12 @@ func (t *tokenizer) next() bool {
 
 // lex returns the lexer's next token, stepping in where it would swallow more of the page than a browser does.
 func (t *tokenizer) lex() (lex.TokenType, []byte) {
-	rest := t.src[min(t.input.Offset(), len(t.src)):]
-	if len(rest) < len("<svg") || rest[0] != '<' {
+	rest := t.rest()
+	if n := index(rest, '<'); n > 0 {
+		t.input.Move(n) // many times faster than the lexer's own way through text
+		return lex.TextToken, t.input.Shift()
+	}
+	if len(rest) < len("</>") {
 		return t.lexer.Next()
 	}
 	switch first := rest[1]; first {
@@ -101,10 +106,18 @@ func (t *tokenizer) shortComment(rest []byte) int {
 	if !isComment {
 		return 0
 	}
-	if end := bytes.IndexByte(rest, '>'); end >= 0 {
-		return end + 1
+	return min(index(rest, '>')+1, len(rest))
+}
+
+// rest returns what has not been read yet.
+func (t *tokenizer) rest() []byte { return t.src[min(t.input.Offset(), len(t.src)):] }
+
+// index is [bytes.IndexByte], but for returning len(b) where there is no c.
+func index(b []byte, c byte) int {
+	if i := bytes.IndexByte(b, c); i >= 0 {
+		return i
 	}
-	return len(rest)
+	return len(b)
 }
 
 func (t *tokenizer) isXML() bool { return t.xhtml || t.foreign > 0 }
@@ -129,6 +142,11 @@ func (t *tokenizer) finishStartTag() bool {
 		t.foreign = 0 // HTML's own elements end an svg that was left open
 	case atom.Script, atom.Style, atom.Title, atom.Textarea, atom.Iframe, atom.Xmp, atom.Plaintext:
 		t.readRawText()
+	case atom.Noscript, atom.Noframes, atom.Noembed:
+		if !t.empty {
+			t.input.Move(t.rawTextEnd(false)) // the lexer would take these for ordinary elements
+			t.text = t.input.Shift()
+		}
 	}
 	return kind != lex.ErrorToken
 }
@@ -138,10 +156,27 @@ func (t *tokenizer) readRawText() {
 		t.lexer = lex.NewLexer(t.input) // the old one is waiting for raw text
 		return
 	}
+	if t.tag != atom.Plaintext {
+		t.input.Move(t.rawTextEnd(t.tag == atom.Script))
+	}
 	// With no content, this is the end tag, which nobody needs.
 	if kind, data := t.lexer.Next(); kind == lex.TextToken {
 		t.text = data
 	}
+}
+
+// rawTextEnd returns how far it is to the current element's end tag, or to a comment, within which a script has rules
+// of its own.
+func (t *tokenizer) rawTextEnd(orComment bool) int {
+	rest, name := t.rest(), t.tag.String()
+	for i := index(rest, '<'); i < len(rest); i += 1 + index(rest[i+1:], '<') {
+		after := rest[i+1:]
+		if len(after) > 0 && after[0] == '/' && hasPrefixFold(after[1:], name) && endsName(after[1+len(name):]) ||
+			orComment && bytes.HasPrefix(after, []byte("!--")) {
+			return i
+		}
+	}
+	return len(rest)
 }
 
 // attr returns the value of the current tag's first attribute of that name, trimmed, with its entities not decoded.
@@ -163,41 +198,16 @@ func (a attribute) unquoted() []byte {
 }
 
 func tagNamed(name []byte) atom.Atom {
-	for i, c := range name {
-		if c <= ' ' || c == '/' || c == '>' {
-			return atom.Lookup(name[:i])
-		}
+	end := 0
+	for !endsName(name[end:]) {
+		end++
 	}
-	return atom.Lookup(name)
+	return atom.Lookup(name[:end])
 }
 
-// unescapeText decodes the entities of text, and copies it only if it has any.
-func unescapeText(text []byte) []byte {
-	if bytes.IndexByte(text, '&') < 0 {
-		return text
-	}
-	return []byte(html.UnescapeString(string(text)))
+func endsName(rest []byte) bool {
+	return len(rest) == 0 || isASCIISpace(rest[0]) || rest[0] == '/' || rest[0] == '>'
 }
-
-// unescapeAttribute decodes the entities of an attribute. There a name needs its semicolon, so the query ?a=1&copy=2
-// stays as it is.
-func unescapeAttribute(value []byte) string {
-	out := make([]byte, 0, len(value))
-	for i, c := range value {
-		out = append(out, c)
-		if c != '&' {
-			continue
-		}
-		rest := value[i+1:]
-		end := bytes.IndexFunc(rest, func(r rune) bool { return !isASCIILetter(r) && (r < '0' || r > '9') })
-		if end < 0 || end > 0 && rest[end] != ';' {
-			out = append(out, "amp;"...)
-		}
-	}
-	return html.UnescapeString(string(out))
-}
-
-func isASCIILetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
 
 func equalFold(b []byte, s string) bool { return len(b) == len(s) && bytes.EqualFold(b, []byte(s)) }
 

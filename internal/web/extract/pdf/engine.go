@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -25,6 +26,8 @@ const (
 	maxText = 8 << 20
 	// idleLife is how long the engine is kept after its last use. Starting it again takes seconds.
 	idleLife = time.Minute
+	// maxCompilers is how many cores share the work of starting the engine.
+	maxCompilers = 4
 
 	wasmPageSize = 64 << 10
 )
@@ -62,6 +65,7 @@ func (e *Engine) Start() error {
 func (e *Engine) start() error {
 	if e.pool == nil {
 		pool, err := webassembly.Init(webassembly.Config{
+			Context:  experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), maxCompilers)),
 			MaxTotal: 1,
 			FSConfig: wazero.NewFSConfig(), // left nil, it mounts the whole file system
 			Stdout:   io.Discard,
@@ -75,6 +79,7 @@ func (e *Engine) start() error {
 			return fmt.Errorf("start the PDF engine: %w", err)
 		}
 		e.pool, e.idle = pool, time.AfterFunc(e.idleLife, e.Close)
+		debug.FreeOSMemory() // compiling leaves far more behind than the engine keeps
 	}
 	e.idle.Reset(e.idleLife)
 	return nil
