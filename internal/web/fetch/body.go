@@ -29,31 +29,25 @@ type wireBody struct {
 	mu     sync.Mutex
 	chunks []*chunk
 	size   int
-	// cut marks a body that was stopped for its size.
-	cut bool
+	// stopped is why the body is not whole, or nil.
+	stopped error
 }
 
 // download reads a response's body, or as much as shows that it is too large. cancel must end ctx and the response.
-func (r *Reader) download(ctx context.Context, cancel context.CancelCauseFunc, resp *http.Response) (*wireBody, error) {
+func (r *Reader) download(ctx context.Context, cancel context.CancelCauseFunc, resp *http.Response) *wireBody {
 	body := &wireBody{codings: codingsOf(resp.Header)}
 	limit := maxBody
 	if len(body.codings) > 0 {
 		limit = maxWire
 		defer time.AfterFunc(firstInspection, func() { r.inspect(ctx, cancel, body) }).Stop()
 	}
-	err := body.fill(resp.Body, limit)
-	if err != nil {
-		err = networkFailure(ctx, err)
-	}
-	if errors.Is(err, errTooLarge) {
+	// A server that sees the reader hang up may still end the body neatly, with only part of it sent.
+	if err := body.fill(resp.Body, limit); err != nil || ctx.Err() != nil {
 		body.mu.Lock()
-		body.cut = true
-		body.mu.Unlock()
-	} else if err != nil {
-		body.release()
-		return nil, err
+		defer body.mu.Unlock()
+		body.stopped = networkFailure(ctx, err)
 	}
-	return body, nil
+	return body
 }
 
 // inspect stops a download once what has arrived decompresses to more than maxBody. It looks at doubling intervals

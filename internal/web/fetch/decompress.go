@@ -38,8 +38,8 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// withBody waits for a slot, and lends use the decompressed body with what came of decompressing it. With errTooLarge
-// the bytes are the first maxBody.
+// withBody waits for a slot, and lends use the decompressed body with what came of decompressing it. With an error,
+// the bytes are what there is of its beginning, up to maxBody.
 func (s slots) withBody(ctx context.Context, body *wireBody, use func(data []byte, err error) error) error {
 	select {
 	case s <- struct{}{}:
@@ -73,12 +73,12 @@ func (w *workspace) decompress(body *wireBody) ([]byte, error) {
 	err := w.undo(body)
 	data := w.out.Bytes()
 	switch {
-	case body.cut, len(data) > maxBody, errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+	case len(data) > maxBody, errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return data[:min(len(data), maxBody)], errTooLarge
+	case body.stopped != nil:
+		return data, body.stopped
 	case err == nil, body.size == 0:
 		return data, nil
-	case errors.Is(err, gzip.ErrHeader) && len(data) > 0:
-		return data, nil // a whole stream, its checksum right, with stray bytes after it
 	}
 	return nil, errTransport
 }
@@ -122,5 +122,28 @@ func (w *workspace) decoder(layer int, coding string, input *bufio.Reader) (io.R
 		}
 		return decoder.IOReadCloser(), nil
 	}
-	return &w.gzip[layer], w.gzip[layer].Reset(input)
+	members := gzipMembers{&w.gzip[layer], input}
+	return members, members.next()
+}
+
+// gzipMembers reads a gzip stream up to its last member. Caches and plug-ins add stray bytes after that.
+type gzipMembers struct {
+	*gzip.Reader
+	input *bufio.Reader
+}
+
+func (g gzipMembers) next() error {
+	err := g.Reset(g.input)
+	g.Multistream(false)
+	return err
+}
+
+func (g gzipMembers) Read(p []byte) (int, error) {
+	n, err := g.Reader.Read(p)
+	if errors.Is(err, io.EOF) {
+		if magic, _ := g.input.Peek(2); string(magic) == "\x1f\x8b" {
+			err = g.next()
+		}
+	}
+	return n, err
 }

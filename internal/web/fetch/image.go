@@ -25,7 +25,7 @@ type Download struct {
 // Image downloads one image candidate of the page at pageURL. Results and errors are as for [Reader.Page].
 func (r *Reader) Image(ctx context.Context, url, pageURL string) (Download, error) {
 	v := r.newVisit(acceptImage, wantsImage)
-	v.left = r.limits.image
+	v.left = imageTime
 	if page, err := urlpolicy.Resolve(nil, pageURL); err == nil {
 		v.header.Set("Referer", "https://"+page.Host+"/")
 	}
@@ -60,12 +60,13 @@ func (v *visit) attemptImage(ctx context.Context, url string) (body []byte, stat
 		return nil, 0, err
 	}
 	found, err := v.load(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
 	defer found.body.release()
 	switch {
-	case found.status == 0:
 	case isChallenge(found.header), !isSuccess(found.status):
 		err = v.refusal(ctx, found)
-	case err != nil:
 	case !mayBeImage(found.header):
 		err = errNotImage
 	case found.body == nil:

@@ -52,7 +52,7 @@ func wantsPage(resp *http.Response) bool {
 }
 
 func (v *visit) attemptPage(ctx context.Context, url string) (Page, error) {
-	v.left = v.reader.limits.attempt
+	v.left = attemptTime
 	err := v.begin(url)
 	for err == nil {
 		page, refresh, readErr := v.loadPage(ctx)
@@ -67,16 +67,14 @@ func (v *visit) attemptPage(ctx context.Context, url string) (Page, error) {
 // loadPage reads the page at the visit's URL. If that only points at another, it returns where.
 func (v *visit) loadPage(ctx context.Context) (page Page, refresh string, err error) {
 	found, err := v.load(ctx)
-	defer found.body.release()
-	if found.status == 0 {
+	if err != nil {
 		return page, "", err
 	}
+	defer found.body.release()
 	page.FinalURL = v.url.String()
 	switch {
 	case isChallenge(found.header), !isSuccess(found.status):
 		return page, "", v.refusal(ctx, found)
-	case err != nil:
-		return page, "", err
 	case found.body == nil:
 		return page, "", errType
 	}
@@ -139,7 +137,7 @@ func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc extract.Docum
 		}
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
-		defer startCountdown(r.limits.pdf, cancel).stop()
+		defer startCountdown(pdfTime, cancel).stop()
 		read, err := r.pdf.Read(ctx, data)
 		switch {
 		case err == nil:

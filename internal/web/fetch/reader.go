@@ -31,19 +31,16 @@ const (
 	maxHeaderBytes = 256 << 10
 )
 
-// timeLimits are fields so that tests can shorten them.
-type timeLimits struct {
-	// headers is what one address has to connect and send its response headers.
-	headers time.Duration
-	// attempt is for one try at a page, with its redirects.
-	attempt time.Duration
-	// image is for all tries at one image together.
-	image time.Duration
-	// pdf is for reading the text of one PDF.
-	pdf time.Duration
-}
-
-var defaultLimits = timeLimits{headers: 8 * time.Second, attempt: 25 * time.Second, image: 15 * time.Second, pdf: 20 * time.Second}
+const (
+	// headerTime is what one address has to connect and send its response headers.
+	headerTime = 8 * time.Second
+	// attemptTime is for one try at a page, with its redirects.
+	attemptTime = 25 * time.Second
+	// imageTime is for all tries at one image together.
+	imageTime = 15 * time.Second
+	// pdfTime is for reading the text of one PDF.
+	pdfTime = 20 * time.Second
+)
 
 // Config sets up a Reader. The zero value reads the public web with the system's resolver and roots.
 type Config struct {
@@ -68,7 +65,6 @@ type pdfEngine interface {
 // Reader reads pages and images. It is safe for concurrent use.
 type Reader struct {
 	config    Config
-	limits    timeLimits
 	transport *http.Transport
 	pdf       pdfEngine
 	// PDFs are slow, so they wait apart from the pages.
@@ -85,7 +81,6 @@ func New(config Config) *Reader {
 	}
 	r := &Reader{
 		config:    config,
-		limits:    defaultLimits,
 		pdf:       pdf.NewEngine(),
 		pageSlots: make(slots, runtime.GOMAXPROCS(0)),
 		pdfSlots:  make(slots, 1),

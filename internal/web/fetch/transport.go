@@ -65,7 +65,7 @@ func (r *Reader) get(ctx context.Context, u *url.URL, header http.Header) (*http
 
 func (r *Reader) getFrom(ctx context.Context, via route, u *url.URL, header http.Header) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, routeKey{}, via))
-	defer startCountdown(r.limits.headers, cancel).stop()
+	clock := startCountdown(headerTime, cancel)
 
 	// The transport pools connections by the URL's host. With the address in that, it can only reuse a connection
 	// that was made for this name to this address.
@@ -73,6 +73,11 @@ func (r *Reader) getFrom(ctx context.Context, via route, u *url.URL, header http
 	pooled.Host = hex.EncodeToString(via.addr.Addr().AsSlice()) + "." + strings.Map(colonToDash, u.Host)
 	req := &http.Request{Method: http.MethodGet, URL: &pooled, Host: u.Host, Header: header}
 	resp, err := r.transport.RoundTrip(req.WithContext(ctx))
+	clock.stop()
+	if err == nil && ctx.Err() != nil {
+		_ = resp.Body.Close()
+		err = ctx.Err()
+	}
 	if err != nil {
 		return nil, networkFailure(ctx, err)
 	}
@@ -90,7 +95,7 @@ func colonToDash(r rune) rune {
 func (r *Reader) connect(ctx context.Context, via route) (net.Conn, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer startCountdown(r.limits.headers, cancel).stop()
+	defer startCountdown(headerTime, cancel).stop()
 
 	raw, err := r.config.Dial(ctx, via.addr)
 	if err != nil {

@@ -76,8 +76,7 @@ func (v *visit) redirect(location string) error {
 	return nil
 }
 
-// load follows redirects from the visit's URL, and downloads what it finds there. If only the body failed, the reply
-// comes with the error.
+// load follows redirects from the visit's URL, and downloads what it finds there.
 func (v *visit) load(ctx context.Context) (reply, error) {
 	if v.left <= 0 {
 		return reply{}, errTimeout
@@ -99,10 +98,10 @@ func (v *visit) load(ctx context.Context) (reply, error) {
 		if !isRedirect(resp) {
 			found := reply{status: resp.StatusCode, header: resp.Header}
 			if v.wants(resp) {
-				found.body, err = v.reader.download(ctx, cancel, resp)
+				found.body = v.reader.download(ctx, cancel, resp)
 			}
 			_ = resp.Body.Close()
-			return found, err
+			return found, nil
 		}
 		_ = resp.Body.Close()
 		if err := v.redirect(resp.Header.Get("Location")); err != nil {
