@@ -9,37 +9,40 @@ import (
 	"image"
 	"io"
 
+	"example.com/refleet/internal/web/convert/heif"
 	"example.com/refleet/internal/web/convert/pixels"
 	"example.com/refleet/internal/web/convert/pngwrite"
+	"example.com/refleet/internal/web/convert/svg"
 )
 
 // Format is a kind of image file.
 type Format struct {
 	Name, MediaType string
-	// Bounded says that the header tells the decoder's time and memory, and that the decoder can be cancelled.
-	Bounded bool
 	// MaxPixels, if not 0, is a limit of this format's own.
 	MaxPixels int64
 
+	bounded bool
 	matches func(data []byte) bool
 	open    func(data []byte) (*File, error)
 }
 
 // The formats that can be kept as they are.
 var (
-	PNG  = &Format{Name: "PNG", MediaType: "image/png", Bounded: true, matches: startsWith(pngwrite.Signature), open: openPNG}
-	JPEG = &Format{Name: "JPEG", MediaType: "image/jpeg", Bounded: true, matches: startsWith("\xff\xd8\xff"), open: openJPEG}
-	WebP = &Format{Name: "WebP", MediaType: "image/webp", Bounded: true, matches: isWebP, open: openWebP}
+	PNG  = &Format{Name: "PNG", MediaType: "image/png", bounded: true, matches: startsWith(pngwrite.Signature), open: openPNG}
+	JPEG = &Format{Name: "JPEG", MediaType: "image/jpeg", bounded: true, matches: startsWith("\xff\xd8\xff"), open: openJPEG}
+	WebP = &Format{Name: "WebP", MediaType: "image/webp", bounded: true, matches: isWebP, open: openWebP}
 )
 
+var gifFormat = &Format{Name: "GIF", MediaType: "image/gif", bounded: true, matches: startsWith("GIF87a", "GIF89a"), open: openGIF}
+
 var formats = []*Format{
-	PNG, JPEG, WebP,
-	{Name: "GIF", MediaType: "image/gif", Bounded: true, matches: startsWith("GIF87a", "GIF89a"), open: openGIF},
-	//HEIF
+	PNG, JPEG, WebP, gifFormat,
+	{Name: "AVIF", MediaType: "image/avif", MaxPixels: MaxHEIFPixels, matches: heif.IsAVIF, open: openHEIF},
+	{Name: "HEIC", MediaType: "image/heic", MaxPixels: MaxHEIFPixels, matches: heif.IsHEIC, open: openHEIF},
 	{Name: "BMP", MediaType: "image/bmp", matches: isBMP, open: openBMP},
 	{Name: "TIFF", MediaType: "image/tiff", matches: startsWith("II*\x00", "MM\x00*"), open: openTIFF},
 	{Name: "ICO", MediaType: "image/x-icon", matches: isICO, open: openICO},
-	//SVG
+	{Name: "SVG", MediaType: "image/svg+xml", matches: svg.Is, open: openSVG},
 }
 
 // Sniff returns the format that data starts like, or nil.
@@ -71,11 +74,15 @@ type File struct {
 	Animated    bool
 	// Vector says that the picture is drawn at the size asked for, so that Size costs nothing.
 	Vector bool
+	// Bounded says that the header tells the decoder's memory, and that the decoder can be cancelled.
+	Bounded bool
 
 	// bytesPerPixel and fixedBytes add up to the most that the decoder allocates.
 	bytesPerPixel, fixedBytes int64
-	profile                   []byte
-	decode                    func(ctx context.Context, longSide int) (pixels.Source, error)
+	// codedPixels is set where more is decoded than is shown.
+	codedPixels int64
+	profile     []byte
+	decode      func(ctx context.Context, longSide int) (pixels.Source, error)
 }
 
 // Open reads the header of data. It allocates nothing for pixels.
@@ -87,13 +94,14 @@ func (f *Format) Open(data []byte) (file *File, err error) {
 	if file.Size.X <= 0 || file.Size.Y <= 0 {
 		return nil, errors.New("it declares no size")
 	}
+	file.Bounded = f.bounded && plainProfile(file.profile)
 	return file, nil
 }
 
 // Pixels returns the number of pixels that the file declares.
 func (f *File) Pixels() int64 {
 	const longest = 1 << 31
-	return min(int64(f.Size.X), longest) * min(int64(f.Size.Y), longest)
+	return max(min(int64(f.Size.X), longest)*min(int64(f.Size.Y), longest), f.codedPixels)
 }
 
 // Memory returns the most that decoding allocates, for a file whose Pixels are within reason.

@@ -1,0 +1,27 @@
+package codec
+
+import (
+	"context"
+
+	"example.com/refleet/internal/web/convert/heif"
+	"example.com/refleet/internal/web/convert/pixels"
+)
+
+// MaxHEIFPixels is the limit of AVIF and HEIC, whose decoders need much more memory. It takes a phone's 24 megapixels.
+const MaxHEIFPixels = 25_000_000
+
+func openHEIF(data []byte) (*File, error) {
+	picture, err := heif.Open(data)
+	if err != nil {
+		return nil, err
+	}
+	const decoderBytes = 100 << 20
+	return &File{
+		Size: picture.View.Size(), Orientation: picture.Orientation, profile: picture.Profile,
+		codedPixels: picture.Pixels, bytesPerPixel: 36, fixedBytes: decoderBytes,
+		decode: func(context.Context, int) (pixels.Source, error) {
+			img, err := picture.Decode()
+			return pixels.Source{Image: img, View: picture.View, Space: pixels.PrimariesSpace(picture.Primaries)}, err
+		},
+	}, nil
+}

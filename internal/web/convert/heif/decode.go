@@ -1,0 +1,61 @@
+package heif
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"slices"
+	"sync"
+	_ "unsafe" // for go:linkname
+
+	"github.com/gen2brain/avif"
+	"github.com/gen2brain/heic"
+)
+
+// Built without the tag nodynamic, both libraries prefer a system library to the decoder that they bundle, and have
+// no option against it. Then the same file would give other pixels, and another digest, from one host to the next.
+var (
+	//go:linkname avifUsesSystem github.com/gen2brain/avif.dynamic
+	avifUsesSystem bool
+	//go:linkname heicUsesSystem github.com/gen2brain/heic.dynamic
+	heicUsesSystem bool
+
+	useBundledDecoders = sync.OnceFunc(func() { avifUsesSystem, heicUsesSystem = false, false })
+)
+
+// narrowestHEVC is the least width at which the HEIC library and its decoder agree on the length of a row.
+const narrowestHEVC = 64
+
+// Decode returns the picture's pixels, neither cropped nor turned. It cannot be cancelled.
+func (p *Picture) Decode() (img image.Image, err error) {
+	useBundledDecoders()
+	switch {
+	case p.coded.kind == kindAV1:
+		img, err = avif.Decode(bytes.NewReader(p.plainFile("avif")))
+	case p.primary.size().X < narrowestHEVC:
+		err = errors.New("it is under 64 pixels wide")
+	default:
+		img, err = heic.Decode(bytes.NewReader(p.asRGBGrid().plainFile("heic")))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !p.View.In(img.Bounds()) || untouched(img) {
+		return nil, errors.New("its pixels are damaged")
+	}
+	return img, nil
+}
+
+// untouched reports whether img is all zeros, which is how the AVIF library returns a failure.
+func untouched(img image.Image) bool {
+	var pix []byte
+	switch img := img.(type) {
+	case *image.RGBA:
+		pix = img.Pix
+	case *image.RGBA64:
+		pix = img.Pix
+	default:
+		return false
+	}
+	return !slices.ContainsFunc(pix, func(b byte) bool { return b != 0 })
+}
