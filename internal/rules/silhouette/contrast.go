@@ -74,11 +74,16 @@ func (m *contrastMap) peak(cellX, cellY int) uint8 {
 	peak := &m.peaks[cellY*m.cells.Max.X+cellX]
 	if *peak == 0 {
 		area := image.Rect(0, 0, cell, cell).Add(image.Pt(cellX, cellY).Mul(cell)).Intersect(m.bounds)
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			*peak = max(*peak, 1, slices.Max(m.row(area, y)))
-		}
+		*peak = max(m.peakOf(area), 1)
 	}
 	return *peak
+}
+
+func (m *contrastMap) peakOf(area image.Rectangle) (peak uint8) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		peak = max(peak, slices.Max(m.row(area, y)))
+	}
+	return peak
 }
 
 // around returns the square of the points at most reach away from p.

@@ -57,9 +57,9 @@ func Measure(picture raster.Rows) evidence.Measurement {
 	}
 	contrast := contrastOf(picture, ground)
 	defer contrast.release()
-	box := contrast.subject()
-	if box.Empty() {
-		return Unknown(evidence.NoSubject)
+	box, reason := contrast.subject()
+	if reason != "" {
+		return Unknown(reason)
 	}
 	return evidence.Measurement{
 		Status:       evidence.Measured,

@@ -3,6 +3,8 @@ package silhouette
 import (
 	"image"
 	"slices"
+
+	"example.com/refleet/tasks/evidence"
 )
 
 const (
@@ -14,22 +16,53 @@ const (
 	patch = 4
 	// trace is the contrast of the faintest ripples, which compression always leaves and a drawing does not.
 	trace = 2
+	// faint is the contrast of a glow or a soft shadow.
+	faint = 32
 )
 
-// subject returns the box around what differs from the background, specks and compression noise aside.
-func (m *contrastMap) subject() image.Rectangle {
-	sure := m.box(m.floor, m.standsOut)
-	if sure.Empty() && m.floor > leastFloor {
-		return sure
-	}
+// subject returns the box around what differs from the background, specks and compression noise aside, or the reason
+// why there is none.
+func (m *contrastMap) subject() (image.Rectangle, evidence.MeasurementReason) {
+	box := m.box(m.floor, m.standsOut)
 	// On a clean picture even a faint part is the subject's.
-	if !m.noisyOutside(sure) {
-		whole := m.box(trace, func(image.Point) bool { return true })
-		if m.risesInward(whole, sure) {
-			return whole
+	if m.floor == leastFloor && !m.noisyOutside(box) {
+		if whole := m.box(trace, func(image.Point) bool { return true }); m.risesInward(whole, box) {
+			box = whole
 		}
 	}
-	return sure
+	switch {
+	case box.Empty():
+		return box, evidence.NoSubject
+	case m.fadesIntoFrame(box):
+		return box, evidence.BusyBackground
+	}
+	return box, ""
+}
+
+// fadesIntoFrame reports whether box reaches a side of the frame with nothing but a glow, a shadow or a texture. That
+// is an uneven background, and a box around it would be no measure of the subject.
+func (m *contrastMap) fadesIntoFrame(box image.Rectangle) bool {
+	inside := m.bounds.Inset(1)
+	for _, side := range sides(box) {
+		if onFrame := !side.line.Overlaps(inside); onFrame && m.peakOf(side.line) <= faint && m.peakOf(box) > 2*faint {
+			return true
+		}
+	}
+	return false
+}
+
+// side is the outermost line of pixels on one side of a box, and the step from there toward its middle.
+type side struct {
+	line   image.Rectangle
+	inward image.Point
+}
+
+func sides(box image.Rectangle) [4]side {
+	l, t, r, b := box.Min.X, box.Min.Y, box.Max.X, box.Max.Y
+	return [4]side{
+		{image.Rect(l, t, r, t+1), image.Pt(0, 1)}, {image.Rect(l, b-1, r, b), image.Pt(0, -1)},
+		{image.Rect(l, t, l+1, b), image.Pt(1, 0)}, {image.Rect(r-1, t, r, b), image.Pt(-1, 0)},
+	}
 }
 
 // box returns the box around the pixels above floor that count, but for specks. It walks in from the frame, so the
@@ -112,23 +145,15 @@ func (m *contrastMap) risesInward(outer, inner image.Rectangle) bool {
 	if inner.Empty() {
 		return true
 	}
-	rises := func(line image.Rectangle, step image.Point, lines int) bool {
+	for _, side := range sides(outer) {
 		var last uint8
-		for range lines {
-			var peak uint8
-			for y := line.Min.Y; y < line.Max.Y; y++ {
-				peak = max(peak, slices.Max(m.row(line, y)))
-			}
+		for line := side.line; !line.Overlaps(inner) && line.Overlaps(outer); line = line.Add(side.inward) {
+			peak := m.peakOf(line)
 			if peak < last {
 				return false
 			}
-			last, line = peak, line.Add(step)
+			last = peak
 		}
-		return true
 	}
-	l, t, r, b := outer.Min.X, outer.Min.Y, outer.Max.X, outer.Max.Y
-	return rises(image.Rect(l, t, r, t+1), image.Pt(0, 1), inner.Min.Y-t) &&
-		rises(image.Rect(l, b-1, r, b), image.Pt(0, -1), b-inner.Max.Y) &&
-		rises(image.Rect(l, t, l+1, b), image.Pt(1, 0), inner.Min.X-l) &&
-		rises(image.Rect(r-1, t, r, b), image.Pt(-1, 0), r-inner.Max.X)
+	return true
 }

@@ -24,6 +24,8 @@ const (
 	childVariable = "REFLEET_CONVERT_CHILD"
 	// childMemory is what a child needs before it decodes anything.
 	childMemory = 40 << 20
+	// thriftyAbove is the size from which a child returns garbage to the system at once.
+	thriftyAbove = 128 << 20
 
 	// exitCrashed is the Go runtime's status after a fatal error, such as a stack overflow.
 	exitCrashed = 2
@@ -67,7 +69,7 @@ func serve(text string, in io.Reader, out io.Writer) error {
 	if err := json.Unmarshal([]byte(text), &o); err != nil {
 		return fmt.Errorf("%s: %w", childVariable, err)
 	}
-	debug.SetMemoryLimit(o.Memory * 3 / 4)
+	debug.SetMemoryLimit(min(o.Memory/2, thriftyAbove))
 	go exitOnOverrun(o.Memory)
 	data := make([]byte, o.Bytes)
 	if _, err := io.ReadFull(in, data); err != nil {

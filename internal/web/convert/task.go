@@ -50,8 +50,8 @@ func (t task) memory(file *codec.File) int64 {
 	if t.Keep {
 		return file.Memory() + file.Pixels()
 	}
-	// The canvas, its turned copy, the growing file and its copy, and the measurement's plane.
-	const bytesPerPixel = 4 + 4 + 2*4 + 4 + 1
+	// The canvas, its turned copy, the growing file, and the measurement's plane.
+	const bytesPerPixel = 4 + 4 + 2*4 + 1
 	size := pixels.Fit(file.Size, t.LongSide)
 	return file.Memory() + int64(size.X)*int64(size.Y)*bytesPerPixel
 }

@@ -37,8 +37,8 @@ var gifFormat = &Format{Name: "GIF", MediaType: "image/gif", bounded: true, matc
 
 var formats = []*Format{
 	PNG, JPEG, WebP, gifFormat,
-	{Name: "AVIF", MediaType: "image/avif", MaxPixels: MaxHEIFPixels, matches: heif.IsAVIF, open: openHEIF},
-	{Name: "HEIC", MediaType: "image/heic", MaxPixels: MaxHEIFPixels, matches: heif.IsHEIC, open: openHEIF},
+	{Name: "AVIF", MediaType: "image/avif", MaxPixels: maxAVIFPixels, matches: heif.IsAVIF, open: openHEIF},
+	{Name: "HEIC", MediaType: "image/heic", MaxPixels: maxHEICPixels, matches: heif.IsHEIC, open: openHEIF},
 	{Name: "BMP", MediaType: "image/bmp", matches: isBMP, open: openBMP},
 	{Name: "TIFF", MediaType: "image/tiff", matches: startsWith("II*\x00", "MM\x00*"), open: openTIFF},
 	{Name: "ICO", MediaType: "image/x-icon", matches: isICO, open: openICO},

@@ -26,6 +26,27 @@ var (
 // narrowestHEVC is the least width at which the HEIC library and its decoder agree on the length of a row.
 const narrowestHEVC = 64
 
+// BytesPerPixel returns the most memory that Decode takes for each pixel. The figures are measured peaks with a margin.
+// They are over twice what the decoders hold, because a decoder's memory is copied each time it grows.
+func (p *Picture) BytesPerPixel() int64 {
+	extra := func(applies bool, bytes int64) int64 {
+		if applies {
+			return bytes
+		}
+		return 0
+	}
+	alpha := p.primary.alpha() != nil || p.coded.alpha() != nil
+	if p.coded.kind == kindHEVC {
+		const chromaAt, depthAt, chroma420 = 16, 17, 1
+		config := (&reader{data: p.coded.property("hvcC", "")}).take(depthAt + 1)
+		return 28 + extra(alpha, 12) + extra(config[chromaAt]&3 > chroma420, 12) + extra(config[depthAt]&7 != 0, 4)
+	}
+	const flagsAt, highDepth, chroma420 = 2, 0x40, 0x0c
+	flags := (&reader{data: p.coded.property("av1C", "")}).take(flagsAt + 1)[flagsAt]
+	bytes := 46 + extra(alpha, 20) + extra(flags&chroma420 != chroma420, 20)
+	return bytes + extra(flags&highDepth != 0, bytes/2)
+}
+
 // Decode returns the picture's pixels, neither cropped nor turned. It cannot be cancelled.
 func (p *Picture) Decode() (img image.Image, err error) {
 	useBundledDecoders()

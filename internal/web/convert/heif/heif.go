@@ -54,8 +54,6 @@ type Picture struct {
 	Primaries uint16
 	// Pixels is the size of what is decoded, which cropping does not lessen.
 	Pixels int64
-	// Deep says that samples have more than 8 bits, and Alpha that there is transparency.
-	Deep, Alpha bool
 
 	primary *item
 	// coded is the first item with coded pixels: the primary one, or its first tile.
@@ -80,10 +78,6 @@ func Open(file []byte) (*Picture, error) {
 			return nil, err
 		}
 	}
-	const av1HighDepth, av1FlagsAt, hevcDepthAt = 0x40, 2, 17
-	av1, hevc := p.coded.property("av1C", ""), p.coded.property("hvcC", "")
-	p.Deep = len(av1) > av1FlagsAt && av1[av1FlagsAt]&av1HighDepth != 0 || len(hevc) > hevcDepthAt && hevc[hevcDepthAt]&7 != 0
-	p.Alpha = primary.alpha() != nil || p.coded.alpha() != nil
 	return p, p.readColour()
 }
 

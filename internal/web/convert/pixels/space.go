@@ -82,8 +82,9 @@ func rgbSpace(pipeline *icc.Pipeline) Space {
 }
 
 // overprints are the sRGB colours of solid press inks on coated paper, indexed by the bits C, M, Y and K from the lowest.
+// Cyan lies outside sRGB, hence its negative red.
 var overprints = [16][3]float64{
-	{255, 255, 255}, {0, 174, 239}, {236, 0, 140}, {46, 49, 146}, {255, 242, 0}, {0, 166, 81}, {237, 28, 36}, {54, 54, 57},
+	{255, 255, 255}, {-45, 174, 239}, {236, 0, 140}, {46, 49, 146}, {255, 242, 0}, {-45, 166, 81}, {237, 28, 36}, {54, 54, 57},
 	{35, 31, 32}, {0, 20, 30}, {35, 0, 3}, {0, 0, 1}, {28, 25, 0}, {0, 17, 0}, {34, 0, 0}, {0, 0, 0},
 }
 
