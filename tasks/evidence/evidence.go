@@ -116,7 +116,7 @@ func OrNull[T comparable](value T) *T {
 }
 
 // OrZero returns what pointer points to, or the zero value if it is nil.
-func OrZero[T comparable](pointer *T) T {
+func OrZero[T any](pointer *T) T {
 	var value T
 	if pointer != nil {
 		value = *pointer

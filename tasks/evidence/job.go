@@ -1,5 +1,7 @@
 package evidence
 
+import "time"
+
 // Job is the work behind one plan id.
 type Job struct {
 	ID          string   `json:"id"`
@@ -65,4 +67,24 @@ type Span struct {
 	Worker     string `json:"worker,omitzero"`
 	StartedAt  Time   `json:"started_at"`
 	FinishedAt Time   `json:"finished_at"`
+}
+
+// JobFilter chooses jobs. Each field left at its zero value chooses all.
+type JobFilter struct {
+	State JobState
+	Scope string
+	// Since is the earliest time of submission.
+	Since    time.Time
+	Degraded bool
+	// Limit is the most jobs on a page: 50 if zero, and at most 1000.
+	Limit int
+	// Cursor is the Next of the page before.
+	Cursor string
+}
+
+// JobList is a page of jobs, newest first.
+type JobList struct {
+	Jobs []Job `json:"jobs"`
+	// Next is the Cursor of the following page, if there is one.
+	Next string `json:"next,omitzero"`
 }

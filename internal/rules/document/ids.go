@@ -32,6 +32,9 @@ func ParseID(text string) (string, error) {
 	return id, nil
 }
 
+// IDOf returns the plan id of a request digest.
+func IDOf(digest string) string { return ("ref-" + digest)[:planIDLength] }
+
 // PlanID returns the plan behind a parsed id: itself, or the plan that a final was made from.
 func PlanID(id string) string { return id[:planIDLength] }
 

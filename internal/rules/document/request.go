@@ -51,7 +51,7 @@ func (r *Request) Digest() string {
 }
 
 // ID returns the plan id.
-func (r *Request) ID() string { return ("ref-" + r.Digest())[:planIDLength] }
+func (r *Request) ID() string { return IDOf(r.Digest()) }
 
 // givenRequest is a request as a host writes it.
 type givenRequest struct {

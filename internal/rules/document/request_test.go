@@ -113,7 +113,7 @@ func TestARefusalNamesEveryField(t *testing.T) {
 		{plan(`"retry_of":"../x"`), "plan.retry_of: does not match"},
 		{with(`"text":"again"`), "the field text is given twice"},
 		{"{\n \"intent\": 'create'}", "line 2, column 12"},
-		{speaker[:40], "not UTF-8"},
+		{"{\"text\":\"\xd2\xf4\xcf\xe4\"}", "not UTF-8"},
 		{`{"intent":"create"`, "ends early"},
 		{"[" + speaker + "]", "one to a line"},
 		{" \n", "the input is empty"},

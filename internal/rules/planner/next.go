@@ -1,0 +1,68 @@
+package planner
+
+import (
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Next returns the steps that have no result and can start now. A step that it returns once is returned until it has
+// a result, whatever else arrives.
+func Next(state State) []tasks.Step {
+	var steps []tasks.Step
+	if len(state.Found) < len(state.Counts) {
+		steps = append(steps, DispatchStep)
+		if !state.Cleared {
+			return steps
+		}
+	}
+	for _, step := range state.sureReads() {
+		if _, done := state.Done[step]; !done {
+			steps = append(steps, step)
+		}
+	}
+	if len(steps) == 0 {
+		return []tasks.Step{AssembleStep}
+	}
+	return steps
+}
+
+// Progress counts the job's steps.
+func Progress(state State) evidence.Progress {
+	progress := evidence.Progress{Searches: evidence.Count{Done: len(state.Found), Total: len(state.Counts)}}
+	for _, step := range state.sureReads() {
+		count := &progress.Pages
+		if step.Queue() == tasks.Image {
+			count = &progress.Images
+		}
+		count.Total++
+		if _, done := state.Done[step]; done {
+			count.Done++
+		}
+	}
+	return progress
+}
+
+// URL returns what a page step reads, if the step is one of this job's.
+func (s State) URL(step tasks.Step) (string, bool) {
+	for _, page := range s.choose() {
+		if page.step == step {
+			return page.key, true
+		}
+	}
+	return "", false
+}
+
+// sureReads returns the page and image steps that the finished job is sure to have.
+func (s State) sureReads() []tasks.Step {
+	var steps []tasks.Step
+	slots := s.choose()
+	for _, page := range slots {
+		if page.step != "" {
+			steps = append(steps, page.step)
+		}
+	}
+	for _, page := range s.illustrated(slots) {
+		steps = append(steps, ImageStep(page.step))
+	}
+	return steps
+}

@@ -1,0 +1,59 @@
+package planner
+
+import (
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+// excerptLength is how many characters of its text a page's record shows.
+const excerptLength = 1200
+
+// Results is everything that a job has found.
+type Results struct {
+	Request *document.Request
+	Photo   *evidence.Photo
+	// Searches are in plan order.
+	Searches []Search
+	Reads    map[tasks.Step]Read
+}
+
+// Search is a search's record, with what assembly must know of its provider.
+type Search struct {
+	evidence.Search
+	// Overlong says that the query is longer than the provider reads.
+	Overlong bool `json:"overlong,omitzero"`
+}
+
+// Read is the result of a page or an image step. It holds only what was fetched: ids, the owning search and the
+// snippet fallback depend on other steps, and are settled by Assemble.
+type Read struct {
+	Page  *evidence.Page  `json:"page,omitzero"`
+	Image *evidence.Image `json:"image,omitzero"`
+	Span  evidence.Span   `json:"span"`
+}
+
+// HasCandidates is the read's value in State.Done.
+func (r Read) HasCandidates() bool { return r.Page != nil && len(r.Page.ImageCandidates) > 0 }
+
+// SetText makes text the page's quotable text, and returns the blob that must be stored for it.
+func SetText(page *evidence.Page, text string) (document.Blob, error) {
+	blob, err := document.TextBlob(text)
+	page.Status, page.TextBlobRef, page.TextSHA256 = evidence.Read, new(blob.Ref), new(blob.SHA256)
+	page.Excerpt = new(document.Clip(text, excerptLength))
+	return blob, err
+}
+
+// State returns what planning knows of these results.
+func (r Results) State() State {
+	state := State{Outline: OutlineOf(r.Request), Cleared: true, Found: map[string][]string{}, Done: map[tasks.Step]bool{}}
+	for _, search := range r.Searches {
+		if search.Settled() {
+			state.Found[search.ID] = FoundBy(search.Search)
+		}
+	}
+	for step, read := range r.Reads {
+		state.Done[step] = read.HasCandidates()
+	}
+	return state
+}

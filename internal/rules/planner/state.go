@@ -1,0 +1,75 @@
+// Package planner decides what a job does next and what document its results make. Both are pure functions of the
+// request and the results so far, so the order in which results arrive changes nothing.
+package planner
+
+import (
+	"strconv"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Steps that a job has one of.
+const (
+	DispatchStep = tasks.Step(tasks.Search)
+	AssembleStep = tasks.Step(tasks.Assemble)
+)
+
+// Outline is the little of a request that planning needs.
+type Outline struct {
+	// Links are URL keys, as urlpolicy.Key gives them.
+	Links []string `json:"links"`
+	// Counts is the most results that each search can give.
+	Counts    []int `json:"counts"`
+	MaxPages  int   `json:"max_pages"`
+	MaxImages int   `json:"max_images"`
+}
+
+// OutlineOf returns the request's outline.
+func OutlineOf(request *document.Request) Outline {
+	outline := Outline{MaxPages: request.Plan.MaxPages, MaxImages: request.Plan.MaxImages}
+	for _, link := range request.Links {
+		outline.Links = append(outline.Links, urlpolicy.Key(link))
+	}
+	for _, query := range request.Plan.Queries {
+		outline.Counts = append(outline.Counts, query.Count)
+	}
+	return outline
+}
+
+// State is what planning knows of a job. It holds no text, so that every step can afford to load it.
+type State struct {
+	Outline
+	// Cleared says that dispatch has found the search settings good. Until then a job with searches to send makes
+	// no request at all.
+	Cleared bool
+	// Found holds the URL keys of each settled search's results, by search id.
+	Found map[string][]string
+	// Done holds the finished page and image steps. The value is true for a page that has image candidates.
+	Done map[tasks.Step]bool
+}
+
+// SearchID returns the id of the plan's search at index.
+func SearchID(index int) string { return "s" + strconv.Itoa(index+1) }
+
+// FoundBy returns a settled search's entry in State.Found.
+func FoundBy(search evidence.Search) []string {
+	keys := make([]string, len(search.Results))
+	for i, result := range search.Results {
+		keys[i] = urlpolicy.Key(result.URL)
+	}
+	return keys
+}
+
+// PageStep returns the step that reads the page with the given URL key.
+func PageStep(key string) tasks.Step {
+	return tasks.Step(string(tasks.Page) + "-" + document.Digest([]byte(key))[:16])
+}
+
+// ImageStep returns the step that saves a page step's picture.
+func ImageStep(page tasks.Step) tasks.Step { return tasks.Step(tasks.Image) + page[len(tasks.Page):] }
+
+// PageStepOf is the inverse of ImageStep.
+func PageStepOf(image tasks.Step) tasks.Step { return tasks.Step(tasks.Page) + image[len(tasks.Image):] }

@@ -1,0 +1,95 @@
+// Package archive keeps what must outlive Redis: requests, evidence with its judgement, blobs, and why a job stopped.
+//
+//	requests/<plan id>    the request in normal form    written once
+//	evidence/<id>         collected or final evidence   written once
+//	blobs/<digest>        texts, receipts and images    named by content
+//	stops/<plan id>       why the job last stopped
+//	retries/<plan id>     the plan that retried it
+package archive
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Archive reads and writes records in a store. The ids given to it must come from document.ParseID or a Request.
+type Archive struct{ store store.Store }
+
+// New returns the archive in s.
+func New(s store.Store) *Archive { return &Archive{store: s} }
+
+// Submission is a request as it was accepted.
+type Submission struct {
+	store.Versioned
+	SubmittedAt evidence.Time     `json:"submitted_at"`
+	Request     *document.Request `json:"request"`
+	Photo       *evidence.Photo   `json:"photo,omitzero"`
+}
+
+// SaveSubmission stores a request unless it was submitted before, and returns the first submission.
+func (a *Archive) SaveSubmission(ctx context.Context, id string, submission *Submission) (*Submission, error) {
+	first, err := store.SaveFirst(ctx, a.store, "requests/"+id, submission)
+	if err != nil || first == submission {
+		return first, err
+	}
+	return first, first.Check(id)
+}
+
+// Submission returns the request behind a plan id, or a CodeNotFound error.
+func (a *Archive) Submission(ctx context.Context, id string) (*Submission, error) {
+	submission, err := store.Load[Submission](ctx, a.store, "requests/"+id)
+	if err != nil {
+		return nil, named(err, "no request has the id %s", id)
+	}
+	return submission, submission.Check(id)
+}
+
+// Check reports a submission that is not the one with the given id.
+func (s *Submission) Check(id string) error {
+	if s.Request == nil || s.Request.ID() != id {
+		return store.Damaged("the stored request "+id, errors.New("its digest is another request's"))
+	}
+	return nil
+}
+
+// Submitted yields the id of every plan, in order of id.
+func (a *Archive) Submitted(ctx context.Context) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for listed, err := range a.store.List(ctx, "requests") {
+			if !yield(listed.Name, err) {
+				return
+			}
+		}
+	}
+}
+
+// Unfinished yields the id of every plan that has no evidence. It walks two sorted listings side by side, so its
+// memory does not grow with the archive.
+func (a *Archive) Unfinished(ctx context.Context) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		nextCollected, stop := iter.Pull2(a.store.List(ctx, "evidence"))
+		defer stop()
+		collected, more := store.Listed{}, true
+		for id, err := range a.Submitted(ctx) {
+			for err == nil && more && collected.Name < id {
+				collected, err, more = nextCollected()
+			}
+			if (err != nil || collected.Name != id) && (!yield(id, err) || err != nil) {
+				return
+			}
+		}
+	}
+}
+
+// named turns store.ErrNotFound into a CodeNotFound error that says what was looked for.
+func named(err error, format, name string) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return evidence.Errorf(evidence.CodeNotFound, format, name)
+	}
+	return err
+}

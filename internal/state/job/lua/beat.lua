@@ -1,0 +1,17 @@
+-- One worker's heartbeat: renews its claims, forgets those it finished, and stands for sweeper.
+-- ARGV: worker id, its description, its last beat's time, lifetime, the number of running tokens, those, the finished.
+-- Returns the time, whether this worker sweeps, whether Redis has lost writes, and whether it is steady.
+local worker, previous, lifetime, running = ARGV[1], tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
+local last, sweeper, term = unpack(redis.call('HMGET', pulse, 'last', 'sweeper', 'term'))
+local lost = tonumber(redis.call('ZSCORE', 'refleet:workers', worker) or 0) < previous
+if lost then redis.call('DEL', 'refleet:recalled') end
+if lost or not last or now - last > lifetime / 2 then redis.call('HSET', pulse, 'since', now) end
+redis.call('HSET', pulse, 'last', now)
+redis.call('ZADD', 'refleet:workers', now, worker)
+redis.call('HSET', 'refleet:worker-info', worker, ARGV[2])
+for i = 6, #ARGV do
+  if i < 6 + running then redis.call('ZADD', leases, now + lifetime, ARGV[i]) else redis.call('ZREM', leases, ARGV[i]) end
+end
+local sweeps = not sweeper or sweeper == worker or now > tonumber(term) or not redis.call('ZSCORE', 'refleet:workers', sweeper)
+if sweeps then redis.call('HSET', pulse, 'sweeper', worker, 'term', now + math.floor(lifetime * 5 / 8)) end
+return { now, sweeps and 1 or 0, lost and 1 or 0, steady(lifetime) and 1 or 0 }

@@ -1,0 +1,14 @@
+-- Stops an active job.
+-- ARGV: id, state, error, doubtful searches, a step, the token that must hold its claim (empty for anyone), and the
+-- ids of searches that must still lack an outcome.
+-- Verdict: stopped, settled when one of those has an outcome after all, or skip.
+if state == ARGV[2] and redis.call('HGET', job, 'error') == ARGV[3] then return { 'verdict', 'stopped' } end
+if not active or (ARGV[6] ~= '' and redis.call('HGET', steps, 'claim:' .. ARGV[5]) ~= ARGV[6]) then return { 'verdict', 'skip' } end
+for i = 7, #ARGV do
+  if redis.call('HEXISTS', steps, 'found:' .. ARGV[i]) == 1 then return { 'verdict', 'settled' } end
+end
+move(ARGV[2])
+redis.call('HSET', job, 'error', ARGV[3], 'doubtful', ARGV[4])
+retire()
+announce('stopped')
+return { 'verdict', 'stopped' }

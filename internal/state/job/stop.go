@@ -1,0 +1,59 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+var stopScript = script("job", "stop")
+
+// ErrSettled says that a search thought doubtful has an outcome after all, so its job was not stopped.
+var ErrSettled = errors.New("the search has an outcome after all")
+
+// Stop ends the job with cause, if this claim still holds its step. doubtful goes with CodeReconciliationRequired.
+func (c *Claim) Stop(ctx context.Context, cause error, doubtful ...evidence.DoubtfulSearch) error {
+	return c.board.stop(ctx, c.Job, c.Step, c.Token, evidence.AsError(cause), doubtful)
+}
+
+// Cancel ends a job that is active, and leaves any other as it is. A search in flight is still recorded.
+func (b *Board) Cancel(ctx context.Context, id string) error {
+	return b.stop(ctx, id, "", "", cancelled(id), nil)
+}
+
+func cancelled(id string) *evidence.Error {
+	return evidence.Errorf(evidence.CodeCancelled, "job %s was cancelled", id)
+}
+
+func (b *Board) stop(ctx context.Context, id string, step tasks.Step, token string, cause *evidence.Error, doubtful []evidence.DoubtfulSearch) error {
+	state := stateAfter(cause)
+	args := []string{string(state), encode(cause), encode(doubtful), string(step), token}
+	for _, search := range doubtful {
+		args = append(args, search.ID)
+	}
+	reply, err := b.run(ctx, stopScript, id, args...)
+	switch {
+	case err != nil || reply["verdict"] == "skip":
+		return err
+	case reply["verdict"] == "settled":
+		return ErrSettled
+	}
+	// A job that stops because the store is down must still stop. Without this note, Recall calls it interrupted.
+	_ = b.archive.SaveStop(ctx, id, archive.Stop{State: state, Error: cause, At: evidence.At(time.Now())})
+	return nil
+}
+
+func stateAfter(cause *evidence.Error) evidence.JobState {
+	switch cause.Code {
+	case evidence.CodeCancelled:
+		return evidence.JobCancelled
+	case evidence.CodeReconciliationRequired:
+		return evidence.JobNeedsReconciliation
+	default:
+		return evidence.JobFailed
+	}
+}

@@ -1,0 +1,77 @@
+// Package ledger is the authority on paid searches. A search may be sent only by the one who created its entry, and an
+// entry is never removed. It lives in the store because Redis can lose writes.
+//
+//	ledger/<plan id>.<search id>    one search: created before it is sent, rewritten once with its outcome
+//	quota/<day>/<number>            the daily cap's reservations
+package ledger
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/store"
+)
+
+// DemoProvider names the demo's made-up search endpoint. Its entries cost nothing and are never counted.
+const DemoProvider = "demo"
+
+// Entry is one search that was, or may have been, sent.
+type Entry struct {
+	store.Versioned
+	Plan     string `json:"plan"`
+	Provider string `json:"provider"`
+	// Sender is the token of the claim under which the entry was created.
+	Sender string         `json:"sender"`
+	Search planner.Search `json:"search"`
+}
+
+// Ledger reads and writes entries.
+type Ledger struct {
+	store   store.Store
+	archive *archive.Archive
+}
+
+// New returns the ledger in s.
+func New(s store.Store) *Ledger { return &Ledger{store: s, archive: archive.New(s)} }
+
+func key(plan, search string) string { return "ledger/" + plan + "." + search }
+
+// Open creates the entry, and reports whether its sender has the right to send. After a fault it can be called again:
+// finding the sender's own entry means that the first call won.
+func (l *Ledger) Open(ctx context.Context, entry *Entry) (won bool, err error) {
+	standing, err := store.SaveFirst(ctx, l.store, key(entry.Plan, entry.Search.ID), entry)
+	return err == nil && standing.Sender == entry.Sender, err
+}
+
+// Settle writes the outcome into an entry that its sender opened.
+func (l *Ledger) Settle(ctx context.Context, entry *Entry) error {
+	return store.Save(ctx, l.store, key(entry.Plan, entry.Search.ID), entry)
+}
+
+// Entry returns one search's entry, or nil if it was never sent.
+func (l *Ledger) Entry(ctx context.Context, plan, search string) (*Entry, error) {
+	return store.LoadOptional[Entry](ctx, l.store, key(plan, search))
+}
+
+// Entries returns the entry of each of a request's searches, in plan order; nil for one that was never sent.
+func (l *Ledger) Entries(ctx context.Context, request *document.Request) ([]*Entry, error) {
+	plan := request.ID()
+	entries := make([]*Entry, len(request.Plan.Queries))
+	var group errgroup.Group
+	for i := range entries {
+		group.Go(func() (err error) {
+			id := planner.SearchID(i)
+			entries[i], err = l.Entry(ctx, plan, id)
+			if entry := entries[i]; entry != nil && (entry.Search.ID != id || !planner.Planned(entry.Search.Search, request)) {
+				return store.Damaged(key(plan, id), errors.New("its search is not the plan's"))
+			}
+			return err
+		})
+	}
+	return entries, group.Wait()
+}

@@ -1,0 +1,104 @@
+// Package state connects to what holds a job: Redis for work in flight, and a store for what must last. It knows
+// nothing of the web.
+package state
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/queue"
+	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Config says where the state is.
+type Config struct {
+	RedisURL string
+	S3       store.S3Config
+	// Dir, if set, is the store in place of S3.
+	Dir string
+}
+
+// State is the open connections, and the records behind them.
+type State struct {
+	Redis *redis.Client
+	Store store.Store
+	// Dir is Store when that is a directory, and nil in a fleet.
+	Dir     *store.Dir
+	Archive *archive.Archive
+	Ledger  *ledger.Ledger
+	Queues  *queue.Queues
+	Jobs    *job.Board
+}
+
+// Validate reports every bad value, under the name of its setting.
+func (c Config) Validate() error {
+	_, err := redisOptions(c.RedisURL)
+	if c.Dir == "" {
+		err = errors.Join(err, c.S3.Validate())
+	}
+	return err
+}
+
+// Open returns the state that config names. It connects on first use.
+func Open(config Config) (*State, error) {
+	if err := config.Validate(); err != nil {
+		return nil, evidence.Errorf(evidence.CodeConfig, "%w", err)
+	}
+	var s State
+	if config.Dir != "" {
+		s.Dir = store.NewDir(config.Dir)
+		s.Store = s.Dir
+	} else {
+		bucket, err := store.NewS3(config.S3)
+		if err != nil {
+			return nil, evidence.Errorf(evidence.CodeConfig, "S3_ENDPOINT: %w", err)
+		}
+		s.Store = bucket
+	}
+	options, _ := redisOptions(config.RedisURL)
+	s.Redis = redis.NewClient(options)
+	s.Archive, s.Ledger, s.Queues = archive.New(s.Store), ledger.New(s.Store), queue.New(s.Redis, *options)
+	s.Jobs = job.NewBoard(s.Redis, s.Queues, s.Store)
+	return &s, nil
+}
+
+// PingRedis reports whether Redis answers.
+func (s *State) PingRedis(ctx context.Context) error {
+	return queue.Fault(s.Redis, s.Redis.Ping(ctx).Err())
+}
+
+// Close ends the connections.
+func (s *State) Close() {
+	s.Jobs.Close()
+	_ = s.Redis.Close()
+	s.Store.Close()
+}
+
+// redisOptions reports a Redis that is down or frozen within seconds, unless the URL's own options say otherwise.
+func redisOptions(url string) (*redis.Options, error) {
+	options, err := redis.ParseURL(url)
+	if err != nil { // Its message may quote the password.
+		return nil, errors.New("REDIS_URL must be a URL such as redis://127.0.0.1:6379 or rediss://:password@host:6380/0")
+	}
+	if options.DialTimeout == 0 {
+		options.DialTimeout = 2 * time.Second
+	}
+	if options.ReadTimeout == 0 {
+		options.ReadTimeout = 3 * time.Second
+	}
+	if options.MaxRetries == 0 {
+		options.MaxRetries = 1 // Enough for a connection that went stale. Every script is safe to run twice.
+	}
+	options.DialerRetries, options.ContextTimeoutEnabled = 1, true
+	options.Protocol, options.DisableIdentity = 2, true
+	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	return options, nil
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"example.com/refleet/tasks/evidence"
+)
+
+// JSON is the media type of records and text blobs.
+const JSON = "application/json"
+
+// Format is the version of every record that this build writes, in the store and in Redis.
+const Format = 1
+
+// Faults of a record that was read whole.
+var (
+	// ErrNewerFormat marks a record that only a later Refleet may read or change.
+	ErrNewerFormat = errors.New("it was written by a newer Refleet: upgrade this process")
+	// ErrDamaged marks a record that is not what Refleet wrote.
+	ErrDamaged = errors.New("it is damaged")
+)
+
+// Versioned is embedded in every record. Its zero value is written as the current Format.
+type Versioned struct {
+	Format version `json:"format"`
+}
+
+type version int
+
+func (version) MarshalJSON() ([]byte, error) { return json.Marshal(Format) }
+
+// Encode returns the object that holds record.
+func Encode[T any](record T) (Object, error) {
+	data, err := json.Marshal(record)
+	return Object{Data: data, MediaType: JSON}, err
+}
+
+// Decode reads a record. name says which, in an error.
+func Decode[T any](name string, data []byte) (*T, error) {
+	var header Versioned
+	err := json.Unmarshal(data, &header)
+	if header.Format > Format {
+		return nil, evidence.Errorf(evidence.CodeHost, "%s has format %d: %w", name, header.Format, ErrNewerFormat)
+	}
+	var record T
+	if err = errors.Join(err, json.Unmarshal(data, &record)); err != nil {
+		return nil, Damaged(name, err)
+	}
+	return &record, nil
+}
+
+// Damaged returns the error for a record that an operator must look at.
+func Damaged(name string, cause error) error {
+	return evidence.Errorf(evidence.CodeReconciliationRequired, "%s cannot be used, %w: %w", name, ErrDamaged, cause)
+}
+
+// Load returns the record at key, or ErrNotFound.
+func Load[T any](ctx context.Context, s Store, key string) (*T, error) {
+	data, err := s.Get(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	return Decode[T](key, data)
+}
+
+// LoadOptional returns the record at key, or nil.
+func LoadOptional[T any](ctx context.Context, s Store, key string) (*T, error) {
+	record, err := Load[T](ctx, s, key)
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	}
+	return record, err
+}
+
+// Save writes record at key, replacing any other.
+func Save[T any](ctx context.Context, s Store, key string, record *T) error {
+	object, err := Encode(record)
+	if err != nil {
+		return err
+	}
+	return s.Put(ctx, key, object)
+}
+
+// SaveFirst writes record unless key has one, and returns the record that stands: record itself if it was first.
+func SaveFirst[T any](ctx context.Context, s Store, key string, record *T) (*T, error) {
+	object, err := Encode(record)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Create(ctx, key, object); !errors.Is(err, ErrExists) {
+		return record, err
+	}
+	standing, err := Load[T](ctx, s, key)
+	if errors.Is(err, ErrNotFound) {
+		return nil, fault("the store", fmt.Errorf("it refused to create %s, and does not have it", key))
+	}
+	return standing, err
+}
+
+func fault(what string, cause error) error {
+	return evidence.Errorf(evidence.CodeHost, "%s cannot be used: %w", what, cause)
+}

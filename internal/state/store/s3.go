@@ -1,0 +1,196 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/s3utils"
+)
+
+const (
+	// A store that is down or frozen is reported within seconds. Whoever can wait longer tries again.
+	dialTimeout   = 2 * time.Second
+	answerTimeout = 4 * time.Second
+	callAttempts  = 2
+	// callTimeout bounds a transfer that stalls after it began.
+	callTimeout = time.Minute
+
+	maxConnections = 32
+)
+
+// S3Config says where a bucket is.
+type S3Config struct {
+	Endpoint, Bucket, Region           string
+	AccessKey, SecretKey, SessionToken string
+}
+
+// Validate reports every bad value, under the name of its setting.
+func (c S3Config) Validate() error {
+	var problems []error
+	endpoint, err := url.Parse(c.Endpoint)
+	switch {
+	case c.Endpoint == "":
+		problems = append(problems, errors.New("S3_ENDPOINT is required with REDIS_URL"))
+	case err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || endpoint.Host == "" ||
+		strings.Trim(endpoint.Path, "/") != "" || endpoint.User != nil:
+		problems = append(problems, errors.New("S3_ENDPOINT must be a URL with only a scheme and a host, such as http://127.0.0.1:9000"))
+	}
+	if err := s3utils.CheckValidBucketNameStrict(c.Bucket); err != nil {
+		problems = append(problems, fmt.Errorf("S3_BUCKET: %w", err))
+	}
+	if c.AccessKey == "" {
+		problems = append(problems, errors.New("AWS_ACCESS_KEY_ID is required with REDIS_URL"))
+	}
+	if c.SecretKey == "" {
+		problems = append(problems, errors.New("AWS_SECRET_ACCESS_KEY is required with REDIS_URL"))
+	}
+	return errors.Join(problems...)
+}
+
+// S3 is a Store in a bucket. It makes only plain S3 calls.
+type S3 struct {
+	core      *minio.Core
+	transport *http.Transport
+	config    S3Config
+}
+
+// NewS3 returns the store for a valid config. It makes no request.
+func NewS3(config S3Config) (*S3, error) {
+	endpoint, err := url.Parse(config.Endpoint)
+	if err != nil {
+		return nil, err
+	}
+	secure := endpoint.Scheme == "https"
+	transport, err := minio.DefaultTransport(secure)
+	if err != nil {
+		return nil, err
+	}
+	transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
+	transport.TLSHandshakeTimeout, transport.ResponseHeaderTimeout = answerTimeout, answerTimeout
+	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
+	transport.WriteBufferSize = 32 << 10 // Most objects then leave in one write, with their headers.
+	core, err := minio.NewCore(endpoint.Host, &minio.Options{
+		Creds:  credentials.NewStaticV4(config.AccessKey, config.SecretKey, config.SessionToken),
+		Secure: secure, Region: config.Region, Transport: transport, MaxRetries: callAttempts,
+	})
+	return &S3{core: core, transport: transport, config: config}, err
+}
+
+// Prepare implements Store.
+func (s *S3) Prepare(ctx context.Context) error {
+	if err := s.Ping(ctx); !errors.Is(err, ErrNoBucket) {
+		return err
+	}
+	err := s.core.MakeBucket(ctx, s.config.Bucket, minio.MakeBucketOptions{Region: s.config.Region})
+	if minio.ToErrorResponse(err).Code == minio.BucketAlreadyOwnedByYou {
+		return nil
+	}
+	return s.explain(err)
+}
+
+// Ping implements Store.
+func (s *S3) Ping(ctx context.Context) error {
+	exists, err := s.core.BucketExists(ctx, s.config.Bucket)
+	if err == nil && !exists {
+		err = ErrNoBucket
+	}
+	return s.explain(err)
+}
+
+// Get implements Store.
+func (s *S3) Get(ctx context.Context, key string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	body, info, _, err := s.core.GetObject(ctx, s.config.Bucket, key, minio.GetObjectOptions{})
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	defer body.Close()
+	data := bytes.NewBuffer(make([]byte, 0, max(info.Size, 0)+bytes.MinRead))
+	_, err = io.Copy(data, body)
+	return data.Bytes(), s.explain(err)
+}
+
+// Put implements Store.
+func (s *S3) Put(ctx context.Context, key string, object Object) error {
+	return s.explain(s.put(ctx, key, object, minio.PutObjectOptions{}))
+}
+
+// Create implements Store.
+func (s *S3) Create(ctx context.Context, key string, object Object) error {
+	var options minio.PutObjectOptions
+	options.SetMatchETagExcept("*")
+	err := s.put(ctx, key, object, options)
+	if minio.ToErrorResponse(err).StatusCode == http.StatusConflict {
+		// Amazon's answer while a racer's write is under way. The next one is final.
+		err = s.put(ctx, key, object, options)
+	}
+	return s.explain(err)
+}
+
+// put signs the body by its digest, which the store checks. That is as safe as the library's streaming signature, and
+// far cheaper.
+func (s *S3) put(ctx context.Context, key string, object Object, options minio.PutObjectOptions) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	if object.SHA256 == "" {
+		sum := sha256.Sum256(object.Data)
+		object.SHA256 = hex.EncodeToString(sum[:])
+	}
+	options.ContentType, options.DisableContentSha256 = cmp.Or(object.MediaType, JSON), true
+	_, err := s.core.PutObject(ctx, s.config.Bucket, key, bytes.NewReader(object.Data), int64(len(object.Data)), "", object.SHA256, options)
+	return err
+}
+
+// List implements Store.
+func (s *S3) List(ctx context.Context, folder string) iter.Seq2[Listed, error] {
+	return func(yield func(Listed, error) bool) {
+		for info := range s.core.ListObjectsIter(ctx, s.config.Bucket, minio.ListObjectsOptions{Prefix: folder + "/"}) {
+			if err := s.explain(info.Err); err != nil {
+				if !errors.Is(err, ErrNoBucket) {
+					yield(Listed{}, err)
+				}
+				return
+			}
+			name := strings.TrimPrefix(info.Key, folder+"/")
+			if name != "" && !strings.HasSuffix(name, "/") && !yield(Listed{Name: name, Modified: info.LastModified}, nil) {
+				return
+			}
+		}
+		if err := ctx.Err(); err != nil { // The library ends a cancelled listing as if it were whole.
+			yield(Listed{}, s.explain(err))
+		}
+	}
+}
+
+// Close implements Store.
+func (s *S3) Close() { s.transport.CloseIdleConnections() }
+
+func (s *S3) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	switch minio.ToErrorResponse(err).Code {
+	case minio.NoSuchKey:
+		return ErrNotFound
+	case minio.PreconditionFailed:
+		return ErrExists
+	case minio.NoSuchBucket:
+		err = fmt.Errorf("%w: %w", ErrNoBucket, ErrNotFound)
+	}
+	return fault(fmt.Sprintf("the store (bucket %s at %s)", s.config.Bucket, s.config.Endpoint), err)
+}

@@ -1,0 +1,68 @@
+// Package store keeps bytes that must last, on S3 or in a directory.
+package store
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+)
+
+// Answers of a working store. Any other error is a fault, with the code evidence.CodeHost.
+var (
+	ErrNotFound = errors.New("no such object")
+	ErrExists   = errors.New("the object already exists")
+)
+
+// ErrNoBucket is in the chain of an error that Prepare would mend.
+var ErrNoBucket = errors.New("the bucket does not exist")
+
+// Store is a flat space of objects. A write that returned nil is durable and is seen by every later read. One that
+// returned a fault may still have happened.
+type Store interface {
+	// Prepare creates the bucket or directory if it is missing.
+	Prepare(ctx context.Context) error
+	// Ping reports whether the store can be reached and its bucket or directory exists.
+	Ping(ctx context.Context) error
+	// Get returns an object's bytes, or ErrNotFound.
+	Get(ctx context.Context, key string) ([]byte, error)
+	// Put writes an object whole, replacing any other.
+	Put(ctx context.Context, key string, object Object) error
+	// Create writes an object whole unless the key has one: of any number of racers, all but one get ErrExists.
+	// That object may be the caller's own, from a write whose reply was lost.
+	Create(ctx context.Context, key string, object Object) error
+	// List yields the objects directly under folder, in the order of their names.
+	List(ctx context.Context, folder string) iter.Seq2[Listed, error]
+	Close()
+}
+
+// Object is what to write.
+type Object struct {
+	Data      []byte
+	MediaType string
+	// SHA256 is Data's digest in hex, if the caller has it already.
+	SHA256 string
+}
+
+// Listed is an object in a listing.
+type Listed struct {
+	// Name is the key without its folder.
+	Name     string
+	Modified time.Time
+}
+
+// ErrOverwrites is CheckCreateOnly's verdict on a store that cannot hold the ledger.
+var ErrOverwrites = errors.New("the store overwrites an object on a create-only write (If-None-Match: *)")
+
+// CheckCreateOnly proves that the store refuses a second create, which paying once rests on.
+func CheckCreateOnly(ctx context.Context, s Store) error {
+	for range 2 {
+		switch err := s.Create(ctx, "probes/create-only", Object{Data: []byte("{}"), MediaType: JSON}); {
+		case errors.Is(err, ErrExists):
+			return nil
+		case err != nil:
+			return err
+		}
+	}
+	return ErrOverwrites
+}
