@@ -1,0 +1,149 @@
+package quantity
+
+// lead is what the words before a number say about it.
+type lead struct {
+	// label, legend and unit are nil if there is none. The unit is one in brackets: (mm).
+	label, legend, unit *token
+	// heading is set if the label or the unit is on the line above.
+	heading bool
+}
+
+// leadTokens is how far back a label, a legend or a unit in brackets is looked for.
+const leadTokens = 16
+
+// labelMembers gives each member the label that stands before it, or else the one that stands after it.
+func (r *reader) labelMembers() {
+	floor := 0
+	for i := range r.members {
+		m := &r.members[i]
+		m.lead = r.tokens.leadOf(m.first, floor)
+		if !m.labelled && m.lead.label != nil {
+			m.setLabel(m.lead.label)
+		} else if at := r.trailingLabel(i, 0); at > 0 && !m.labelled {
+			m.setLabel(&r.tokens[at])
+			m.last = at
+		}
+		floor = m.last + 1
+	}
+}
+
+// leadOf reads backwards from the number at token n, no further than floor or the line above.
+func (ts tokens) leadOf(n, floor int) lead {
+	var l lead
+	floor = max(floor, n-leadTokens)
+	// Once a word of no known use is passed, only a legend still counts.
+	near, breaks := true, 0
+	for i := n - 1; i >= floor; i-- {
+		if ts[i+1].gap == newLine {
+			if breaks++; breaks > 1 {
+				break
+			}
+		}
+		t, before := &ts[i], l
+		switch open := ts.openerOf(i, floor); {
+		case t.is(legend) && l.legend == nil:
+			l.legend = t
+		case open >= 0:
+			l.readBrackets(ts[open+1:i], near)
+			i = open
+		case !near:
+		case t.is(label):
+			if l.label == nil && l.legend == nil && ts.labelsNext(i, floor) {
+				l.label = t
+			}
+			near = t.is(shortLabel | bracketed)
+		case t.is(length) && i > floor && (ts[i-1].text == "in" || ts[i-1].text == "en") && l.unit == nil:
+			l.unit = t
+			i--
+		case i > floor && ts[i-1].is(proviso):
+			i--
+		default:
+			near = t.is(colon | filler | opener)
+		}
+		l.heading = l.heading || breaks > 0 && (l.label != before.label || l.unit != before.unit)
+	}
+	return l
+}
+
+// openerOf returns the token that opens the bracket which token i closes, or -1.
+func (ts tokens) openerOf(i, floor int) int {
+	for k := i - 1; ts[i].is(closer) && k >= floor && ts[k+1].gap != newLine; k-- {
+		if ts[k].is(opener) {
+			return k
+		}
+	}
+	return -1
+}
+
+// readBrackets takes the legend and the unit from (mm), (单位：mm) or (W x H x D, in mm).
+func (l *lead) readBrackets(inside tokens, near bool) {
+	var units []*token
+	for i := range inside {
+		t := &inside[i]
+		if t.is(legend) && l.legend == nil {
+			l.legend = t
+		}
+		begins := i == 0 || inside[i-1].is(separator|colon|legend) || inside[i-1].text == "in" || inside[i-1].text == "en"
+		ends := i == len(inside)-1 || inside[i+1].is(separator|legend) || inside[i+1].text == "."
+		if t.is(length|measure) && begins && ends {
+			units = append(units, t)
+		}
+	}
+	if near && l.unit == nil && len(units) == 1 {
+		l.unit = units[0]
+	}
+}
+
+// labelsNext reports whether the label at token i can be that of the number after it.
+func (ts tokens) labelsNext(i, floor int) bool {
+	t, next := &ts[i], ts.at(i+1)
+	switch {
+	case i-2 >= floor && ts[i-1].is(joiner) && ts[i-2].is(word|han) && !ts[i-2].is(label):
+		return false // It ends a legend in some other language.
+	case next.is(colon):
+		return true
+	case t.is(adjective):
+		return false
+	case t.is(shortLabel) && t.is(word) && !t.is(bracketed):
+		speed := ts.touches(i-1, "/") && t.gap == glued && !t.capital
+		return !speed && (next.gap != newLine || t.gap == newLine)
+	}
+	return true
+}
+
+// trailingLabel returns the token of the label that follows member i, or 0. A label between two numbers is the second
+// one's, unless that has a label after it in turn: "118 mm W 215 mm H".
+func (r *reader) trailingLabel(i, depth int) int {
+	ts, m := r.tokens, &r.members[i]
+	at := m.last + 1
+	if text := ts.at(at).text; (text == "in" || text == "de" || text == ".") && ts.inline(at+1, noun|adjective|shortLabel) {
+		at++
+	}
+	t, next := ts.at(at), ts.at(at+1)
+	if !ts.inline(at, label) || next.is(colon) {
+		return 0
+	}
+	if i+1 < len(r.members) {
+		if l := ts.leadOf(r.members[i+1].first, m.last+1); l.label == t {
+			ownUnit := m.unit.at == t.at && t.is(shortLabel) && next.gap != glued
+			if l.heading && next.gap == newLine || ownUnit || depth < maxAxes && r.trailingLabel(i+1, depth+1) > 0 {
+				return at
+			}
+			return 0
+		}
+	}
+	if ts.beginsPhrase(at, ts.at(m.first-1).is(joiner)) {
+		return 0
+	}
+	return at
+}
+
+// beginsPhrase reports whether the label at token i belongs to the words after it, as in "40 mm high-fidelity driver"
+// and "40mm高音单元". A letter that ends a chain never does.
+func (ts tokens) beginsPhrase(i int, chained bool) bool {
+	t, next := ts.at(i), ts.at(i+1)
+	if t.is(bracketed) || t.text == "tall" || chained && t.is(shortLabel) && !t.is(han) {
+		return false
+	}
+	return ts.touches(i+1, "-") || ts.inline(i+1, word|han) && !next.is(joiner|conjunction) && (!t.is(han) || next.gap == glued)
+}

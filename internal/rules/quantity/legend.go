@@ -1,0 +1,95 @@
+package quantity
+
+import "strings"
+
+// mixedUnits ends the text of a legend whose axes have different units, as in "Width (cm) Height (mm)".
+const mixedUnits = "!"
+
+// maxAxes is the most labels that a legend has.
+const maxAxes = 4
+
+// joinLabels makes one token of each label in brackets and of each legend, and takes the label off a part's size. It
+// works in place.
+func joinLabels(ts tokens) tokens {
+	out := ts[:0]
+	for i := 0; i < len(ts); i++ {
+		t := ts[i]
+		if t.is(opener) && ts.inline(i+1, label) && ts.inline(i+2, closer) {
+			t = ts[i+1]
+			t.class, t.gap = t.class|bracketed, ts[i].gap
+			i += 2
+		}
+		if t.gap != newLine && out.at(len(out)-1).is(part) {
+			t.class &^= label | tall
+		}
+		out = append(out, t)
+	}
+	ts, out = out, out[:0]
+	for i := 0; i < len(ts); i++ {
+		t := ts[i]
+		if t.is(shortLabel | noun) {
+			if axes, last := ts.legendAt(i, t.gap != newLine && out.at(len(out)-1).is(number|length)); axes != "" {
+				t = token{term: term{class: legend}, text: axes, gap: t.gap, at: t.at.Join(ts[last].at)}
+				i = last
+			}
+		}
+		out = append(out, t)
+	}
+	return out
+}
+
+// legendAt returns the axes of a legend with one height, such as L x W x H or 长宽高, and its last token. Right after a
+// number the first label may be that number's, so it takes joiners or slashes to make a legend there.
+func (ts tokens) legendAt(i int, afterNumber bool) (axes string, last int) {
+	units, mixed := "", false
+	for len(axes) < maxAxes {
+		if last, axes = i, axes+"."; ts[i].is(tall) {
+			axes = axes[:len(axes)-1] + "h"
+		}
+		i++
+		if ts.inline(i, bracketed) && ts[last].is(noun|han) && !ts[last].is(bracketed) {
+			last, i = i, i+1
+		}
+		if ts.inline(i, opener) && ts.inline(i+1, length) && ts.inline(i+2, closer) {
+			mixed = mixed || units != "" && units != ts[i+1].text
+			units = ts[i+1].text
+			i += 3
+		}
+		joined := ts.inline(i, joiner) || ts.at(i).text == "/"
+		if joined || ts.inline(i, separator) || ts.touches(i, "-") {
+			i++
+		}
+		if !ts.inline(i, shortLabel|noun) || !joined && (afterNumber || ts.prefixesNumber(i)) {
+			break
+		}
+	}
+	if len(axes) < 2 || strings.Count(axes, "h") != 1 {
+		return "", 0
+	}
+	if mixed {
+		axes += mixedUnits
+	}
+	return axes, last
+}
+
+// prefixesNumber reports whether token i is the H of "L x W H215", which is its number's and not the legend's.
+func (ts tokens) prefixesNumber(i int) bool {
+	return ts.at(i).gap != glued && !ts.at(i).is(han) && ts.at(i+1).gap == glued && ts.at(i+1).is(number)
+}
+
+// legendAfter returns the legend that follows token last, as in 260 x 100 x 35 mm (H x W x D), or nil.
+func (ts tokens) legendAfter(last int) *token {
+	i := last + 1
+	for i < last+3 && ts.inline(i, closer|separator|filler) {
+		i++
+	}
+	start, end := i, i+1
+	if ts.at(i).is(opener) {
+		i, end = i+1, i+3
+	}
+	alone := ts.at(end).gap == newLine && !ts.at(end).is(number)
+	if !ts.at(i).is(legend) || ts.at(end).is(colon) || ts.at(start).gap == newLine && !alone {
+		return nil
+	}
+	return &ts[i]
+}

@@ -1,0 +1,140 @@
+package quantity
+
+import "math"
+
+// member is what takes one place in a size: a number, with the other end of its range, its tolerance, or the same
+// length in another unit.
+type member struct {
+	// first and last are its tokens. Its quantities are found[from:to].
+	first, last, from, to int
+	unit                  unit
+	// tolerance is the index in found of the 2 of 215 ± 2, or 0.
+	tolerance int
+	ranged    bool
+
+	// label is the token that names its axis directly, or nil.
+	label *token
+	// labelled and tall are its axis, by label or by legend.
+	labelled, tall bool
+	lead           lead
+}
+
+func (m *member) setLabel(t *token) { m.label, m.labelled, m.tall = t, true, t.is(tall) }
+
+// readMembers gives each number the unit that stands right after it.
+func (r *reader) readMembers() {
+	ts, count := r.tokens, 0
+	for i := range ts {
+		if ts[i].is(number) {
+			count++
+		}
+	}
+	r.found, r.members = make([]Quantity, 0, count), r.members[:0]
+	for n := 0; n < len(ts); n++ {
+		if !ts[n].is(number) {
+			continue
+		}
+		m := member{first: n, from: len(r.found), to: len(r.found) + 1}
+		after := n + 1
+		if ts.labelsBeforeUnit(after) {
+			m.setLabel(&ts[after])
+			after++
+		}
+		m.unit, m.last = ts.unitAt(n, after)
+
+		q := Quantity{Value: ts[n].value, NumberAt: ts[n].at}
+		if ts[n].code {
+			q.Code = ts[n].text
+		} else if ts.isNegative(n, m.last, m.unit) {
+			q.Value, q.NumberAt.Start = -q.Value, ts[n-1].at.Start
+		}
+		q.take(m.unit)
+		r.found = append(r.found, q)
+		if len(r.members) == 0 || !r.absorb(&r.members[len(r.members)-1], &m) {
+			r.members = append(r.members, m)
+		}
+		n = m.last
+	}
+}
+
+// labelsBeforeUnit reports whether token i is the label of 215(H) mm or 215H mm.
+func (ts tokens) labelsBeforeUnit(i int) bool {
+	if !ts.inline(i, shortLabel|bracketed) {
+		return false
+	}
+	if ts.inline(i+1, opener) {
+		return ts.inline(i+2, length) && ts.inline(i+3, closer) && !ts.at(i+4).is(number|colon)
+	}
+	unit := ts.at(i + 1)
+	return ts.inline(i+1, length) && (ts.at(i).is(bracketed) || unit.text != "m" && unit.text != "in" || ts.at(i-2).is(joiner))
+}
+
+// absorb makes next a part of m, if that is what it is.
+func (r *reader) absorb(m, next *member) bool {
+	between := r.tokens[m.last+1 : next.first]
+	if len(between) > 3 {
+		return false
+	}
+	switch last := next.last; {
+	case isTolerance(between):
+		m.tolerance = next.from
+		if m.unit.name == "" && next.unit.millimetres > 0 {
+			m.unit = next.unit
+			r.found[m.from].take(m.unit)
+		}
+	case r.isRange(m, next):
+		m.ranged, m.unit = true, next.unit
+	case r.isRestated(m, next):
+		if r.tokens.at(last+1).is(closer) && r.tokens.at(m.last+1).is(opener) {
+			next.last++
+		}
+	default:
+		return false
+	}
+	if next.labelled {
+		m.setLabel(next.label)
+	}
+	m.last, m.to = next.last, next.to
+	return true
+}
+
+func isTolerance(between tokens) bool {
+	return len(between) == 1 && between[0].text == "±" ||
+		len(between) == 3 && between[0].text == "+" && between[1].text == "/" && between[2].text == "-"
+}
+
+// isRange reports whether the two are the ends of 70-90 cm or 70 cm to 90 cm.
+func (r *reader) isRange(m, next *member) bool {
+	sign := r.tokens.at(m.last + 1)
+	if m.ranged || next.first != m.last+2 || !r.tokens.inline(m.last+1, rangeSign) || !r.tokens.inline(next.first, number) ||
+		r.found[m.from].Value >= r.found[next.from].Value {
+		return false
+	}
+	spacedDash := sign.gap == spaced && sign.is(filler) && sign.text != "~"
+	return m.unit.name == "" || m.unit.name == next.unit.name && !spacedDash
+}
+
+// isRestated reports whether next gives m again in another unit, as in 8.5 in (215 mm).
+func (r *reader) isRestated(m, next *member) bool {
+	if !restates(&r.found[m.to-1], &r.found[next.from]) || !r.tokens.onlyPunctuation(m.last+1, next.first) {
+		return false
+	}
+	// In 4" x 4" (102 mm x 102 mm) a second chain begins.
+	return !r.tokens.at(next.last+1).is(joiner) || r.tokens.touches(m.last+1, "/")
+}
+
+// restates reports whether a and b are one length in two units, give or take the rounding of a spec sheet.
+func restates(a, b *Quantity) bool {
+	const rounding = 0.06
+	return a.IsLength() && b.IsLength() && a.Unit != b.Unit && math.Abs(a.Millimetres-b.Millimetres) <= rounding*a.Millimetres
+}
+
+// onlyPunctuation reports whether the tokens in [from, to) say nothing.
+func (ts tokens) onlyPunctuation(from, to int) bool {
+	for i := from; i < to; i++ {
+		if !ts[i].is(opener|closer|separator|filler) && ts[i].text != "=" && ts[i].text != "or" {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,207 @@
+package quantity
+
+import "strings"
+
+// unit is a unit where it stands. Its name is empty if there is none.
+type unit struct {
+	name string
+	// millimetres is the size of a unit of length.
+	millimetres float64
+	at          Span
+}
+
+func (t *token) asUnit() unit {
+	if t.alias != "" {
+		return unit{name: t.alias, at: t.at}
+	}
+	return unit{name: t.text, millimetres: t.millimetres, at: t.at}
+}
+
+func (q *Quantity) take(u unit) {
+	q.Unit, q.UnitAt, q.Millimetres = u.name, u.at, max(q.Value*u.millimetres, 0)
+}
+
+// unitAt returns the unit, if any, that begins at token i and belongs to the number at token n, and its last token.
+func (ts tokens) unitAt(n, i int) (unit, int) {
+	none := i - 1
+	switch {
+	case ts.hyphenatesLength(i):
+		i++
+	case ts.inline(i, opener) && ts.inline(i+1, length) && ts.inline(i+2, closer) &&
+		ts.at(i+1).text != "m" && !ts.inline(i+3, number|colon):
+		return ts.at(i + 1).asUnit(), i + 2
+	}
+	t := ts.at(i)
+	switch {
+	case !t.is(word | length | measure),
+		t.is(joiner|rangeSign) && ts.at(i+1).is(number|label),
+		t.gap == newLine && !ts.unitAfterBreak(i),
+		t.text == "in" && ts.isPreposition(n, i),
+		t.is(inchMark) && ts.isQuotationMark(n, i):
+		return unit{}, none
+	case t.is(label):
+		// In "5 W" and "118 W x 215 H mm" the letter is left for the labelling to consider too.
+		return t.asUnit(), none
+	case t.is(length):
+		return ts.lengthAt(n, i)
+	}
+	return t.asUnit(), i
+}
+
+// hyphenatesLength reports whether token i is the hyphen of "11-inch".
+func (ts tokens) hyphenatesLength(i int) bool {
+	next := ts.at(i + 1)
+	return (ts.touches(i, "-") || ts.touches(i, "‐")) && next.gap == glued && next.is(length) && next.text != "m" &&
+		(next.text != "in" || !ts.touches(i+2, "-") && !ts.touches(i+2, "‐"))
+}
+
+// unitAfterBreak reports whether token i, which begins a line, is the unit of the line before and not the heading of
+// a new row, as in "Quantity 5" over "In stock".
+func (ts tokens) unitAfterBreak(i int) bool {
+	t := ts.at(i)
+	if !t.is(length|measure) || t.is(inchMark|label) || t.text == "m" && t.capital {
+		return false
+	}
+	if ts.at(i+1).gap == newLine || ts.at(i+1).is(joiner) {
+		return true
+	}
+	plain := len(t.text) > 1 && t.text != "in" && t.text != "米" && (!t.capital || t.text == "mah")
+	return plain && !ts.at(i+1).is(colon|number|han)
+}
+
+// isPreposition tells the "in" of "5 in 1" and "3 in stock" from inches.
+func (ts tokens) isPreposition(n, i int) bool {
+	next := ts.at(i + 1)
+	before := n - 1
+	if ts.at(before).is(colon) {
+		before--
+	}
+	if next.gap == newLine || ts.at(before).is(label) {
+		return false
+	}
+	chained := ts.at(n-1).is(joiner) && ts.at(n-2).is(number|length|label)
+	if next.is(number) {
+		measured := ts.inline(i+2, length|measure|joiner) && (next.text != "1" || ts.at(i+2).text != "in")
+		return ts.at(n).isWhole() && next.isWhole() && !measured && (!chained || next.text == "1")
+	}
+	return ts.touches(i+1, "-") && ts.at(i+2).gap == glued && !ts.at(i+3).is(length) ||
+		!chained && (next.is(prose) || ts.isRank(n) && next.is(word) && !next.is(joiner|label))
+}
+
+// isRank reports whether the number at token n is a place, a date or a year, as in "Top 100 in Toys".
+func (ts tokens) isRank(n int) bool {
+	const fewestInThousands = 1000
+	before := n - 1
+	if ts.at(before).is(colon) || ts.at(before).text == "." {
+		before--
+	}
+	return ts.at(before).is(ordinal) || ts.at(n).value >= fewestInThousands
+}
+
+// quotedTokens is how far back an opening quotation mark is looked for.
+const quotedTokens = 12
+
+// isQuotationMark tells the marks of “Model 5” and 5 "Pro" from inches.
+func (ts tokens) isQuotationMark(n, i int) bool {
+	if ts.inline(i+1, joiner|label) && !ts.at(i+1).is(han) || ts.at(n-1).is(joiner) {
+		return false
+	}
+	if open := ts.at(n - 1); open.text == `"` && ts.at(n).gap == glued && !ts.at(n-2).is(number) && ts.at(i+1).gap == glued {
+		return true
+	}
+	if ts.at(i).gap != glued && ts.at(i+1).gap == glued && ts.at(i+1).is(word|han|number) {
+		return true
+	}
+	if ts.at(i).text == "′′" {
+		return false
+	}
+	for k := n - 1; k >= n-quotedTokens && ts.at(k+1).gap != newLine; k-- {
+		if t := ts.at(k); t.text == "“" || t.text == "„" {
+			return !ts.closesAfter(i)
+		} else if t.is(inchMark) {
+			opens := t.text != "”" && ts.at(k+1).gap == glued && (t.gap != glued || !ts.at(k-1).is(number|word))
+			return opens && !ts.at(k-1).is(number) && !ts.closesAfter(i)
+		}
+	}
+	return false
+}
+
+// closesAfter reports whether the next quotation mark after token i closes a quotation, as in “a 5" screen”.
+func (ts tokens) closesAfter(i int) bool {
+	for k := i + 1; k <= i+quotedTokens && ts.at(k).gap != newLine && ts.at(k).text != "“"; k++ {
+		if t := ts.at(k); t.is(inchMark) {
+			return t.gap == glued && !ts.at(k-1).is(number)
+		}
+	}
+	return false
+}
+
+// lengthAt returns the unit of length at token i, or what its neighbours make of it: an area, a speed, a price.
+func (ts tokens) lengthAt(n, i int) (unit, int) {
+	t, next := ts.at(i), ts.at(i+1)
+	other := func(suffix string, last int) (unit, int) {
+		return unit{name: t.text + suffix, at: t.at.Join(ts.at(last).at)}, last
+	}
+	power := i + 1
+	if ts.touches(power, "^") {
+		power++
+	}
+	switch exponent := ts.at(power); {
+	case t.is(inchMark):
+	case exponent.gap == glued && (exponent.text == "²" || exponent.text == "2" && t.is(word)):
+		return other("2", power)
+	case exponent.gap == glued && (exponent.text == "³" || exponent.text == "3" && t.is(word)):
+		return other("3", power)
+	case ts.inline(i+2, perTime) && next.text == "/" && (ts.at(i+2).text != "h" || !ts.at(i+2).capital):
+		return other("/"+ts.at(i+2).text, i+2)
+	case t.millimetres == 1000 && (ts.metresGoOn(i) || ts.endsModelName(n, i)):
+		return other("", i)
+	}
+	if ts.isPartOfMore(n, t) {
+		return other("", i)
+	}
+	return t.asUnit(), i
+}
+
+// metresGoOn reports whether the m at token i is that of 1m80 or M.2.
+func (ts tokens) metresGoOn(i int) bool {
+	next, then := ts.at(i+1), ts.at(i+2)
+	return next.gap == glued && (next.is(number) || ts.at(i).capital && then.gap == glued &&
+		(next.text == "." && then.is(number) || (next.text == "&" || next.text == "-") && then.is(word)))
+}
+
+// endsModelName reports whether the m at token i is that of B460M.
+func (ts tokens) endsModelName(n, i int) bool {
+	series := ts.at(n - 1)
+	return ts.at(i).capital && ts.at(i).gap == glued && ts.at(n).gap == glued && ts.at(n).isWhole() &&
+		series.capital && !series.is(joiner)
+}
+
+// isPartOfMore reports whether the number at token n is a price, an exponent, or the inches of 5' 11".
+func (ts tokens) isPartOfMore(n int, length *token) bool {
+	before := n - 1
+	if t := ts.at(before); ts.at(n).gap == glued &&
+		(t.is(currency) || t.text == "^" || ts.touches(before, "e") && ts.at(before-1).is(number)) {
+		return true
+	}
+	if ts.touches(before, "-") {
+		before--
+	}
+	return length.millimetres == 25.4 && ts.at(n).value < 12 && ts.at(n).gap != newLine &&
+		ts.inline(before, feet) && ts.at(before-1).is(number)
+}
+
+// isNegative reports whether the dash before the number at token n is a minus sign. Dashes are also bullets and
+// hyphens, so it takes a quantity that can be below zero, or the start of a range. last is the quantity's last token.
+func (ts tokens) isNegative(n, last int, u unit) bool {
+	sign, before := ts.at(n-1), ts.at(n-2)
+	if ts.at(n).gap != glued || sign.text != "-" && sign.text != "−" && sign.text != "–" || u.millimetres > 0 {
+		return false
+	}
+	endsNumber := before.is(number) || (before.is(measure|length) || before.text == "度") && ts.at(n-3).is(number)
+	if sign.gap != newLine && endsNumber || sign.gap == glued && before.is(word) {
+		return false
+	}
+	return sign.text == "−" || strings.HasPrefix(u.name, "°") || strings.HasPrefix(u.name, "db") || u.name == "v" ||
+		ts.at(last+1).text == "度" || ts.inline(last+1, rangeSign)
+}
