@@ -1,0 +1,188 @@
+// Package passage finds quotes in a page's saved text: exactly, nearly, or by a few words. It uses no network, disk
+// or clock, and its time is linear in the text.
+package passage
+
+import (
+	"iter"
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/refleet/internal/rules/quantity"
+)
+
+// The length of a quote in characters: at least MinQuote when normalised, and at most MaxQuote as it is written.
+const (
+	MinQuote = 8
+	MaxQuote = 500
+)
+
+// Page is a page's text, both as saved and normalised. Spans are in the saved text.
+type Page struct {
+	Saved  string
+	normal string
+	// edits ends with one that stands for the end of the text.
+	edits []edit
+}
+
+// NewPage normalises a page's saved text.
+func NewPage(saved string) *Page {
+	normal, edits := normalise(saved)
+	return &Page{Saved: saved, normal: normal, edits: edits}
+}
+
+// Has reports whether a normalised quote occurs in the page.
+func (p *Page) Has(quote string) bool { return strings.Contains(p.normal, quote) }
+
+// Occurrences yields the offset in the normalised text of each occurrence of a normalised quote, overlapping ones too.
+func (p *Page) Occurrences(quote string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; from < len(p.normal); from++ {
+			skipped := strings.Index(p.normal[from:], quote)
+			if skipped < 0 || !yield(from+skipped) {
+				return
+			}
+			from += skipped
+		}
+	}
+}
+
+// Span returns the saved characters that lie wholly in size bytes of the normalised text at offset. A quote that takes
+// one m of ㎜ does not hold that unit.
+func (p *Page) Span(offset, size int) quantity.Span {
+	_, start := p.savedOffset(offset)
+	end, _ := p.savedOffset(offset + size)
+	return quantity.Span{Start: start, End: max(start, end)}
+}
+
+// around is like Span, but takes in the characters that lie only partly inside.
+func (p *Page) around(offset, size int) quantity.Span {
+	start, _ := p.savedOffset(offset)
+	_, end := p.savedOffset(offset + size)
+	return quantity.Span{Start: start, End: end}
+}
+
+// savedOffset maps an offset in the normalised text to the saved text. The two differ inside a replaced character.
+func (p *Page) savedOffset(offset int) (down, up int) {
+	e := p.edits[sort.Search(len(p.edits), func(i int) bool { return int(p.edits[i].normalEnd) > offset })]
+	if int(e.normalStart) < offset {
+		return int(e.savedStart), int(e.savedEnd)
+	}
+	exact := int(e.savedStart) - (int(e.normalStart) - offset)
+	return exact, exact
+}
+
+// Context is how many bytes on either side of a span are read for what they make of its numbers.
+const Context = 512
+
+// Quantities returns those whose numbers or units touch span, as the page has them.
+func (p *Page) Quantities(span quantity.Span) []quantity.Quantity {
+	window := p.Surroundings(span)
+	all := quantity.Read(p.Saved[window.Start:window.End])
+	touching := all[:0]
+	for _, q := range all {
+		q.NumberAt = quantity.Span{Start: q.NumberAt.Start + window.Start, End: q.NumberAt.End + window.Start}
+		q.UnitAt = quantity.Span{Start: q.UnitAt.Start + window.Start, End: q.UnitAt.End + window.Start}
+		if q.Whole().Overlaps(span) {
+			touching = append(touching, q)
+		}
+	}
+	return touching
+}
+
+// Surroundings returns span with its Context.
+func (p *Page) Surroundings(span quantity.Span) quantity.Span {
+	return quantity.Span{Start: p.boundary(span.Start - Context), End: p.boundary(span.End + Context)}
+}
+
+// boundary returns the start of the character at offset, within the text.
+func (p *Page) boundary(offset int) int {
+	offset = min(max(offset, 0), len(p.Saved))
+	for offset > 0 && offset < len(p.Saved) && !utf8.RuneStart(p.Saved[offset]) {
+		offset--
+	}
+	return offset
+}
+
+// Quote returns the text at span as a quote that passes: on one line, within the limits, and widened to whole words,
+// numbers and units. It is shorter than MinQuote only if the page is.
+func (p *Page) Quote(span quantity.Span) string {
+	text, _ := p.quoteAt(span)
+	return text
+}
+
+// quoteAt also returns where the quote begins.
+func (p *Page) quoteAt(span quantity.Span) (string, int) {
+	exact := span
+	for _, q := range p.Quantities(span) {
+		if q.NumberAt.Overlaps(exact) || q.NumberAt.End <= exact.Start && exact.Start-q.NumberAt.End <= 1 {
+			span = span.Join(q.Whole())
+		}
+	}
+	span = quantity.Span{Start: p.startOfWord(span.Start), End: p.endOfWord(span.End)}
+	for step := 1; utf8.RuneCountInString(Normalise(oneLine(p.Saved[span.Start:span.End]))) < MinQuote; step *= 2 {
+		switch {
+		case span.End < len(p.Saved):
+			span.End = p.endOfWord(p.boundary(span.End + step + utf8.UTFMax))
+		case span.Start > 0:
+			span.Start = p.startOfWord(p.boundary(span.Start - step))
+		default:
+			return oneLine(p.Saved), 0
+		}
+	}
+	text := p.Saved[span.Start:span.End]
+	return clip(oneLine(text)), span.End - len(strings.TrimLeftFunc(text, isPadding))
+}
+
+// longestWord bounds the widening of a passage, in characters.
+const longestWord = 24
+
+func (p *Page) startOfWord(at int) int {
+	for steps := 0; at > 0 && at < len(p.Saved); steps++ {
+		before, size := utf8.DecodeLastRuneInString(p.Saved[:at])
+		r, _ := utf8.DecodeRuneInString(p.Saved[at:])
+		if !characterOf(r).combines && (steps >= longestWord || !inWord(before) || !inWord(r)) {
+			break
+		}
+		at -= size
+	}
+	return at
+}
+
+func (p *Page) endOfWord(at int) int {
+	for range longestWord {
+		before, _ := utf8.DecodeLastRuneInString(p.Saved[:at])
+		r, size := utf8.DecodeRuneInString(p.Saved[at:])
+		if !inWord(before) || !inWord(r) {
+			break
+		}
+		at += size
+	}
+	return endOfCluster(p.Saved, at)
+}
+
+// inWord leaves out the scripts that put no space between words.
+func inWord(r rune) bool {
+	return r < '\u2000' && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r))
+}
+
+// isPadding is what is trimmed from a judgement's strings.
+func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
+
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(strings.TrimFunc(text, isPadding)), " ")
+}
+
+// clip cuts text to MaxQuote characters, at a space if one is near, and never before a combining character.
+func clip(text string) string {
+	chars := []rune(text)
+	if len(chars) <= MaxQuote {
+		return text
+	}
+	end := MaxQuote
+	for end > MinQuote && (characterOf(chars[end]).combines || end > MaxQuote-longestWord && inWord(chars[end]) && inWord(chars[end-1])) {
+		end--
+	}
+	return strings.TrimFunc(string(chars[:end]), isPadding)
+}
