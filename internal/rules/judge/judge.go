@@ -1,0 +1,76 @@
+// Package judge checks a judgement against the saved pages and computes its verdicts. It uses no network, disk or
+// clock, so the same judgement always makes the same final.
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/passage"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Finalize returns the final evidence that a judgement makes of collected, which it leaves unchanged. texts holds the
+// saved text of each of QuotedPages, by id. A CodeValidation error lists every failure, those of the schema included.
+func Finalize(collected *evidence.Evidence, judgement *document.Judgement, texts map[string]string) (*evidence.Evidence, error) {
+	c := checker{
+		doc: collected, texts: texts, pages: map[string]*passage.Page{}, named: map[string]string{},
+		failures: slices.Clone(judgement.Failures),
+	}
+	if judgement.Identity != nil {
+		c.checkIdentity(judgement.Identity)
+	}
+	for i, similar := range judgement.Similar {
+		c.checkSimilar(fmt.Sprintf("similar[%d].item_id", i), similar.ItemID)
+	}
+	for i, exclusion := range judgement.Excluded {
+		c.checkExcluded(fmt.Sprintf("excluded[%d].item_id", i), exclusion.ItemID)
+	}
+	for i, spec := range judgement.Specs {
+		field := fmt.Sprintf("specs[%d]", i)
+		c.checkQuote(field+".quote", spec.Quote, newValueClaim(field+".value", spec.Value, spec.Quote.Text))
+	}
+	if len(c.failures) > 0 {
+		return nil, evidence.Invalid(c.failures...)
+	}
+	return decide(collected, judgement), nil
+}
+
+// QuotedPages returns the read pages that a judgement quotes, once each.
+func QuotedPages(collected *evidence.Evidence, judgement *evidence.Judgement) []evidence.Page {
+	quoted := map[string]bool{}
+	for _, candidate := range evidence.OrZero(judgement.Identity).Candidates {
+		quoted[candidate.Quote.PageID] = true
+	}
+	for _, spec := range judgement.Specs {
+		quoted[spec.Quote.PageID] = true
+	}
+	return slices.DeleteFunc(slices.Clone(collected.Pages), func(page evidence.Page) bool {
+		return !quoted[page.ID] || page.Status != evidence.Read
+	})
+}
+
+// checker gathers a judgement's failures. It passes over zero values: the schema has refused those already.
+type checker struct {
+	doc   *evidence.Evidence
+	texts map[string]string
+	pages map[string]*passage.Page
+	// named holds the field in which each item was first named.
+	named map[string]string
+	// missed counts the quotes that were not found.
+	missed   int
+	failures []evidence.Failure
+}
+
+func (c *checker) refuse(field, format string, args ...any) {
+	c.failures = append(c.failures, evidence.Failure{Field: field, Message: fmt.Sprintf(format, args...)})
+}
+
+// page normalises a page's text the first time that it is needed.
+func (c *checker) page(id string) *passage.Page {
+	if c.pages[id] == nil {
+		c.pages[id] = passage.NewPage(c.texts[id])
+	}
+	return c.pages[id]
+}

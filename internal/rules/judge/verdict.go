@@ -1,0 +1,135 @@
+package judge
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/passage"
+	"example.com/refleet/internal/rules/wording"
+	"example.com/refleet/tasks/evidence"
+)
+
+const (
+	// ratioTolerance is the relative error up to which a size is consistent with the photo.
+	ratioTolerance = 0.1
+	// maxRatio is a height over width beyond any product's. It keeps the ratio finite.
+	maxRatio = 1e9
+)
+
+// decide builds the final of a judgement that has passed its checks.
+func decide(collected *evidence.Evidence, judgement *document.Judgement) *evidence.Evidence {
+	final := *collected
+	final.ID, final.Status = judgement.FinalID(), evidence.StatusFinal
+	final.Items, final.Unknowns = slices.Clone(collected.Items), append([]string{}, collected.Unknowns...)
+	final.Judged = &evidence.Judged{
+		CollectedID: collected.ID, JudgementDigest: judgement.Digest(),
+		Similar: append([]evidence.Similar{}, judgement.Similar...), SpecQuotes: []evidence.SpecQuote{},
+	}
+	words := wording.For(collected.Locale)
+	if judgement.Identity != nil {
+		identify(&final, judgement.Identity, words)
+	}
+	for _, similar := range judgement.Similar {
+		code := evidence.VerdictNotCopied
+		if similar.Decision == evidence.Borrow {
+			code = evidence.VerdictBorrowed
+		}
+		itemOf(&final, similar.ItemID).Verdict = &evidence.Verdict{Code: code, Basis: words.Similar(similar)}
+	}
+	for _, exclusion := range judgement.Excluded {
+		item := itemOf(&final, exclusion.ItemID)
+		item.Status = evidence.ItemExcluded
+		item.Verdict = &evidence.Verdict{Code: evidence.VerdictExcluded, Basis: words.Excluded(exclusion.Reason)}
+	}
+	for i, spec := range judgement.Specs {
+		id, page := fmt.Sprintf("sp%d", i+1), evidence.OrZero(itemOf(collected, spec.Quote.PageID))
+		final.Items = append(final.Items, evidence.Item{
+			ID: id, Kind: evidence.KindSpec, Title: spec.Title, Role: spec.Value, Source: page.Source,
+			Status: evidence.ItemReady, TextSource: page.TextSource,
+		})
+		final.SpecQuotes = append(final.SpecQuotes, evidence.SpecQuote{ID: id, Quote: spec.Quote})
+	}
+	return &final
+}
+
+// identify gives final its identity, and the candidates their titles and verdicts.
+func identify(final *evidence.Evidence, claimed *evidence.IdentityClaim, words wording.Words) {
+	identity := &evidence.Identity{
+		Candidates: []evidence.CheckedCandidate{}, ChosenItemID: claimed.ChosenItemID, UnidentifiedReason: claimed.UnidentifiedReason,
+	}
+	var chosen evidence.CheckedCandidate
+	for _, candidate := range claimed.Candidates {
+		checked := evidence.CheckedCandidate{
+			ItemID: candidate.ItemID, Name: candidate.Name, DimensionsMM: candidate.DimensionsMM, Quote: candidate.Quote,
+			RatioCheck:  checkRatio(candidate.DimensionsMM, final.UserImage),
+			NameInQuote: strings.Contains(caseless(candidate.Quote.Text), caseless(candidate.Name)),
+		}
+		identity.Candidates = append(identity.Candidates, checked)
+
+		item := itemOf(final, candidate.ItemID)
+		if checked.NameInQuote {
+			item.Title = candidate.Name
+		}
+		if candidate.ItemID == evidence.OrZero(claimed.ChosenItemID) {
+			chosen = checked
+			item.Verdict = &evidence.Verdict{Code: evidence.VerdictClosest, Basis: words.Closest(item.Title, checked.RatioCheck)}
+		}
+		if checked.RatioCheck.Status == evidence.RatioMismatch {
+			item.Verdict = &evidence.Verdict{Code: evidence.VerdictRatioMismatch, Basis: words.Ratio(checked.RatioCheck)}
+		}
+	}
+	switch {
+	case claimed.ChosenItemID == nil:
+		final.Unknowns = append(final.Unknowns, claimed.UnidentifiedReason)
+	case chosen.RatioCheck.Status == evidence.RatioUnknown:
+		final.Unknowns = append(final.Unknowns, words.RatioUnchecked(chosen.RatioCheck.Reason))
+	}
+	final.Identity = identity
+	identity.Conflict = conflict(final, chosen, words)
+}
+
+// conflict says how the photo speaks against the choice, or returns nil. chosen is zero if there is none.
+func conflict(final *evidence.Evidence, chosen evidence.CheckedCandidate, words wording.Words) *string {
+	switch chosen.RatioCheck.Status {
+	case evidence.RatioConsistent:
+		return nil
+	case evidence.RatioMismatch:
+		return new(words.ChosenMismatches(itemOf(final, chosen.ItemID).Title, chosen.RatioCheck))
+	}
+	var titles []string
+	for _, other := range final.Identity.Candidates {
+		title := itemOf(final, other.ItemID).Title
+		if other.RatioCheck.Status == evidence.RatioConsistent && other.Name != chosen.Name && !slices.Contains(titles, title) {
+			titles = append(titles, title)
+		}
+	}
+	if len(titles) == 0 {
+		return nil
+	}
+	return new(words.OthersConsistent(titles))
+}
+
+// checkRatio works from the rounded figures that it shows, so that anyone can repeat the sum.
+func checkRatio(size *evidence.Dimensions, photo *evidence.Photo) evidence.RatioCheck {
+	if size == nil {
+		return evidence.RatioCheck{Status: evidence.RatioUnknown, Reason: evidence.NoDimensions}
+	}
+	if photo == nil || photo.Measurement.Status != evidence.Measured {
+		return evidence.RatioCheck{Status: evidence.RatioUnknown, Reason: evidence.NoMeasurement}
+	}
+	measured, spec := photo.Measurement.AspectHOverW, fourPlaces(size.Height/size.Width)
+	const smallestRatio = 0.0001
+	relativeError := fourPlaces(math.Abs(measured-spec) / max(spec, smallestRatio))
+	status := evidence.RatioMismatch
+	if relativeError <= ratioTolerance {
+		status = evidence.RatioConsistent
+	}
+	return evidence.RatioCheck{Status: status, Measured: &measured, Spec: &spec, RelativeError: &relativeError, Tolerance: ratioTolerance}
+}
+
+func fourPlaces(value float64) float64 { return math.Round(value*1e4) / 1e4 }
+
+func caseless(text string) string { return strings.ToLower(strings.ToUpper(passage.Normalise(text))) }
