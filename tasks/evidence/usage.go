@@ -16,3 +16,14 @@ type UsageRow struct {
 
 // OutcomeUnsettled stands, in a UsageRow only, for a search with no outcome: one in flight, or a doubtful one.
 const OutcomeUnsettled Outcome = "unsettled"
+
+// RetryCost is what retrying a plan would do.
+type RetryCost struct {
+	// ID is the new plan's.
+	ID      string `json:"id"`
+	RetryOf string `json:"retry_of"`
+	// Joins says that the retry has been made already, so that making it again pays nothing.
+	Joins  bool    `json:"joins"`
+	Pays   []Query `json:"pays"`
+	Reuses []Query `json:"reuses"`
+}

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -115,13 +116,31 @@ func MarshalRequest(request evidence.Request) ([]byte, error) {
 
 func decodePNG(encoded string) ([]byte, error) {
 	png, err := base64.StdEncoding.DecodeString(encoded)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, fmt.Errorf("must be plain padded base64, with no data: prefix (%w)", err)
-	case len(png) > MaxUserImageBytes:
-		return nil, fmt.Errorf("is larger than %d MB when decoded", MaxUserImageBytes>>20)
-	case !bytes.HasPrefix(png, []byte("\x89PNG\r\n\x1a\n")):
-		return nil, fmt.Errorf("is not a PNG file; `enqueue research --image` and POST /v1/images convert other formats")
 	}
-	return png, nil
+	return png, checkPNG(png)
+}
+
+func checkPNG(png []byte) error {
+	switch {
+	case len(png) > MaxUserImageBytes:
+		return fmt.Errorf("is larger than %d MB when decoded", MaxUserImageBytes>>20)
+	case !bytes.HasPrefix(png, []byte("\x89PNG\r\n\x1a\n")):
+		return errors.New("is not a PNG file; `enqueue research --image` and POST /v1/images convert other formats")
+	}
+	return nil
+}
+
+// Attach makes png the user's image, exactly as if the request had carried it.
+func (r *Request) Attach(png []byte) error {
+	err := checkPNG(png)
+	if r.UserImage != nil {
+		err = errors.New("is given twice: in the request, and as an attached photo")
+	}
+	if err != nil {
+		return evidence.Invalid(evidence.Failure{Field: "user_image", Message: err.Error()})
+	}
+	r.UserImage = new(Digest(png))
+	return nil
 }

@@ -66,21 +66,34 @@ func (c *Claim) CheckCheckpoint(submission *archive.Submission) error {
 	return err
 }
 
-// Checkpoint returns a job's in-progress evidence, or nil if it has none.
+// Checkpoint returns a job's in-progress evidence, or a CodeNotFound error. One that Redis lacks is rebuilt from the
+// ledger.
 func (b *Board) Checkpoint(ctx context.Context, id string) (*evidence.Evidence, error) {
+	submission, err := b.archive.Submission(ctx, id)
+	if err != nil {
+		return nil, err
+	}
 	text, err := b.redis.Get(ctx, checkpointKey(id)).Result()
-	if errors.Is(err, redis.Nil) {
-		return nil, nil
-	} else if err != nil {
+	if err != nil && !errors.Is(err, redis.Nil) {
 		return nil, b.fault(err)
 	}
 	saved, err := parseCheckpoint(id, text)
 	if err != nil {
 		return nil, err
 	}
-	submission, err := b.archive.Submission(ctx, id)
-	if err != nil {
-		return nil, err
+	if text == "" {
+		entries, err := b.ledger.Entries(ctx, submission.Request)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if entry != nil {
+				saved.Searches = append(saved.Searches, entry.Search)
+			}
+		}
+		if len(saved.Searches) == 0 {
+			return nil, evidence.Errorf(evidence.CodeNotFound, "job %s has no checkpoint", id)
+		}
 	}
 	return saved.document(submission)
 }

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -80,9 +79,4 @@ func (b *Board) runningElsewhere(id string) (bool, error) {
 		return false, nil
 	}
 	return b.dir.Locked(id)
-}
-
-// CancelElsewhere cancels a job that this Redis does not have. Its owner, or its waiter after a wipe, finds the note.
-func (b *Board) CancelElsewhere(ctx context.Context, id string) error {
-	return b.archive.SaveStop(ctx, id, archive.Stop{State: evidence.JobCancelled, Error: cancelled(id), At: evidence.At(time.Now())})
 }

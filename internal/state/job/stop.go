@@ -20,13 +20,18 @@ func (c *Claim) Stop(ctx context.Context, cause error, doubtful ...evidence.Doub
 	return c.board.stop(ctx, c.Job, c.Step, c.Token, evidence.AsError(cause), doubtful)
 }
 
-// Cancel ends a job that is active, and leaves any other as it is. A search in flight is still recorded.
+// Cancel ends a job that is active. A search in flight is still recorded. For a job that this Redis does not have it
+// leaves a note in the store, which the job's embedded owner, or its waiter after a wipe, finds.
 func (b *Board) Cancel(ctx context.Context, id string) error {
-	return b.stop(ctx, id, "", "", cancelled(id), nil)
-}
-
-func cancelled(id string) *evidence.Error {
-	return evidence.Errorf(evidence.CodeCancelled, "job %s was cancelled", id)
+	cause := evidence.Errorf(evidence.CodeCancelled, "job %s was cancelled", id)
+	job, err := b.Live(ctx, id)
+	if err != nil {
+		return err
+	}
+	if job == nil || b.dir != nil && !job.State.Active() {
+		return b.archive.SaveStop(ctx, id, archive.Stop{State: evidence.JobCancelled, Error: cause, At: evidence.At(time.Now())})
+	}
+	return b.stop(ctx, id, "", "", cause, nil)
 }
 
 func (b *Board) stop(ctx context.Context, id string, step tasks.Step, token string, cause *evidence.Error, doubtful []evidence.DoubtfulSearch) error {

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"time"
 
 	"example.com/refleet/internal/rules/document"
@@ -21,7 +22,7 @@ const listedTextLength = 120
 
 // Occasion is why a job is submitted, and so from which states it starts.
 type Occasion struct {
-	// from names those states; "unknown" is a job that Redis does not have.
+	// from names those states; "unknown" is a job that Redis does not have, "recalled" one that RecallAll listed.
 	from string
 	// isNew spares dispatch a look at a ledger that must be empty. If it is wrong, the ledger still refuses a second send.
 	isNew bool
@@ -35,6 +36,9 @@ var (
 	Again = Occasion{from: FirstTime.from}
 	// EvidenceGone is for a job that Redis has as collected, and whose evidence is not in the store.
 	EvidenceGone = Occasion{from: FirstTime.from + " collected"}
+
+	// Lost is for a waiter whose job has left Redis. It must not resume one that somebody has stopped since.
+	Lost = Occasion{from: "unknown recalled"}
 
 	lateOutcome = Occasion{from: "needs_reconciliation"}
 )
@@ -71,6 +75,11 @@ func (b *Board) MarkRetried(ctx context.Context, id, as string) error {
 func indexEntry(submitted evidence.Time, id string) string {
 	return fmt.Sprintf("%013d:%s", submitted.UnixMilli(), id)
 }
+
+var cursorPattern = regexp.MustCompile(`^[0-9]{13}:ref-[0-9a-f]{16}$`)
+
+// IsCursor reports whether text can be a JobList's Next.
+func IsCursor(text string) bool { return cursorPattern.MatchString(text) }
 
 func listedText(request *document.Request) string {
 	return document.Clip(request.Text, listedTextLength)

@@ -34,7 +34,8 @@ const (
 
 // S3Config says where a bucket is.
 type S3Config struct {
-	Endpoint, Bucket, Region           string
+	Endpoint                           string
+	Bucket, Region                     string
 	AccessKey, SecretKey, SessionToken string
 }
 

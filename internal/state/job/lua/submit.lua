@@ -1,7 +1,8 @@
 -- Starts a job, or a new run of one whose state is among those that may resume; otherwise leaves it as it is.
 -- ARGV: id, index entry, scope, text, submission, outline, whether the plan is brand new, the states that may resume.
 -- Verdict: started, resumed or unchanged.
-if active or not string.find(ARGV[8], state or 'unknown', 1, true) then
+local function among(name) return string.find(ARGV[8], name, 1, true) end
+if active or not (among(state or 'unknown') or (among('recalled') and redis.call('HEXISTS', job, 'recalled') == 1)) then
   return state and snapshot('unchanged') or { 'verdict', 'unchanged' }
 end
 local verdict = state and 'resumed' or 'started'

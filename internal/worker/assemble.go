@@ -1,0 +1,62 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
+)
+
+// assemble stores the collected evidence, last of all that it names, and ends the job.
+func (w *Worker) assemble(s *step) error {
+	submission, err := s.Submission()
+	if err != nil {
+		return err
+	}
+	searches, searchesErr := s.Searches()
+	reads, readsErr := s.Reads()
+	if err := errors.Join(searchesErr, readsErr); err != nil {
+		return err
+	}
+	assembly, err := planner.Assemble(planner.Results{Request: submission.Request, Photo: submission.Photo, Searches: searches, Reads: reads})
+	if err == nil {
+		err = planner.Answers(assembly.Evidence, submission.Request)
+	}
+	if err != nil {
+		return store.Damaged("the checkpoint of "+s.Job, err)
+	}
+	doc := assembly.Evidence
+	ours := &archive.Record{StoredAt: evidence.At(time.Now()), Timeline: assembly.Timeline}
+	if ours.Evidence, err = document.MarshalEvidence(doc); err != nil {
+		return fmt.Errorf("the evidence would break its schema: %w", err)
+	}
+	for _, snippet := range assembly.Snippets {
+		if err := w.saveBlob(s, snippet, store.JSON); err != nil {
+			return err
+		}
+	}
+
+	retry := w.retrier(s.log)
+	standing, err := patiently(w.reads, retry, func(ctx context.Context) (*archive.Record, error) {
+		return w.State.Archive.SaveRecord(ctx, s.Job, ours)
+	})
+	if err == nil && standing != ours { // An earlier run got there first, and hosts may have read its document.
+		doc, err = standing.Parse(s.Job)
+	}
+	if err != nil {
+		return err
+	}
+	if err := retry.do(w.reads, func(ctx context.Context) error { return w.State.Jobs.Collect(ctx, doc, standing.Evidence) }); err != nil {
+		return err
+	}
+	w.metrics.collected.Inc()
+	w.metrics.snippets.Add(float64(len(assembly.Snippets)))
+	s.log.Info().Int("searches", len(doc.Searches)).Int("pages", len(doc.Pages)).Int("images", len(doc.Images)).Msg("collected")
+	return nil
+}

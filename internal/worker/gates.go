@@ -1,0 +1,95 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"example.com/refleet/internal/state/gate"
+	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/web/search"
+	"example.com/refleet/tasks/evidence"
+)
+
+// SearchConfig is how a worker pays for searches.
+type SearchConfig struct {
+	Client *search.Client
+	// Provider is the name that the ledger records.
+	Provider string
+	// PerSecond and DailyLimit hold for the whole fleet. A nil DailyLimit is none.
+	PerSecond  float64
+	DailyLimit *int
+}
+
+// gates are what a search must pass before it is marked.
+type gates struct {
+	// unfit is why this worker can send no search at all.
+	unfit       error
+	breaker     *gate.Breaker
+	dailyCap    *ledger.Cap
+	admit, pace *gate.Rate
+}
+
+// prepareSearch fails only on an outage. A worker without a key, or with a store that cannot hold the ledger, still
+// serves the jobs that need neither.
+func (w *Worker) prepareSearch(ctx context.Context) error {
+	g, provider := &w.gates, w.Search.Client
+	g.unfit = provider.Ready()
+	if err := store.CheckCreateOnly(ctx, w.State.Store); errors.Is(err, store.ErrOverwrites) {
+		g.unfit = evidence.Errorf(evidence.CodeCheckpointRequired, "no search can be sent: %w", err)
+	} else if err != nil {
+		return err
+	}
+	w.self.Provider, w.self.Fingerprint = w.Search.Provider, provider.Fingerprint()
+	if g.unfit != nil {
+		w.self.SearchProblem = evidence.AsError(g.unfit).Message
+		w.Log.Warn().Err(g.unfit).Msg("jobs with a search to send will fail")
+	}
+	if w.Search.DailyLimit != nil {
+		g.dailyCap = w.State.Ledger.Cap(*w.Search.DailyLimit)
+	}
+	g.admit, g.pace = gate.Rates(w.State.Redis, w.Search.PerSecond)
+	g.breaker = gate.NewBreaker(w.State.Redis, w.State.Store, provider.Fingerprint())
+	return g.breaker.Recall(ctx)
+}
+
+// pass reports why the given searches must not be sent now. It may be asked again, at no cost to the cap.
+func (d *dispatch) pass(ctx context.Context, searches []string) error {
+	g := &d.w.gates
+	if g.unfit != nil {
+		return g.unfit
+	}
+	d.passing.Lock()
+	defer d.passing.Unlock()
+	return d.retry.do(ctx, func(ctx context.Context) error {
+		// A job that has begun to pay goes on, whatever the breaker says: what it has bought should not wait.
+		if !d.begun.Load() {
+			shaky, err := g.breaker.Admit(ctx, d.Job)
+			if d.shaky.Store(shaky); err != nil {
+				return err
+			}
+		}
+		if g.dailyCap == nil {
+			return nil
+		}
+		return g.dailyCap.Reserve(ctx, time.Now(), d.Job, searches)
+	})
+}
+
+// report tells the breaker what a reply says of the provider. The next reply makes up for a report that is lost.
+func (d *dispatch) report(ctx context.Context, reply search.Reply) {
+	var err error
+	switch breaker := d.w.gates.breaker; {
+	case reply.Code == evidence.CodeAuth || reply.Code == evidence.CodeQuota:
+		d.shaky.Store(false) // A sibling's good reply must not undo this.
+		err = breaker.Refused(ctx, reply.Code)
+	case !reply.Connected:
+		err = breaker.Unreachable(ctx, reply.Code)
+	case d.shaky.Swap(false):
+		err = breaker.Clear(ctx)
+	}
+	if err != nil {
+		d.log.Warn().Err(err).Msg("the breaker missed a reply")
+	}
+}

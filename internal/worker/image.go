@@ -1,0 +1,55 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/tasks/evidence"
+)
+
+// readImage saves the first of a page's candidates that makes a picture. When none does, the record is the last one's.
+func (w *Worker) readImage(s *step) error {
+	reads, err := s.Reads()
+	if err != nil {
+		return err
+	}
+	read := reads[planner.PageStepOf(s.Step)]
+	if !read.HasCandidates() {
+		return fmt.Errorf("the page of %s has no image candidates on record", s.Step)
+	}
+	var url string
+	var picture convert.Picture
+	for _, url = range read.Page.ImageCandidates {
+		if picture, err = w.picture(w.reads, url, cmp.Or(evidence.OrZero(read.Page.FinalURL), read.Page.URL)); err != nil {
+			return err
+		}
+		if picture.Reason == "" {
+			break
+		}
+	}
+	image := &evidence.Image{
+		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(picture.Reason), SourceMediaType: evidence.OrNull(picture.SourceMediaType),
+	}
+	if picture.Reason == "" {
+		blob := document.ImageBlob(picture.Bytes)
+		image.Status, image.BlobRef, image.SHA256 = evidence.Read, new(blob.Ref), new(blob.SHA256)
+		image.MediaType, image.Measurement = new(picture.MediaType), picture.Measurement
+		if err := w.saveBlob(s, blob, picture.MediaType); err != nil {
+			return err
+		}
+	}
+	w.metrics.images.WithLabelValues(cmp.Or(string(evidence.OrZero(image.Reason)), string(evidence.Read))).Inc()
+	return w.finish(s, planner.Read{Image: image})
+}
+
+func (w *Worker) picture(ctx context.Context, url, pageURL string) (convert.Picture, error) {
+	download, err := w.Reader.Image(ctx, url, pageURL)
+	if err != nil || download.Reason != "" {
+		return convert.Picture{Reason: download.Reason}, err
+	}
+	return w.Converter.Convert(ctx, download.Body)
+}

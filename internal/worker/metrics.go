@@ -1,0 +1,120 @@
+package worker
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"example.com/refleet/internal/state"
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+const scrapeTimeout = 3 * time.Second
+
+// metrics counts this process's own work.
+type metrics struct {
+	registry                       *prometheus.Registry
+	searches, pages, images, stops *prometheus.CounterVec
+	snippets, collected, redone    prometheus.Counter
+	stepSeconds                    *prometheus.HistogramVec
+}
+
+// Metrics returns the worker's counters and the fleet's gauges.
+func (w *Worker) Metrics() prometheus.Gatherer { return w.metrics.registry }
+
+func newMetrics(s *state.State) *metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(fleetGauges{s}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return promauto.With(registry).NewCounterVec(prometheus.CounterOpts{Namespace: "refleet", Name: name, Help: help}, labels)
+	}
+	m := &metrics{
+		registry:  registry,
+		searches:  counter("searches_total", "Searches sent, by outcome and error code.", "provider", "outcome", "code"),
+		pages:     counter("pages_total", "Pages fetched: read, or the reason why not.", "result"),
+		images:    counter("images_total", "Images fetched: read, or the reason why not.", "result"),
+		stops:     counter("jobs_stopped_total", "Jobs stopped, by error code.", "code"),
+		snippets:  counter("snippet_fallbacks_total", "Pages whose text is only their search snippet.").WithLabelValues(),
+		collected: counter("jobs_collected_total", "Jobs whose evidence was stored.").WithLabelValues(),
+		redone:    counter("steps_redone_total", "Steps taken over from dead workers.").WithLabelValues(),
+		stepSeconds: promauto.With(registry).NewHistogramVec(prometheus.HistogramOpts{
+			Namespace: "refleet", Name: "step_seconds", Help: "Time from a step's claim to its result.",
+			Buckets: prometheus.ExponentialBuckets(0.005, 3, 10),
+		}, []string{"stage"}),
+	}
+	// A series that first appears at 1 has no increase, and would not set off an alert.
+	for _, code := range []evidence.Code{
+		evidence.CodeReconciliationRequired, evidence.CodeConfig, evidence.CodeCheckpointRequired, evidence.CodeHost,
+		evidence.CodeInternal, evidence.CodeAuth, evidence.CodeQuota, evidence.CodeDNS, evidence.CodeTransport, evidence.CodeTimeout,
+	} {
+		m.stops.WithLabelValues(string(code))
+	}
+	return m
+}
+
+// fleetGauges reads Redis at each scrape, so every worker reports the same values.
+type fleetGauges struct{ state *state.State }
+
+var (
+	redisUpGauge  = prometheus.NewDesc("refleet_redis_up", "Whether this worker can read the fleet's gauges.", nil, nil)
+	jobsGauge     = prometheus.NewDesc("refleet_jobs", "Jobs in Redis, by state.", []string{"state"}, nil)
+	doubtfulGauge = prometheus.NewDesc("refleet_doubtful_jobs", "Jobs that need reconciliation and have not been retried.", nil, nil)
+	depthGauge    = prometheus.NewDesc("refleet_queue_depth", "Tasks that wait for a worker.", []string{"queue"}, nil)
+	ageGauge      = prometheus.NewDesc("refleet_queue_age_seconds", "How long the next task has waited.", []string{"queue"}, nil)
+	workersGauge  = prometheus.NewDesc("refleet_queue_workers", "Live workers that serve the queue.", []string{"queue"}, nil)
+)
+
+func (fleetGauges) Describe(out chan<- *prometheus.Desc) {
+	for _, desc := range []*prometheus.Desc{redisUpGauge, jobsGauge, doubtfulGauge, depthGauge, ageGauge, workersGauge} {
+		out <- desc
+	}
+}
+
+func (g fleetGauges) Collect(out chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
+	defer cancel()
+	set := func(desc *prometheus.Desc, value float64, labels ...string) {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
+	}
+	if g.read(ctx, set) != nil {
+		set(redisUpGauge, 0)
+		return
+	}
+	set(redisUpGauge, 1)
+}
+
+func (g fleetGauges) read(ctx context.Context, set func(*prometheus.Desc, float64, ...string)) error {
+	counts, doubtful, err := g.state.Jobs.Counts(ctx)
+	if err != nil {
+		return err
+	}
+	set(doubtfulGauge, float64(doubtful))
+	for state, count := range counts {
+		set(jobsGauge, float64(count), string(state))
+	}
+	workers, err := g.state.Jobs.Workers(ctx)
+	if err != nil {
+		return err
+	}
+	for _, queue := range tasks.Queues() {
+		backlog, err := g.state.Queues.Backlog(ctx, queue)
+		if err != nil {
+			return err
+		}
+		serving := 0
+		for _, worker := range workers {
+			if slices.Contains(worker.Queues, queue) {
+				serving++
+			}
+		}
+		set(depthGauge, float64(backlog.Depth), string(queue))
+		set(ageGauge, backlog.Age.Seconds(), string(queue))
+		set(workersGauge, float64(serving), string(queue))
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
+)
+
+func (w *Worker) readPage(s *step) error {
+	url, _ := s.plan.URL(s.Step)
+	fetched, err := w.Reader.Page(w.reads, url)
+	if err != nil {
+		return err
+	}
+	page := &evidence.Page{
+		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(fetched.Reason),
+		FinalURL: evidence.OrNull(fetched.FinalURL), Title: evidence.OrNull(fetched.Title),
+		RawSHA256: evidence.OrNull(fetched.RawSHA256), PartialSHA256: fetched.PartialSHA256,
+	}
+	// Only a page that was itself read offers a picture: whether a snippet will stand in for another is not known yet.
+	if fetched.Reason == "" {
+		page.ImageCandidates = fetched.ImageCandidates
+		text, err := planner.SetText(page, fetched.Text)
+		if err != nil {
+			return err
+		}
+		if err := w.saveBlob(s, text, store.JSON); err != nil {
+			return err
+		}
+	}
+	w.metrics.pages.WithLabelValues(cmp.Or(string(fetched.Reason), string(evidence.Read))).Inc()
+	return w.finish(s, planner.Read{Page: page})
+}
+
+func (w *Worker) saveBlob(s *step, blob document.Blob, mediaType string) error {
+	return w.retrier(s.log).do(w.reads, func(ctx context.Context) error { return w.State.Archive.SaveBlob(ctx, blob, mediaType) })
+}
+
+func (w *Worker) finish(s *step, read planner.Read) error {
+	read.Span = evidence.Span{Worker: w.self.ID, StartedAt: evidence.At(s.started), FinishedAt: evidence.At(time.Now())}
+	return w.retrier(s.log).do(w.reads, func(ctx context.Context) error { return s.Finish(ctx, read) })
+}

@@ -1,0 +1,160 @@
+// Package worker runs the four stages of research. A worker keeps no state of its own, so a fleet grows by starting
+// more, and any of them may die at any moment.
+package worker
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"example.com/refleet/internal/state"
+	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/queue"
+	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/web/fetch"
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Defaults of a Config.
+const (
+	DefaultPatience  = 90 * time.Second
+	DefaultReadGrace = 10 * time.Second
+	// SearchGrace is how long searches in flight get at shutdown: the provider's 30 s, and time to store the reply.
+	SearchGrace = 45 * time.Second
+)
+
+// DefaultSlots returns how many steps of each stage a worker runs at once. Most of them wait on the network.
+func DefaultSlots() map[tasks.Queue]int {
+	return map[tasks.Queue]int{tasks.Search: 32, tasks.Page: 64, tasks.Image: 32, tasks.Assemble: 16}
+}
+
+// Config is what a worker works with. The caller keeps ownership of all of it.
+type Config struct {
+	State *state.State
+	// Slots names the queues to serve, with the size of each one's pool.
+	Slots map[tasks.Queue]int
+	// Search is needed only to serve the search queue.
+	Search    SearchConfig
+	Reader    *fetch.Reader
+	Converter *convert.Converter
+	// Patience is how long a step sits out an outage of Redis or the store before it stops its job.
+	Patience time.Duration
+	// ReadGrace is how long other steps get at shutdown before they are handed to another worker.
+	ReadGrace time.Duration
+	Log       zerolog.Logger
+}
+
+// Worker is a running set of pools, with the heartbeat that vouches for them.
+type Worker struct {
+	Config
+	self    job.Worker
+	heart   *job.Heart
+	gates   gates
+	metrics *metrics
+	pools   []*queue.Pool
+	claims  atomic.Int64
+
+	// The three stages of shutdown: nothing new is marked, then reads are cut off, then searches are.
+	intake, reads, sends phase
+	// handlers is held for reading by each running handler. asynq's own count forgets one whose lease it has lost.
+	handlers sync.RWMutex
+
+	alive      phase
+	background sync.WaitGroup
+	pulse      atomic.Pointer[job.Pulse]
+}
+
+// phase is a context with its end.
+type phase struct {
+	context.Context
+	end context.CancelFunc
+}
+
+func newPhase() phase {
+	ctx, end := context.WithCancel(context.Background())
+	return phase{ctx, end}
+}
+
+// Start prepares the store and begins to serve. It fails with CodeHost if Redis or the store cannot be used.
+func Start(ctx context.Context, config Config) (*Worker, error) {
+	host, _ := os.Hostname()
+	w := &Worker{
+		Config: config, heart: config.State.Jobs.NewHeart(), metrics: newMetrics(config.State),
+		self:   job.Worker{ID: strings.ToLower(rand.Text()[:12]), Host: host, StartedAt: evidence.At(time.Now())},
+		intake: newPhase(), reads: newPhase(), sends: newPhase(), alive: newPhase(),
+	}
+	w.Log = w.Log.With().Str("worker", w.self.ID).Logger()
+	w.self.Queues = slices.DeleteFunc(tasks.Queues(), func(name tasks.Queue) bool { return config.Slots[name] == 0 })
+	if err := w.prepare(ctx); err != nil {
+		return nil, err
+	}
+	w.background.Go(w.keepBeating)
+	w.background.Go(w.keepSweeping)
+	w.background.Go(w.keepRecalling)
+	for _, name := range w.self.Queues {
+		pool, err := w.State.Queues.Serve(name, config.Slots[name], SearchGrace+time.Second, w.Log, w.handle)
+		w.pools = append(w.pools, pool)
+		if err != nil {
+			w.Stop()
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+func (w *Worker) prepare(ctx context.Context) error {
+	if err := w.State.Queues.Announce(ctx); err != nil {
+		return err
+	}
+	if err := w.State.Store.Prepare(ctx); err != nil {
+		return err
+	}
+	if w.Slots[tasks.Search] > 0 {
+		if err := w.prepareSearch(ctx); err != nil {
+			return err
+		}
+	}
+	return w.beat(ctx)
+}
+
+// Ready reports why the worker cannot work just now.
+func (w *Worker) Ready(ctx context.Context) error {
+	if w.intake.Err() != nil {
+		return evidence.Errorf(evidence.CodeHost, "the worker is shutting down")
+	}
+	return errors.Join(w.State.PingRedis(ctx), w.State.Store.Ping(ctx))
+}
+
+// Stop drains the worker. No search is marked from now on, those in flight are recorded, and what is left goes to the
+// front of its queue for another worker.
+func (w *Worker) Stop() {
+	w.intake.end()
+	defer time.AfterFunc(w.ReadGrace, w.reads.end).Stop()
+	defer time.AfterFunc(SearchGrace, w.sends.end).Stop()
+	var pools sync.WaitGroup
+	for _, pool := range w.pools {
+		pools.Go(pool.Close)
+	}
+	pools.Wait()
+	w.handlers.Lock()
+	defer w.handlers.Unlock()
+	w.reads.end()
+	w.sends.end()
+	w.alive.end()
+	w.background.Wait()
+
+	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
+	defer cancel()
+	if err := errors.Join(w.beat(ctx), w.State.Jobs.Leave(ctx, w.self.ID)); err != nil {
+		w.Log.Warn().Err(err).Msg("could not leave the fleet's list")
+	}
+}

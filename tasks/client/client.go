@@ -1,0 +1,59 @@
+// Package client is Refleet's Go client: it submits research, reads evidence, finalizes judgements and manages jobs.
+// Every other interface is a thin layer over it.
+//
+// It talks to the fleet's Redis and store directly, so no worker needs to be reachable. Every failure carries an
+// [evidence.Error]; [evidence.CodeOf] gives its code. Any id may have the prefix "reference-evidence:".
+package client
+
+import (
+	"context"
+	"os"
+	"runtime"
+
+	"golang.org/x/sync/semaphore"
+
+	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/state"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Client is safe for concurrent use.
+type Client struct {
+	state  *state.State
+	policy urlpolicy.Policy
+	demo   bool
+	// measuring bounds the memory that photos take while they are decoded.
+	measuring *semaphore.Weighted
+}
+
+// New returns a client. It connects on first use, and fails with CodeConfig, naming every bad setting.
+func New(config Config) (*Client, error) {
+	opened, err := state.Open(config.state())
+	if err != nil {
+		return nil, err
+	}
+	return &Client{
+		state: opened, policy: urlpolicy.Policy{Allow: config.AllowNetworks}, demo: evidence.OrZero(config.Embedded).Demo,
+		measuring: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+	}, nil
+}
+
+// FromEnv returns a client for the fleet that the environment names.
+func FromEnv() (*Client, error) {
+	config, err := ConfigFromEnv(os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	return New(config)
+}
+
+// Ping reports whether Redis and the store can be used. It creates the bucket if that is missing.
+func (c *Client) Ping(ctx context.Context) error {
+	if err := c.state.PingRedis(ctx); err != nil {
+		return err
+	}
+	return c.state.Store.Prepare(ctx)
+}
+
+// Close ends the client's connections. Jobs on a fleet go on.
+func (c *Client) Close() { c.state.Close() }

@@ -1,0 +1,78 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/job"
+	"example.com/refleet/tasks/evidence"
+)
+
+// The size of a page of jobs.
+const (
+	DefaultListLimit = 50
+	MaxListLimit     = 1000
+)
+
+// Job returns where a plan's work stands. A final's id gives the job that it was made from.
+func (c *Client) Job(ctx context.Context, id string) (*evidence.Job, error) {
+	id, err := document.ParseID(id)
+	if err != nil {
+		return nil, err
+	}
+	return c.state.Jobs.Job(ctx, document.PlanID(id))
+}
+
+// List returns a page of jobs, newest first. A fleet lists a job until a week after it ended, and a doubtful one until
+// it is retried.
+func (c *Client) List(ctx context.Context, filter evidence.JobFilter) (evidence.JobList, error) {
+	var failures []evidence.Failure
+	if filter.State != "" && !slices.Contains(evidence.JobStates(), filter.State) {
+		failures = append(failures, evidence.Failure{Field: "state", Message: fmt.Sprintf("must be one of %v", evidence.JobStates())})
+	}
+	if filter.Limit = cmp.Or(filter.Limit, DefaultListLimit); filter.Limit < 1 || filter.Limit > MaxListLimit {
+		failures = append(failures, evidence.Failure{Field: "limit", Message: fmt.Sprintf("must be from 1 to %d", MaxListLimit)})
+	}
+	if filter.Cursor != "" && !job.IsCursor(filter.Cursor) {
+		failures = append(failures, evidence.Failure{Field: "cursor", Message: "must be the next of an earlier page"})
+	}
+	if len(failures) > 0 {
+		return evidence.JobList{}, evidence.Invalid(failures...)
+	}
+	return c.state.Jobs.List(ctx, filter)
+}
+
+// Resume submits a failed or cancelled job again, under its own id. It pays only for searches that were never sent.
+func (c *Client) Resume(ctx context.Context, id string) (*Ticket, error) {
+	_, submission, err := c.submission(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return c.submit(ctx, submission, nil)
+}
+
+// Cancel starts no further step of a job, and returns it. A search in flight is still recorded. A job that has already
+// ended is returned as it is.
+func (c *Client) Cancel(ctx context.Context, id string) (*evidence.Job, error) {
+	current, err := c.Job(ctx, id)
+	if err != nil || !current.State.Active() && !job.Interrupted(current) {
+		return current, err
+	}
+	if err := c.state.Jobs.Cancel(ctx, current.ID); err != nil {
+		return nil, err
+	}
+	return c.Job(ctx, id)
+}
+
+// Usage counts, from the ledger, the searches sent from since until just before until: what the provider's bill should
+// say. A zero time leaves that end open.
+func (c *Client) Usage(ctx context.Context, since, until time.Time) (evidence.Usage, error) {
+	if !until.IsZero() && until.Before(since) {
+		return evidence.Usage{}, evidence.Invalid(evidence.Failure{Field: "until", Message: "is before since"})
+	}
+	return c.state.Ledger.Usage(ctx, since, until)
+}

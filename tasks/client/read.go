@@ -1,0 +1,69 @@
+package client
+
+import (
+	"context"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Evidence returns collected or final evidence from the store. It needs no Redis, and like every read starts no work.
+func (c *Client) Evidence(ctx context.Context, id string) (*evidence.Evidence, error) {
+	id, err := document.ParseID(id)
+	if err != nil {
+		return nil, err
+	}
+	return c.state.Archive.Evidence(ctx, id)
+}
+
+// Checkpoint returns the in-progress evidence of a job that has begun its searches. It is never a result.
+func (c *Client) Checkpoint(ctx context.Context, id string) (*evidence.Evidence, error) {
+	id, err := document.ParseID(id)
+	if err != nil {
+		return nil, err
+	}
+	return c.state.Jobs.Checkpoint(ctx, id)
+}
+
+// Text returns the saved text of one of a document's pages: what a quote is checked against.
+func (c *Client) Text(ctx context.Context, id, pageID string) (string, error) {
+	doc, err := c.Evidence(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	page := doc.Page(pageID)
+	switch {
+	case page == nil:
+		return "", evidence.Errorf(evidence.CodeNotFound, "%s has no page %q; it has %d, from p1", doc.ID, document.Clip(pageID, 40), len(doc.Pages))
+	case page.TextBlobRef == nil:
+		return "", evidence.Errorf(evidence.CodeNotFound, "page %s of %s has no text: it could not be read (%s)", page.ID, doc.ID, evidence.OrZero(page.Reason))
+	}
+	return c.state.Archive.Text(ctx, *page.TextBlobRef)
+}
+
+// Blob returns the stored bytes that ref names, checked against its digest. An image is stored as itself; a page's
+// text or a receipt as the JSON {"text":"…"}.
+func (c *Client) Blob(ctx context.Context, ref string) ([]byte, error) {
+	return c.state.Archive.Blob(ctx, ref)
+}
+
+// Timeline returns when each search, page and image of collected or final evidence ran.
+func (c *Client) Timeline(ctx context.Context, id string) ([]evidence.Span, error) {
+	id, err := document.ParseID(id)
+	if err != nil {
+		return nil, err
+	}
+	record, err := c.state.Archive.Record(ctx, document.PlanID(id))
+	return evidence.OrZero(record).Timeline, err
+}
+
+// submission returns the plan behind an id, with its stored request.
+func (c *Client) submission(ctx context.Context, id string) (string, *archive.Submission, error) {
+	id, err := document.ParseID(id)
+	if err != nil {
+		return "", nil, err
+	}
+	submission, err := c.state.Archive.Submission(ctx, document.PlanID(id))
+	return document.PlanID(id), submission, err
+}
