@@ -26,7 +26,11 @@ type background struct {
 	floor uint8
 	// shift holds how much brighter than rgb each value of each channel makes a pixel, in 256ths.
 	shift [3][256]int32
+	// plainRun is a run of pixels of the colour rgb.
+	plainRun [run * raster.RGB]uint8
 }
+
+const run = 8
 
 // backgroundOf judges the background from the picture's outermost pixels, and reports whether it is plain.
 func backgroundOf(picture raster.Rows) (*background, bool) {
@@ -44,12 +48,15 @@ func backgroundOf(picture raster.Rows) (*background, bool) {
 			ground.shift[c][value] = lumaWeights[c] * (int32(value) - int32(ground.rgb[c]))
 		}
 	}
+	for i := range ground.plainRun {
+		ground.plainRun[i] = ground.rgb[i%raster.RGB]
+	}
 
 	var contrasts histogram
-	var contrast [1]uint8
+	var one [1]uint8
 	for _, pixel := range border {
-		ground.contrastRow(contrast[:], pixel[:], raster.RGBA)
-		contrasts[contrast[0]]++
+		ground.contrastRow(one[:], pixel[:], raster.RGBA)
+		contrasts[one[0]]++
 	}
 	if contrasts.percentile(plainPercent) > plainContrast {
 		return nil, false
@@ -84,21 +91,27 @@ func (b *background) contrastRow(out, row []uint8, channels int) {
 			out[x] = row[x*raster.RGBA+3]
 		}
 	case channels == raster.RGB:
-		for x := range out {
-			out[x] = b.contrast((*[3]uint8)(row[x*raster.RGB:]))
+		for x := 0; x < len(out); x += run {
+			// Much of a product photo is exactly the background.
+			if rest := row[x*raster.RGB:]; len(rest) >= len(b.plainRun) && [run * raster.RGB]uint8(rest) == b.plainRun {
+				*(*[run]uint8)(out[x:]) = [run]uint8{}
+				continue
+			}
+			for x := x; x < min(x+run, len(out)); x++ {
+				out[x] = contrast(b.shift[0][row[3*x]], b.shift[1][row[3*x+1]], b.shift[2][row[3*x+2]])
+			}
 		}
 	default:
 		for x := range out {
 			pixel := row[x*raster.RGBA:][:raster.RGBA]
-			out[x] = uint8(uint(b.contrast((*[3]uint8)(pixel))) * uint(pixel[3]) / 0xff)
+			out[x] = uint8(uint(contrast(b.shift[0][pixel[0]], b.shift[1][pixel[1]], b.shift[2][pixel[2]])) * uint(pixel[3]) / 0xff)
 		}
 	}
 }
 
 // contrast is the difference in brightness, which compression keeps sharp. A difference in hue alone, which it smears,
 // counts for a quarter.
-func (b *background) contrast(rgb *[3]uint8) uint8 {
-	red, green, blue := b.shift[0][rgb[0]], b.shift[1][rgb[1]], b.shift[2][rgb[2]]
+func contrast(red, green, blue int32) uint8 {
 	return uint8((max(abs(red+green+blue), (abs(red)+abs(green)+abs(blue))>>2) + 255) >> 8)
 }
 

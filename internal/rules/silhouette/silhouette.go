@@ -19,6 +19,7 @@ const MaxPixels = 64_000_000
 const (
 	errPixelsMissing = png.FormatError("not enough pixel data")
 	errPixelsInflate = png.FormatError("too much pixel data")
+	errEndMissing    = png.FormatError("unexpected EOF")
 	errSizeOverflows = png.UnsupportedError("dimension overflow")
 )
 
@@ -41,7 +42,7 @@ func MeasurePNG(data []byte) evidence.Measurement {
 
 func reasonFor(err error) evidence.MeasurementReason {
 	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, errPixelsMissing):
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, errPixelsMissing), errors.Is(err, errEndMissing):
 		return evidence.PNGTruncated
 	case errors.Is(err, errPixelsInflate), errors.Is(err, errSizeOverflows):
 		return evidence.PNGTooLarge
@@ -55,9 +56,9 @@ func Measure(picture raster.Rows) evidence.Measurement {
 	if !plain {
 		return Unknown(evidence.BusyBackground)
 	}
-	contrast := contrastOf(picture, ground)
-	defer contrast.release()
-	box, reason := contrast.subject()
+	contrasts := contrastOf(picture, ground)
+	defer contrasts.release()
+	box, reason := contrasts.subject()
 	if reason != "" {
 		return Unknown(reason)
 	}

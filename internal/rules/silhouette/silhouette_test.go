@@ -2,7 +2,6 @@ package silhouette_test
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -119,7 +118,7 @@ func TestBoxSurvivesJPEG(t *testing.T) {
 		[]func(draw.Image, image.Rectangle, color.Color){fill, oval}[random.IntN(2)](img, want, ink)
 
 		got := boxOf(t, compressed(t, img, quality))
-		assert.LessOrEqual(t, furthest(want, got), 2, fmt.Sprint(ink, " on ", ground, " at ", quality, want, got))
+		assert.LessOrEqual(t, furthest(want, got), 2, "%v on %v at quality %d: %v for %v", ink, ground, quality, got, want)
 	}
 }
 
@@ -158,6 +157,18 @@ func TestBorderMustBeMostlyPlain(t *testing.T) {
 		fill(gradient, image.Rect(0, y, 200, y+1), grey(uint8(255-y/4)))
 	}
 	assert.Equal(t, evidence.BusyBackground, silhouette.Measure(raster.Of(gradient)).Reason)
+}
+
+func TestAGlowThatReachesTheFrameIsBackground(t *testing.T) {
+	t.Parallel()
+	img := canvas(300, 300, grey(0))
+	fill(img, image.Rect(100, 200, 200, 300), grey(20))
+	fill(img, image.Rect(100, 100, 200, 200), grey(200))
+	assert.Equal(t, evidence.BusyBackground, silhouette.Measure(raster.Of(img)).Reason)
+
+	// The smoothed rim of a subject that touches the frame is no glow.
+	fill(img, image.Rect(100, 100, 200, 299), grey(200))
+	assert.Equal(t, image.Rect(100, 100, 200, 300), boxOf(t, img))
 }
 
 func TestBlankPicturesHaveNoSubject(t *testing.T) {

@@ -44,7 +44,8 @@ func (m *contrastMap) subject() (image.Rectangle, evidence.MeasurementReason) {
 func (m *contrastMap) fadesIntoFrame(box image.Rectangle) bool {
 	inside := m.bounds.Inset(1)
 	for _, side := range sides(box) {
-		if onFrame := !side.line.Overlaps(inside); onFrame && m.peakOf(side.line) <= faint && m.peakOf(box) > 2*faint {
+		strip := side.line.Union(side.line.Add(side.inward.Mul(cell))).Intersect(box)
+		if onFrame := !side.line.Overlaps(inside); onFrame && m.peakOf(strip) <= faint && m.peakOf(box) > 2*faint {
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/web/convert/codec"
 	"example.com/refleet/tasks/evidence"
 )
@@ -16,7 +17,7 @@ const MaxPhotoBytes = 64 << 20
 
 const (
 	// maxPhotoPNGBytes is what a request's user_image may hold.
-	maxPhotoPNGBytes = 16 << 20
+	maxPhotoPNGBytes = document.MaxUserImageBytes
 	// maxPhotoSide keeps a 12-megapixel photo whole, if its PNG fits.
 	maxPhotoSide = 4096
 )

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
+	"image/color"
 	"io"
 	"iter"
 	"strings"
@@ -22,17 +23,26 @@ const (
 )
 
 func openJPEG(data []byte) (*File, error) {
-	file, err := openWith(data, jpeg.DecodeConfig, decodeJPEG, jpegBytesPerPixel(nil, true))
+	// Planes of RGB or CMYK are copied into whole pixels.
+	var copyBytes int64
+	const mostBytesPerPixel = 24
+	file, err := openWith(data, func(r io.Reader) (image.Config, error) {
+		config, err := jpeg.DecodeConfig(r)
+		if config.ColorModel != color.YCbCrModel && config.ColorModel != color.GrayModel {
+			copyBytes = 4
+		}
+		return config, err
+	}, decodeJPEG, mostBytesPerPixel)
 	if err != nil {
 		return nil, err
 	}
 	// The decoder pads the picture to whole blocks.
 	const widestBlock = 32
-	file.fixedBytes = int64(file.Size.X+file.Size.Y) * widestBlock * file.bytesPerPixel
+	file.fixedBytes = int64(file.Size.X+file.Size.Y) * widestBlock * mostBytesPerPixel
 	for marker, body := range jpegSegments(data) {
 		switch marker {
 		case markerBaseline, markerExtended, markerProgressive:
-			file.bytesPerPixel = jpegBytesPerPixel(body, marker == markerProgressive)
+			file.bytesPerPixel = jpegPlaneBytes(body, marker == markerProgressive) + copyBytes
 		case markerEXIF:
 			if bytes.HasPrefix(body, []byte(exifPrefix)) && file.Orientation.Upright() {
 				file.Orientation = exifOrientation(body)
@@ -52,28 +62,22 @@ func decodeJPEG(r io.Reader) (image.Image, error) {
 	return jpeg.Decode(io.MultiReader(r, strings.NewReader(endOfImage)))
 }
 
-// jpegBytesPerPixel reads the components of a frame header. Without them it assumes the worst.
-func jpegBytesPerPixel(frame []byte, progressive bool) int64 {
+// jpegPlaneBytes returns the bytes for each pixel of the planes that a frame header describes.
+func jpegPlaneBytes(frame []byte, progressive bool) int64 {
 	const componentsAt, usual420 = 6, "\x22\x11\x11"
 	var sampling []byte
 	for i := componentsAt + 1; i < len(frame); i += 3 {
 		sampling = append(sampling, frame[i])
 	}
-	// Half samples for each pixel, and the bytes of an RGB or CMYK copy, which some files need.
-	halves, copied := int64(8), int64(4)
-	switch {
-	case string(sampling) == usual420:
+	halves := 2 * int64(len(sampling))
+	if string(sampling) == usual420 {
 		halves = 3
-	case len(sampling) == 1:
-		halves, copied = 2, 0
-	case len(sampling) == 3:
-		halves = 6
 	}
 	if progressive {
 		// Every coefficient is held, in four bytes, until the last scan.
 		halves *= 5
 	}
-	return (halves+1)/2 + copied
+	return (halves + 1) / 2
 }
 
 // jpegSegments yields the marker and body of each segment before the first scan, skipping stray bytes as decoders do.

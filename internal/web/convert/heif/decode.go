@@ -35,7 +35,7 @@ func (p *Picture) BytesPerPixel() int64 {
 		}
 		return 0
 	}
-	alpha := p.primary.alpha() != nil || p.coded.alpha() != nil
+	alpha := p.hasAlpha()
 	if p.coded.kind == kindHEVC {
 		const chromaAt, depthAt, chroma420 = 16, 17, 1
 		config := (&reader{data: p.coded.property("hvcC", "")}).take(depthAt + 1)
@@ -61,22 +61,42 @@ func (p *Picture) Decode() (img image.Image, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if !p.View.In(img.Bounds()) || untouched(img) {
+	if !p.View.In(img.Bounds()) || !p.mend(img) {
 		return nil, errors.New("its pixels are damaged")
 	}
 	return img, nil
 }
 
-// untouched reports whether img is all zeros, which is how the AVIF library returns a failure.
-func untouched(img image.Image) bool {
+// mend undoes what the libraries do to their result, and reports whether it is a picture at all.
+func (p *Picture) mend(img image.Image) bool {
 	var pix []byte
+	var stride int
 	switch img := img.(type) {
+	case *image.NRGBA:
+		pix, stride = img.Pix, img.Stride
 	case *image.RGBA:
-		pix = img.Pix
+		pix, stride = img.Pix, img.Stride
 	case *image.RGBA64:
-		pix = img.Pix
+		pix, stride = img.Pix, img.Stride
 	default:
 		return false
 	}
-	return !slices.ContainsFunc(pix, func(b byte) bool { return b != 0 })
+	// They return 8-bit pixels in memory that they have freed, so the first few may hold the allocator's pointers.
+	// Such a pixel is never opaque. The one below it takes its place.
+	const scribbled = 24
+	if _, deep := img.(*image.RGBA64); !deep && stride >= scribbled && len(pix) >= 2*stride {
+		for i := 0; i < scribbled; i += 4 {
+			if pix[i+3] != 0xff {
+				copy(pix[i:i+4], pix[stride+i:])
+			}
+		}
+	}
+	// When AVIF data is damaged they report success, and return memory that is zeros but for leftovers at its start.
+	if !p.hasAlpha() {
+		return img.(interface{ Opaque() bool }).Opaque()
+	}
+	const leftovers = 64 << 10
+	return slices.ContainsFunc(pix[min(len(pix)/4, leftovers):], func(b byte) bool { return b != 0 })
 }
+
+func (p *Picture) hasAlpha() bool { return p.primary.alpha() != nil || p.coded.alpha() != nil }

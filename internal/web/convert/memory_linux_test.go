@@ -1,0 +1,82 @@
+//go:build !race
+
+package convert
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestMemoryIsFlat(t *testing.T) {
+	c, data := converter(t, ""), asJPEG(t, product(200, 200))
+	liveAfter := func(images int) float64 {
+		for range images {
+			picture, err := c.Convert(t.Context(), data)
+			require.NoError(t, err)
+			require.Empty(t, picture.Reason)
+		}
+		// The second collection empties the pools.
+		runtime.GC()
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	assert.InDelta(t, liveAfter(10), liveAfter(2000), 100<<10)
+}
+
+// resident returns the memory of a process and its children, as a container's limit would count it.
+func resident(pid string) (bytes int) {
+	rollup, _ := os.ReadFile("/proc/" + pid + "/statm")
+	if fields := strings.Fields(string(rollup)); len(fields) > 1 {
+		pages, _ := strconv.Atoi(fields[1])
+		bytes = pages * os.Getpagesize()
+	}
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			bytes += resident(child)
+		}
+	}
+	return bytes
+}
+
+func TestFiftyOfTheLargestImagesStayWithinTheBudget(t *testing.T) {
+	c, frame := converter(t, ""), image.Rect(0, 0, 8000, 8000)
+	files := [][]byte{asJPEG(t, image.NewGray(frame)), asPNG(t, image.NewNRGBA64(frame))}
+	debug.FreeOSMemory()
+
+	var all sync.WaitGroup
+	for n := range 50 {
+		all.Go(func() {
+			// One in ten is of the kind that takes half the budget, and seconds.
+			picture, err := c.Convert(t.Context(), files[n%10/9])
+			assert.NoError(t, err)
+			assert.Empty(t, picture.Reason)
+		})
+	}
+	done, peak := make(chan struct{}), 0
+	go func() { all.Wait(); close(done) }()
+	for {
+		select {
+		case <-time.After(10 * time.Millisecond):
+			peak = max(peak, resident("self"))
+		case <-done:
+			t.Logf("peak: %d MiB", peak>>20)
+			assert.Less(t, peak, memoryBudget+100<<20)
+			return
+		}
+	}
+}
