@@ -14,9 +14,19 @@ import (
 // Finalize returns the final evidence that a judgement makes of collected, which it leaves unchanged. texts holds the
 // saved text of each of QuotedPages, by id. A CodeValidation error lists every failure, those of the schema included.
 func Finalize(collected *evidence.Evidence, judgement *document.Judgement, texts map[string]string) (*evidence.Evidence, error) {
+	final, failures := Review(collected, judgement, texts)
+	if len(failures) > 0 {
+		return nil, evidence.Invalid(failures...)
+	}
+	return final, nil
+}
+
+// Review is Finalize for a judgement that was accepted before. It returns the final even if quotes no longer hold, so
+// that verdicts can still be compared, and nil only if the judgement is malformed or names the wrong items.
+func Review(collected *evidence.Evidence, judgement *document.Judgement, texts map[string]string) (*evidence.Evidence, []evidence.Failure) {
 	c := checker{
 		doc: collected, texts: texts, pages: map[string]*passage.Page{}, named: map[string]string{},
-		failures: slices.Clone(judgement.Failures),
+		failures: slices.Clone(judgement.Failures), unsound: len(judgement.Failures) > 0,
 	}
 	if judgement.Identity != nil {
 		c.checkIdentity(judgement.Identity)
@@ -31,10 +41,10 @@ func Finalize(collected *evidence.Evidence, judgement *document.Judgement, texts
 		field := fmt.Sprintf("specs[%d]", i)
 		c.checkQuote(field+".quote", spec.Quote, newValueClaim(field+".value", spec.Value, spec.Quote.Text))
 	}
-	if len(c.failures) > 0 {
-		return nil, evidence.Invalid(c.failures...)
+	if c.unsound {
+		return nil, c.failures
 	}
-	return decide(collected, judgement), nil
+	return decide(collected, judgement), c.failures
 }
 
 // QuotedPages returns the read pages that a judgement quotes, once each.
@@ -61,9 +71,13 @@ type checker struct {
 	// missed counts the quotes that were not found.
 	missed   int
 	failures []evidence.Failure
+	// unsound is set by a failure that leaves no verdicts to compute.
+	unsound bool
 }
 
+// refuse notes a failure in the judgement's structure, as opposed to one in what its quotes say.
 func (c *checker) refuse(field, format string, args ...any) {
+	c.unsound = true
 	c.failures = append(c.failures, evidence.Failure{Field: field, Message: fmt.Sprintf(format, args...)})
 }
 

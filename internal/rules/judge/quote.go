@@ -26,6 +26,10 @@ func (c *checker) checkQuote(field string, quote evidence.Quote, claimed claim) 
 	if quote.PageID == "" || !c.checkPage(field+".page_id", quote.PageID) || quote.Text == "" {
 		return
 	}
+	if _, saved := c.texts[quote.PageID]; !saved {
+		c.failures = append(c.failures, evidence.Failure{Field: field, Message: "cannot be checked without the saved text of " + quote.PageID})
+		return
+	}
 	page, text := c.page(quote.PageID), passage.Normalise(quote.Text)
 	found, length := page.Has(text), utf8.RuneCountInString(text)
 	if found && length >= passage.MinQuote {

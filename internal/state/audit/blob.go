@@ -1,0 +1,74 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"image/png"
+	"net/http"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/silhouette"
+	"example.com/refleet/tasks/evidence"
+)
+
+// blob is the outcome of reading one blob.
+type blob struct {
+	data     []byte
+	err      error
+	measured *evidence.Measurement
+}
+
+// blob returns the blob whose ref stands in field, or nil if it is missing or altered.
+func (a *auditor) blob(ctx context.Context, field, ref string) *blob {
+	if a.fault != nil {
+		return nil
+	}
+	b := a.blobs[ref]
+	if b == nil {
+		b = new(blob)
+		b.data, b.err = a.archive.Blob(ctx, ref)
+		a.blobs[ref] = b
+	}
+	if !a.usable(field, b.err) {
+		return nil
+	}
+	return b
+}
+
+// text returns the page text or receipt whose ref stands in field.
+func (a *auditor) text(ctx context.Context, field string, ref *string) (string, bool) {
+	if ref == nil {
+		a.differs(field, "is null, and should name a blob")
+		return "", false
+	}
+	b := a.blob(ctx, field, *ref)
+	if b == nil {
+		return "", false
+	}
+	text, err := document.BlobText(b.data)
+	if err != nil {
+		a.differs(field, "%s is not a text blob", *ref)
+	}
+	return text, err == nil
+}
+
+func (b *blob) ref() evidence.ImageRef {
+	image := document.ImageBlob(b.data)
+	return evidence.ImageRef{BlobRef: image.Ref, SHA256: image.SHA256, MediaType: http.DetectContentType(b.data)}
+}
+
+func (b *blob) measure() evidence.Measurement {
+	if b.measured == nil {
+		b.measured = new(silhouette.MeasurePNG(b.data))
+	}
+	return *b.measured
+}
+
+// alwaysMeasuredPixels is the size up to which a saved PNG is measured, whichever converter a worker has.
+const alwaysMeasuredPixels = 4_194_304
+
+// mayBeUnmeasured reports whether a PNG is large enough to have been saved with png_too_large.
+func (b *blob) mayBeUnmeasured() bool {
+	size, err := png.DecodeConfig(bytes.NewReader(b.data))
+	return err == nil && int64(size.Width)*int64(size.Height) > alwaysMeasuredPixels
+}

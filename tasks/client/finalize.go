@@ -1,0 +1,130 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/judge"
+	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Finalize checks a judgement against the saved pages, and returns the final evidence, which is stored with it. The
+// same judgement always gives the same final, and the collected evidence never changes. It needs only the store.
+//
+// A refusal is a CodeValidation error whose Failures list every broken rule.
+func (c *Client) Finalize(ctx context.Context, judgement evidence.Judgement) (*evidence.Evidence, error) {
+	raw, err := document.MarshalJudgement(judgement)
+	if err != nil {
+		return nil, err
+	}
+	return c.FinalizeJSON(ctx, raw)
+}
+
+// FinalizeJSON is Finalize for a judgement as an agent wrote it. The final's id comes from that JSON, so a null and a
+// field left out make two finals.
+func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Evidence, error) {
+	judgement, err := document.ParseJudgement(raw)
+	if err != nil {
+		return nil, err
+	}
+	collected, err := c.judged(ctx, judgement)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := c.pageTexts(ctx, judge.QuotedPages(collected, &judgement.Judgement))
+	if err != nil {
+		return nil, err
+	}
+	final, err := judge.Finalize(collected, judgement, texts)
+	if err != nil {
+		return nil, err
+	}
+	return c.saveFinal(ctx, final, judgement)
+}
+
+// judged returns the collected evidence that a judgement names.
+func (c *Client) judged(ctx context.Context, judgement *document.Judgement) (*evidence.Evidence, error) {
+	id := judgement.EvidenceID
+	refuse := func(message string) error {
+		return evidence.Invalid(append([]evidence.Failure{{Field: "evidence_id", Message: message}}, judgement.Failures...)...)
+	}
+	doc, err := c.state.Archive.Evidence(ctx, id)
+	switch {
+	case err == nil && doc.Status == evidence.StatusFinal:
+		return nil, refuse(fmt.Sprintf("%s is final evidence; judge the collected evidence, %s", id, doc.CollectedID))
+	case evidence.CodeOf(err) != evidence.CodeNotFound:
+		return doc, err
+	}
+	switch submitted, fault := c.wasSubmitted(ctx, id); {
+	case fault != nil:
+		return nil, fault
+	case submitted:
+		return nil, refuse(id + " has no collected evidence: its job is still in progress, or has stopped")
+	case len(judgement.Failures) > 0:
+		return nil, refuse(evidence.AsError(err).Message)
+	}
+	return nil, err
+}
+
+// wasSubmitted reports whether a parsed id is that of a stored request.
+func (c *Client) wasSubmitted(ctx context.Context, id string) (bool, error) {
+	_, err := c.state.Archive.Submission(ctx, id)
+	if evidence.CodeOf(err) == evidence.CodeNotFound {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// pageTexts reads the pages' saved texts side by side, and returns them by page id.
+func (c *Client) pageTexts(ctx context.Context, pages []evidence.Page) (map[string]string, error) {
+	read := make([]string, len(pages))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, page := range pages {
+		group.Go(func() (err error) {
+			read[i], err = c.state.Archive.Text(ctx, evidence.OrZero(page.TextBlobRef))
+			if err != nil && evidence.CodeOf(err) != evidence.CodeHost {
+				// The judgement is not at fault, so this must not look like a refusal or an unknown id.
+				return evidence.Errorf(evidence.CodeHost, "the store has lost the text of %s: %s", page.ID, evidence.AsError(err).Message)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	texts := make(map[string]string, len(pages))
+	for i, page := range pages {
+		texts[page.ID] = read[i]
+	}
+	return texts, nil
+}
+
+// saveFinal stores a final unless it is there already, and returns the one that stands.
+func (c *Client) saveFinal(ctx context.Context, final *evidence.Evidence, judgement *document.Judgement) (*evidence.Evidence, error) {
+	data, err := document.MarshalEvidence(final)
+	if err != nil {
+		return nil, evidence.Errorf(evidence.CodeInternal, "the final evidence breaks its schema: %w", err)
+	}
+	record, err := c.state.Archive.SaveRecord(ctx, final.ID, &archive.Record{
+		StoredAt: evidence.At(time.Now()), Evidence: data, Judgement: judgement.Given,
+	})
+	if err != nil {
+		return nil, err
+	}
+	standing, err := record.Parse(final.ID)
+	if err != nil {
+		return nil, err
+	}
+	if standing.JudgementDigest != final.JudgementDigest {
+		// An id has only eight digits of the digest.
+		return nil, evidence.Invalid(evidence.Failure{
+			Message: "the id " + final.ID + " belongs to the final of another judgement; change any word of this one",
+		})
+	}
+	return standing, nil
+}

@@ -1,0 +1,27 @@
+package client
+
+import (
+	"context"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/audit"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Verify recomputes collected or final evidence from the store alone: its id, every blob and digest, its searches and
+// items, and a final's quotes and verdicts. What is missing or altered is in the result's Differences, and is no error.
+func (c *Client) Verify(ctx context.Context, id string) (*evidence.Verification, error) {
+	id, err := document.ParseID(id)
+	if err != nil {
+		return nil, err
+	}
+	verification, err := audit.Verify(ctx, c.state.Store, id)
+	if evidence.CodeOf(err) == evidence.CodeNotFound {
+		if submitted, _ := c.wasSubmitted(ctx, id); submitted {
+			return nil, evidence.Invalid(evidence.Failure{
+				Field: "id", Message: id + " has a request but no evidence: its job has not finished, or its record was removed",
+			})
+		}
+	}
+	return verification, err
+}
