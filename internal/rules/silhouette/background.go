@@ -91,13 +91,13 @@ func (b *background) contrastRow(out, row []uint8, channels int) {
 			out[x] = row[x*raster.RGBA+3]
 		}
 	case channels == raster.RGB:
-		for x := 0; x < len(out); x += run {
+		for start := 0; start < len(out); start += run {
 			// Much of a product photo is exactly the background.
-			if rest := row[x*raster.RGB:]; len(rest) >= len(b.plainRun) && [run * raster.RGB]uint8(rest) == b.plainRun {
-				*(*[run]uint8)(out[x:]) = [run]uint8{}
+			if rest := row[start*raster.RGB:]; len(rest) >= len(b.plainRun) && [run * raster.RGB]uint8(rest) == b.plainRun {
+				*(*[run]uint8)(out[start:]) = [run]uint8{}
 				continue
 			}
-			for x := x; x < min(x+run, len(out)); x++ {
+			for x, end := start, min(start+run, len(out)); x < end; x++ {
 				out[x] = contrast(b.shift[0][row[3*x]], b.shift[1][row[3*x+1]], b.shift[2][row[3*x+2]])
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -198,9 +199,16 @@ func furthest(a, b image.Rectangle) int {
 func BenchmarkMeasure(b *testing.B) {
 	img := canvas(1024, 1024, grey(255))
 	oval(img, image.Rect(200, 100, 800, 900), grey(40))
-	picture := raster.Of(img)
-	b.ReportAllocs()
-	for b.Loop() {
-		silhouette.Measure(picture)
+	var rgb []byte
+	for pixel := range slices.Chunk(img.Pix, raster.RGBA) {
+		rgb = append(rgb, pixel[:raster.RGB]...)
+	}
+	for name, picture := range map[string]raster.Rows{"RGBA": raster.Of(img), "RGB": raster.Packed(rgb, 1024, 1024, raster.RGB)} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				silhouette.Measure(picture)
+			}
+		})
 	}
 }
