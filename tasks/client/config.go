@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -65,7 +64,5 @@ func ConfigFromEnv(getenv func(string) string) (Config, error) {
 }
 
 func (c Config) state() state.Config {
-	bucket := store.S3Config(c.S3)
-	bucket.Bucket = cmp.Or(bucket.Bucket, "refleet")
-	return state.Config{RedisURL: c.RedisURL, S3: bucket, Dir: evidence.OrZero(c.Embedded).Dir}
+	return state.Config{RedisURL: c.RedisURL, S3: store.S3Config(c.S3), Dir: evidence.OrZero(c.Embedded).Dir}
 }

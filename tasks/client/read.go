@@ -2,9 +2,11 @@ package client
 
 import (
 	"context"
+	"errors"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -17,13 +19,30 @@ func (c *Client) Evidence(ctx context.Context, id string) (*evidence.Evidence, e
 	return c.state.Archive.Evidence(ctx, id)
 }
 
-// Checkpoint returns the in-progress evidence of a job that has begun its searches. It is never a result.
-func (c *Client) Checkpoint(ctx context.Context, id string) (*evidence.Evidence, error) {
+// Get returns the most that there is under an id: the evidence alone; or else the job, with its checkpoint if it has
+// one. A checkpoint has the status in_progress, and is never a result.
+func (c *Client) Get(ctx context.Context, id string) (*evidence.Evidence, *evidence.Job, error) {
 	id, err := document.ParseID(id)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return c.state.Jobs.Checkpoint(ctx, id)
+	doc, err := c.state.Archive.Evidence(ctx, id)
+	if evidence.CodeOf(err) != evidence.CodeNotFound || id != document.PlanID(id) {
+		return doc, nil, err
+	}
+	current, err := c.state.Jobs.Job(ctx, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	if current.State == evidence.JobCollected { // Just now.
+		doc, err = c.state.Archive.Evidence(ctx, id)
+		return doc, nil, err
+	}
+	doc, err = c.state.Jobs.Checkpoint(ctx, id)
+	if evidence.CodeOf(err) == evidence.CodeNotFound || errors.Is(err, store.ErrDamaged) { // The job's error tells of the damage.
+		err = nil
+	}
+	return doc, current, err
 }
 
 // Text returns the saved text of one of a document's pages: what a quote is checked against.

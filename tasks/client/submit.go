@@ -145,7 +145,7 @@ func (c *Client) stillDoubtful(ctx context.Context, id string, request *document
 	if err != nil || len(survey.Doubtful) == 0 {
 		return err
 	}
-	return survey.Doubt()
+	return survey.Doubt().For(id)
 }
 
 // start queues the ticket's stored request.

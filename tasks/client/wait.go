@@ -30,7 +30,7 @@ func (t *Ticket) Wait(ctx context.Context) (*evidence.Evidence, error) {
 		return doc != nil || stopped != nil, err
 	})
 	if stopped != nil {
-		return nil, stopped
+		return nil, stopped.For(t.ID)
 	}
 	return doc, err
 }
@@ -70,7 +70,7 @@ func (c *Client) Wait(ctx context.Context, id string) (*evidence.Evidence, error
 	case current.State == evidence.JobCollected:
 		return c.Evidence(ctx, id)
 	case !current.State.Active():
-		return nil, current.Error
+		return nil, current.Error.For(id)
 	}
 	return (&Ticket{ID: id, client: c, submission: submission}).Wait(ctx)
 }

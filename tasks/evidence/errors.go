@@ -38,6 +38,8 @@ const (
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+	// JobID is set when the error is why a job stopped.
+	JobID string `json:"job_id,omitzero"`
 	// Failures lists every broken rule of a CodeValidation error.
 	Failures []Failure `json:"failures,omitempty"`
 
@@ -74,6 +76,13 @@ func Invalid(failures ...Failure) *Error {
 		lines[i] = failure.String()
 	}
 	return &Error{Code: CodeValidation, Message: strings.Join(lines, "; "), Failures: failures}
+}
+
+// For returns a copy of the error that names the job that it stopped.
+func (e *Error) For(jobID string) *Error {
+	named := *e
+	named.JobID = jobID
+	return &named
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }

@@ -32,6 +32,9 @@ const (
 	maxConnections = 32
 )
 
+// DefaultBucket is used when S3Config names none.
+const DefaultBucket = "refleet"
+
 // S3Config says where a bucket is.
 type S3Config struct {
 	Endpoint                           string
@@ -50,7 +53,7 @@ func (c S3Config) Validate() error {
 		strings.Trim(endpoint.Path, "/") != "" || endpoint.User != nil:
 		problems = append(problems, errors.New("S3_ENDPOINT must be a URL with only a scheme and a host, such as http://127.0.0.1:9000"))
 	}
-	if err := s3utils.CheckValidBucketNameStrict(c.Bucket); err != nil {
+	if err := s3utils.CheckValidBucketNameStrict(cmp.Or(c.Bucket, DefaultBucket)); err != nil {
 		problems = append(problems, fmt.Errorf("S3_BUCKET: %w", err))
 	}
 	if c.AccessKey == "" {
@@ -75,6 +78,7 @@ func NewS3(config S3Config) (*S3, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Bucket = cmp.Or(config.Bucket, DefaultBucket)
 	secure := endpoint.Scheme == "https"
 	transport, err := minio.DefaultTransport(secure)
 	if err != nil {

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"example.com/refleet/tasks/client"
+	"example.com/refleet/tasks/evidence"
+)
+
+type listCommand struct {
+	State    evidence.JobState `help:"Only jobs in this state: queued, running, collected, needs_reconciliation, failed or cancelled."`
+	Scope    string            `help:"Only jobs of this scope."`
+	Since    string            `placeholder:"WHEN" help:"Only jobs submitted since a UTC day (2027-01-31), a time, or an age (24h, 7d)."`
+	Degraded bool              `help:"Only collected jobs that have a failed search."`
+	Limit    int               `help:"Jobs on a page: 50 unless given, at most 1000."`
+	Cursor   string            `help:"The next of the page before."`
+}
+
+func (l *listCommand) Run(c *console) error {
+	since, err := client.ParseSince(l.Since)
+	if err != nil {
+		return err
+	}
+	refleet, err := c.client()
+	if err != nil {
+		return err
+	}
+	list, err := refleet.List(c.ctx, evidence.JobFilter{
+		State: l.State, Scope: l.Scope, Since: since, Degraded: l.Degraded, Limit: l.Limit, Cursor: l.Cursor,
+	})
+	if err != nil {
+		return err
+	}
+	if list.Next != "" {
+		defer c.say("There are more: add --cursor %s", list.Next)
+	}
+	return printJSON(c, list)
+}

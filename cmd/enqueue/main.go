@@ -1,0 +1,61 @@
+// Command enqueue submits research to Refleet, reads its evidence and manages its jobs. docs/cli.md is its manual.
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/tasks/evidence"
+)
+
+const description = `Research products, and get evidence that can be checked.
+
+With REDIS_URL set, jobs run on a fleet of workers. Without it they run in this process, and are kept in a folder. Start with "enqueue demo".`
+
+// commands has one field per command. Each lives in a file of its own, with a Run(*console) error.
+type commands struct {
+	DataDir string `help:"Use the embedded mode in this folder, even if REDIS_URL is set." placeholder:"DIR"`
+
+	Demo     demoCommand     `cmd:"" help:"Run research on a made-up web, with no key or server."`
+	Research researchCommand `cmd:"" help:"Submit requests, wait, and print their evidence."`
+	Get      getCommand      `cmd:"" help:"Print the evidence, or else the checkpoint, or else the job."`
+	Blob     blobCommand     `cmd:"" help:"Print a blob's stored bytes."`
+
+	List   listCommand   `cmd:"" group:"For operators:" help:"List jobs, newest first."`
+	Resume resumeCommand `cmd:"" group:"For operators:" help:"Submit failed or cancelled jobs again, under their own ids."`
+	Retry  retryCommand  `cmd:"" group:"For operators:" help:"Make new plans that pay again for failed and doubtful searches."`
+	Cancel cancelCommand `cmd:"" group:"For operators:" help:"Start no further step of a job."`
+	Usage  usageCommand  `cmd:"" group:"For operators:" help:"Count the searches sent, by day, provider and outcome."`
+}
+
+func main() {
+	convert.ServeChild()
+	os.Exit(run(app.Interruptible(), os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run returns the exit status.
+func run(ctx context.Context, args []string, getenv func(string) string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := &console{ctx: ctx, getenv: getenv, stdin: stdin, stdout: stdout, stderr: stderr}
+	defer c.close()
+	var given commands
+	helped := false
+	parser := kong.Must(&given, kong.Name("enqueue"), kong.Description(description), kong.Writers(stdout, stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Exit(func(int) { helped = true }))
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	command, err := parser.Parse(args)
+	switch {
+	case helped:
+		return 0
+	case err != nil:
+		return c.fail(usageError{evidence.Errorf(evidence.CodeValidation, "%w", err)})
+	}
+	c.dataDir = given.DataDir
+	return c.fail(command.Run(c))
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"example.com/refleet/tasks/client"
+	"example.com/refleet/tasks/evidence"
+)
+
+type retryCommand struct {
+	IDs    []string `arg:"" name:"id" help:"The plans to retry."`
+	DryRun bool     `help:"Print what each retry would pay for, and submit nothing."`
+}
+
+func (r *retryCommand) Run(c *console) error {
+	refleet, err := c.client()
+	if err != nil {
+		return err
+	}
+	if r.DryRun {
+		return r.printCosts(c, refleet)
+	}
+	if _, err := c.startWork(); err != nil {
+		return err
+	}
+	return (&batch{console: c, client: refleet, size: len(r.IDs), submit: func(ctx context.Context, i int) (*client.Ticket, error) {
+		cost, err := refleet.RetryCost(ctx, r.IDs[i])
+		if err != nil {
+			return nil, err
+		}
+		ticket, err := refleet.Retry(ctx, r.IDs[i])
+		if err == nil {
+			c.say("%s", describeCost(cost))
+		}
+		return ticket, err
+	}}).run()
+}
+
+func (r *retryCommand) printCosts(c *console, refleet *client.Client) error {
+	for _, id := range r.IDs {
+		cost, err := refleet.RetryCost(c.ctx, id)
+		if err == nil {
+			err = printJSON(c, cost)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func describeCost(cost *evidence.RetryCost) string {
+	if cost.Joins {
+		return fmt.Sprintf("%s was already retried as %s; this pays for nothing.", cost.RetryOf, cost.ID)
+	}
+	pays := "nothing"
+	if len(cost.Pays) > 0 {
+		queries := make([]string, len(cost.Pays))
+		for i, query := range cost.Pays {
+			queries[i] = fmt.Sprintf("%q", query.Query)
+		}
+		pays = strings.Join(queries, ", ")
+	}
+	return fmt.Sprintf("Retrying %s as %s: it reuses %d of %d searches and pays for %s.",
+		cost.RetryOf, cost.ID, len(cost.Reuses), len(cost.Reuses)+len(cost.Pays), pays)
+}

@@ -1,0 +1,130 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"net/netip"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/adrg/xdg"
+	"github.com/rs/zerolog"
+
+	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/web/search"
+	"example.com/refleet/tasks/client"
+	"example.com/refleet/tasks/evidence"
+)
+
+const defaultSearchesPerSecond = 5
+
+// Settings is the environment, checked. docs/settings.md describes each variable.
+type Settings struct {
+	// Client has no RedisURL in the embedded mode.
+	Client  client.Config
+	DataDir string
+	// Search has a key only in a process that may send searches.
+	Search            search.Config
+	SearchesPerSecond float64
+	DailyLimit        *int
+	DNSServers        []netip.AddrPort
+	Converter         string
+	Token             string
+	// CertFile names more roots to trust. Go itself reads SSL_CERT_FILE on some systems only.
+	CertFile string
+	// LogLevel is zerolog.NoLevel unless it was set.
+	LogLevel zerolog.Level
+}
+
+// Embedded reports whether the process is its own fleet.
+func (s Settings) Embedded() bool { return s.Client.RedisURL == "" }
+
+// Load reads the settings through getenv. The search key is read only if withKey is set, or in the embedded mode. A
+// CodeConfig error names every bad setting.
+func Load(getenv func(string) string, withKey bool) (Settings, error) {
+	get := func(name string) string { return strings.TrimSpace(getenv(name)) }
+	s := Settings{
+		DataDir:   cmp.Or(getenv("REFLEET_DATA_DIR"), filepath.Join(xdg.DataHome, "refleet")),
+		Search:    search.Config{Provider: get("WEB_SEARCH_PROVIDER"), Endpoint: get("WEB_SEARCH_ENDPOINT")},
+		Converter: get("ABELIEN_REFERENCE_IMAGE_CONVERTER"), Token: get("REFLEET_TOKEN"), CertFile: getenv("SSL_CERT_FILE"),
+	}
+	var problems []string
+	note := func(name string, err error) {
+		if coded, ok := errors.AsType[*evidence.Error](err); ok {
+			err = errors.New(coded.Message)
+		}
+		if err == nil {
+			return
+		}
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			if !strings.Contains(line, name) {
+				line = name + ": " + line
+			}
+			problems = append(problems, line)
+		}
+	}
+
+	var err error
+	s.Client, err = client.ConfigFromEnv(getenv)
+	note("", err)
+	if withKey || s.Embedded() {
+		s.Search.Key = get("WEB_SEARCH_API_KEY")
+	}
+	_, err = search.New(s.Search)
+	note("", err)
+	_, err = convert.New(s.Converter)
+	note("ABELIEN_REFERENCE_IMAGE_CONVERTER", err)
+	s.SearchesPerSecond, err = parseRate(get("WEB_SEARCH_QPS"))
+	note("WEB_SEARCH_QPS", err)
+	s.DailyLimit, err = parseLimit(get("WEB_SEARCH_DAILY_LIMIT"))
+	note("WEB_SEARCH_DAILY_LIMIT", err)
+	s.DNSServers, err = parseServers(get("REFLEET_DNS_SERVERS"))
+	note("REFLEET_DNS_SERVERS", err)
+	if s.LogLevel, err = zerolog.ParseLevel(get("REFLEET_LOG_LEVEL")); err != nil {
+		note("REFLEET_LOG_LEVEL", errors.New("must be debug, info, warn, error or disabled"))
+	}
+	if len(problems) > 0 {
+		return s, evidence.Errorf(evidence.CodeConfig, "%s", strings.Join(problems, "; "))
+	}
+	return s, nil
+}
+
+func parseRate(text string) (float64, error) {
+	if text == "" {
+		return defaultSearchesPerSecond, nil
+	}
+	rate, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(rate) || rate < 0.001 || rate > 1e9 {
+		return 0, fmt.Errorf("%q is not a number of searches a second, such as 5 or 0.5", text)
+	}
+	return rate, nil
+}
+
+func parseLimit(text string) (*int, error) {
+	if text == "" {
+		return nil, nil
+	}
+	limit, err := strconv.Atoi(text)
+	if err != nil || limit < 0 {
+		return nil, fmt.Errorf("%q is not a whole number of searches a day", text)
+	}
+	return &limit, nil
+}
+
+func parseServers(list string) ([]netip.AddrPort, error) {
+	var servers []netip.AddrPort
+	for _, text := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
+		server, err := netip.ParseAddrPort(text)
+		if addr, bareErr := netip.ParseAddr(strings.Trim(text, "[]")); bareErr == nil {
+			server, err = netip.AddrPortFrom(addr, 53), nil
+		}
+		if err != nil || server.Port() == 0 {
+			return nil, fmt.Errorf("%q is not an IP address with an optional port, such as 192.0.2.53 or [2001:db8::53]:5353", text)
+		}
+		servers = append(servers, server)
+	}
+	return servers, nil
+}

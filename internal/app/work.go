@@ -1,0 +1,106 @@
+package app
+
+import (
+	"context"
+	"crypto/x509"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/web/fetch"
+	"example.com/refleet/internal/web/sample"
+	"example.com/refleet/internal/web/search"
+	"example.com/refleet/internal/worker"
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+const (
+	// embeddedPatience is shorter than a fleet's: a full or read-only disk does not mend itself, and someone is waiting.
+	embeddedPatience      = 3 * time.Second
+	demoSearchesPerSecond = 100
+)
+
+// StartWorker serves the given queues in this process until Close.
+func (a *App) StartWorker(ctx context.Context, slots map[tasks.Queue]int, log zerolog.Logger) (*worker.Worker, error) {
+	config, err := a.workerConfig()
+	if err != nil {
+		return nil, err
+	}
+	config.Slots, config.Log = slots, log
+	started, err := worker.Start(ctx, config)
+	if err == nil {
+		a.onClose(started.Stop)
+	}
+	return started, err
+}
+
+// StartEmbeddedWorker starts the worker that a command needs when there is no fleet. With a fleet it does nothing.
+func (a *App) StartEmbeddedWorker(ctx context.Context, log zerolog.Logger) error {
+	if !a.Settings.Embedded() {
+		return nil
+	}
+	_, err := a.StartWorker(ctx, worker.DefaultSlots(), log)
+	return err
+}
+
+func (a *App) workerConfig() (worker.Config, error) {
+	s := a.Settings
+	reading := fetch.Config{Policy: urlpolicy.Policy{Allow: s.Client.AllowNetworks}, DNSServers: s.DNSServers}
+	demo := a.config.Embedded != nil && a.config.Embedded.Demo
+	if s.CertFile != "" && !demo {
+		roots, err := trusting(s.CertFile)
+		if err != nil {
+			return worker.Config{}, evidence.Errorf(evidence.CodeConfig, "SSL_CERT_FILE: %w", err)
+		}
+		reading.RootCAs, s.Search.RootCAs = roots, roots
+	}
+	if demo {
+		web, err := sample.Start()
+		if err != nil {
+			return worker.Config{}, err
+		}
+		a.onClose(web.Close)
+		reading, s = web.Fetch(), Settings{Search: web.Search(), SearchesPerSecond: demoSearchesPerSecond}
+	}
+	provider, err := search.New(s.Search)
+	if err != nil {
+		return worker.Config{}, err
+	}
+	a.onClose(provider.Close)
+	config := worker.Config{
+		Search:   worker.SearchConfig{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, DailyLimit: s.DailyLimit},
+		Reader:   fetch.New(reading),
+		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace,
+	}
+	a.onClose(config.Reader.Close)
+	if demo {
+		config.Search.Provider = ledger.DemoProvider
+	}
+	if s.Embedded() { // What an embedded process has read is lost with its Redis, so it does not wait for reads.
+		config.Patience, config.ReadGrace = embeddedPatience, 0
+	}
+	if config.Converter, err = convert.New(s.Converter); err != nil {
+		return worker.Config{}, err
+	}
+	a.onClose(config.Converter.Close)
+	config.State, err = a.OpenState()
+	return config, err
+}
+
+func trusting(certFile string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(certFile)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := x509.SystemCertPool()
+	if err == nil && !roots.AppendCertsFromPEM(pem) {
+		err = fmt.Errorf("%s holds no PEM certificate", certFile)
+	}
+	return roots, err
+}
