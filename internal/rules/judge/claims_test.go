@@ -126,6 +126,7 @@ func TestValues(t *testing.T) {
 		{"Range 20 Hz–20 kHz, 100-200 mm", []string{"20Hz - 20kHz", "100–200 mm"}, []string{"20 MHz", "100-300 mm", "100-200 cm"}},
 		{"Power 2 x 5 W", []string{"2×5W", "5 W", "2 x"}, []string{"2 W", "10 W"}},
 		{"Bluetooth 5.0\nWiFi 6\nPorts 2\nW 118 mm", []string{"Bluetooth 5", "Bluetooth 5.0 WiFi 6"}, []string{"2 W", "Bluetooth 5.1"}},
+		{"W118 x H215 mm", []string{"Height 21.5 cm", "高215毫米", "118 mm"}, []string{"H118 x W215 mm", "高 118 mm", "215\nM", "215英尺"}},
 		{"Firmware 1.2.30", []string{"v1.2.30"}, []string{"1.2", "2.30", "1.2.3"}},
 		{"‹Battery 2000 m›Ah", []string{"2000"}, []string{"2000 m", "2000 mAh", "Battery 2000 m"}},
 		{"1‹18 mm wide›", []string{"wide"}, []string{"18 mm", "118 mm", "18 mm wide", "18"}},

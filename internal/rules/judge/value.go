@@ -24,7 +24,9 @@ type valueClaim struct {
 
 func newValueClaim(field, value, quote string) *valueClaim {
 	text := passage.Normalise(value)
-	claimed := &valueClaim{field: field, value: value, numbers: quantity.Read(value), size: len(text)}
+	// A line break in a value ends no row: it may not part a number from its unit.
+	numbers := quantity.Read(strings.Join(strings.FieldsFunc(value, quantity.IsLineBreak), " "))
+	claimed := &valueClaim{field: field, value: value, numbers: numbers, size: len(text)}
 	if text != "" {
 		claimed.offsets = slices.Collect(passage.NewPage(quote).Occurrences(text))
 	}
@@ -107,8 +109,12 @@ func (v *valueClaim) explain(at occurrence) []evidence.Failure {
 	}
 	var missing []string
 	for i := range v.numbers {
-		if !v.shows(at, i) {
-			missing = append(missing, v.numbers[i].String())
+		switch claimed := &v.numbers[i]; {
+		case v.shows(at, i):
+		case isHeight(claimed):
+			missing = append(missing, "a height of "+claimed.String())
+		default:
+			missing = append(missing, claimed.String())
 		}
 	}
 	message := "is not a part of the quote, and has no numbers to look for in it"

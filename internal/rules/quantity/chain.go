@@ -11,13 +11,10 @@ type chain []member
 // readChains joins members into chains, and gives each chain its units and its legend.
 func (r *reader) readChains() {
 	r.chains = r.chains[:0]
-	var used *token
+	legends := legendFinder{tokens: r.tokens}
 	for rest := chain(r.members); len(rest) > 0; {
-		before := rest[0].lead.legend
-		if before == used {
-			before = nil
-		}
-		c := rest[:rest.run(r.isJoined, len(rest))]
+		before := legends.before(rest[0].first)
+		c := rest[:rest.run(r.isJoined, len(rest))].withoutCount()
 		key := r.legendOf(c, before)
 		if len(c) == 1 {
 			// A legend makes a chain of a list too: "B/H/T 69/176/48 cm", or a table's row under its headings.
@@ -30,12 +27,14 @@ func (r *reader) readChains() {
 		}
 		rest = rest[len(c):]
 		if key != nil {
-			used = key
+			legends.used = key
 			c.follow(key.text)
 		} else if len(c) > 1 && c[0].lead.heading && !c[1].labelled && c[0].label == c[0].lead.label {
 			c[0].label, c[0].labelled, c[0].tall = nil, false, false
 		}
-		r.shareUnits(c)
+		if r.shareUnits(c); c[0].unit.millimetres > 0 {
+			legends.open = nil
+		}
 		r.chains = append(r.chains, c)
 	}
 }
@@ -47,6 +46,14 @@ func (c chain) run(linked func(a, b *member) bool, limit int) int {
 		size++
 	}
 	return size
+}
+
+// withoutCount leaves off the 2 of "118 x 215 mm x 2", which is a number of pieces.
+func (c chain) withoutCount() chain {
+	if last := len(c) - 1; last > 0 && c[last].unit.millimetres == 0 && !c[last].labelled && c[last-1].unit.millimetres > 0 {
+		return c[:last]
+	}
+	return c
 }
 
 // dropLead is for the first cell of a row, whose heading is not the last word of the row above.

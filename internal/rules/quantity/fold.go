@@ -59,8 +59,6 @@ func plainForm(r rune, char string) string {
 		return char
 	}
 	switch r {
-	case '\n', '\r', '\v', '\f', '\u0085', '\u2028', '\u2029':
-		return "\n"
 	case '\u00a0', '\u2007', '\u2009', '\u202f':
 		return groupSpace
 	case '，', '﹐', '︐':
@@ -69,6 +67,8 @@ func plainForm(r rune, char string) string {
 		return char
 	}
 	switch {
+	case IsLineBreak(r):
+		return "\n"
 	case unicode.IsSpace(r):
 		return " "
 	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
@@ -80,6 +80,9 @@ func plainForm(r rune, char string) string {
 	}
 	return plain
 }
+
+// IsLineBreak reports whether r ends a row, which parts a number from most words after it.
+func IsLineBreak(r rune) bool { return strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r) }
 
 func isBlank(b byte) bool { return b == ' ' || b == '\n' || b == groupSpace[0] }
 

@@ -1,14 +1,19 @@
 package quantity
 
+import (
+	"cmp"
+	"slices"
+)
+
 // lead is what the words before a number say about it.
 type lead struct {
-	// label, legend and unit are nil if there is none. The unit is one in brackets: (mm).
-	label, legend, unit *token
+	// label and unit are nil if there is none. The unit is one in brackets: (mm).
+	label, unit *token
 	// heading is set if the label or the unit is on the line above.
 	heading bool
 }
 
-// leadTokens is how far back a label, a legend or a unit in brackets is looked for.
+// leadTokens is how far back a label or a unit in brackets is looked for.
 const leadTokens = 16
 
 // labelMembers gives each member the label that stands before it, or else the one that stands after it.
@@ -31,9 +36,8 @@ func (r *reader) labelMembers() {
 func (ts tokens) leadOf(n, floor int) lead {
 	var l lead
 	floor = max(floor, n-leadTokens)
-	// Once a word of no known use is passed, only a legend still counts.
-	near, breaks := true, 0
-	for i := n - 1; i >= floor; i-- {
+	near, pastLegend, breaks := true, false, 0
+	for i := n - 1; i >= floor && near; i-- {
 		if ts[i+1].gap == newLine {
 			if breaks++; breaks > 1 {
 				break
@@ -41,28 +45,58 @@ func (ts tokens) leadOf(n, floor int) lead {
 		}
 		t, before := &ts[i], l
 		switch open := ts.openerOf(i, floor); {
-		case t.is(legend) && l.legend == nil:
-			l.legend = t
+		case t.is(legend):
+			pastLegend = true
 		case open >= 0:
-			l.readBrackets(ts[open+1:i], near)
+			l.unit = cmp.Or(l.unit, unitInBrackets(ts[open+1:i]))
+			pastLegend = pastLegend || slices.ContainsFunc(ts[open+1:i], func(t token) bool { return t.is(legend) })
 			i = open
-		case !near:
 		case t.is(label):
-			if l.label == nil && l.legend == nil && ts.labelsNext(i, floor) {
+			if l.label == nil && !pastLegend && ts.labelsNext(i, floor) {
 				l.label = t
 			}
 			near = t.is(shortLabel | bracketed)
-		case t.is(length) && i > floor && (ts[i-1].text == "in" || ts[i-1].text == "en") && l.unit == nil:
-			l.unit = t
-			i--
-		case i > floor && ts[i-1].is(proviso):
-			i--
+		case l.unit == nil && i > floor && ts.headsColumn(i):
+			if l.unit = t; !ts[i-1].is(closer | legend | noun) {
+				i--
+			}
+		case ts.asideBefore(i, floor) > 0:
+			i -= ts.asideBefore(i, floor)
 		default:
 			near = t.is(colon | filler | opener)
 		}
 		l.heading = l.heading || breaks > 0 && (l.label != before.label || l.unit != before.unit)
 	}
 	return l
+}
+
+// headsColumn reports whether token i is a unit that needs no brackets: "in cm:", "Height, mm", "(长×宽×高)/mm".
+func (ts tokens) headsColumn(i int) bool {
+	t, before := ts.at(i), i-1
+	if ts.at(before).text == "in" || ts.at(before).text == "en" {
+		return t.is(length)
+	}
+	if ts.at(before).is(separator) {
+		before--
+	}
+	if ts.at(before).is(closer) {
+		before--
+	}
+	return (t.millimetres == 1 || t.millimetres == 10) && t.gap != newLine && ts.at(before).is(legend|noun)
+}
+
+// asideBefore returns how many tokens before token i belong with it to "with stand" or "of the speaker is".
+func (ts tokens) asideBefore(i, floor int) int {
+	const longestAside = 4
+	if i > floor && ts[i-1].is(proviso) {
+		return 1
+	}
+	for back := 2; ts[i].text == "is" && back <= longestAside && i-back > floor; back++ {
+		if ts[i-back].text == "of" {
+			return back
+		}
+	}
+	return 0
 }
 
 // openerOf returns the token that opens the bracket which token i closes, or -1.
@@ -75,23 +109,21 @@ func (ts tokens) openerOf(i, floor int) int {
 	return -1
 }
 
-// readBrackets takes the legend and the unit from (mm), (单位：mm) or (W x H x D, in mm).
-func (l *lead) readBrackets(inside tokens, near bool) {
+// unitInBrackets returns the one unit of (mm), (单位：mm) or (W x H x D, in mm), or nil.
+func unitInBrackets(inside tokens) *token {
 	var units []*token
 	for i := range inside {
 		t := &inside[i]
-		if t.is(legend) && l.legend == nil {
-			l.legend = t
-		}
 		begins := i == 0 || inside[i-1].is(separator|colon|legend) || inside[i-1].text == "in" || inside[i-1].text == "en"
 		ends := i == len(inside)-1 || inside[i+1].is(separator|legend) || inside[i+1].text == "."
 		if t.is(length|measure) && begins && ends {
 			units = append(units, t)
 		}
 	}
-	if near && l.unit == nil && len(units) == 1 {
-		l.unit = units[0]
+	if len(units) != 1 {
+		return nil
 	}
+	return units[0]
 }
 
 // labelsNext reports whether the label at token i can be that of the number after it.
@@ -126,7 +158,7 @@ func (r *reader) trailingLabel(i, depth int) int {
 	if i+1 < len(r.members) {
 		if l := ts.leadOf(r.members[i+1].first, m.last+1); l.label == t {
 			ownUnit := m.unit.at == t.at && t.is(shortLabel) && next.gap != glued
-			if l.heading && next.gap == newLine || ownUnit || depth < maxAxes && r.trailingLabel(i+1, depth+1) > 0 {
+			if l.heading && next.gap == newLine || ownUnit || r.continuesTrailing(i) || depth < maxAxes && r.trailingLabel(i+1, depth+1) > 0 {
 				return at
 			}
 			return 0
@@ -136,6 +168,15 @@ func (r *reader) trailingLabel(i, depth int) int {
 		return 0
 	}
 	return at
+}
+
+// continuesTrailing reports whether member i is joined to one whose label stands after it: 4" W x 8" H (102 x 203 mm).
+func (r *reader) continuesTrailing(i int) bool {
+	if i == 0 {
+		return false
+	}
+	before := &r.members[i-1]
+	return before.label == r.tokens.at(before.last) && r.tokens.at(before.last+1).is(joiner)
 }
 
 // beginsPhrase reports whether the label at token i belongs to the words after it, as in "40 mm high-fidelity driver"

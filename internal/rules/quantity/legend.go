@@ -77,6 +77,35 @@ func (ts tokens) prefixesNumber(i int) bool {
 	return ts.at(i).gap != glued && !ts.at(i).is(han) && ts.at(i+1).gap == glued && ts.at(i+1).is(number)
 }
 
+// How far a legend reaches, past words and bare numbers, to the first length after it.
+const (
+	legendTokens = 40
+	legendLines  = 2
+)
+
+// legendFinder walks the tokens once, keeping the last legend that no size has taken.
+type legendFinder struct {
+	tokens     tokens
+	open, used *token
+	// next is the first token not yet seen. The open legend is token at, and lines have begun since.
+	next, at, lines int
+}
+
+// before returns the legend that reaches token n, or nil. n may not go back from one call to the next.
+func (f *legendFinder) before(n int) *token {
+	for ; f.next <= n; f.next++ {
+		if t := &f.tokens[f.next]; t.is(legend) {
+			f.open, f.at, f.lines = t, f.next, 0
+		} else if t.gap == newLine {
+			f.lines++
+		}
+	}
+	if f.open == f.used || n-f.at > legendTokens || f.lines > legendLines {
+		return nil
+	}
+	return f.open
+}
+
 // legendAfter returns the legend that follows token last, as in 260 x 100 x 35 mm (H x W x D), or nil.
 func (ts tokens) legendAfter(last int) *token {
 	i := last + 1

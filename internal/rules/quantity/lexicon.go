@@ -82,7 +82,7 @@ func buildLexicon() map[string]term {
 	for millimetres, units := range map[float64]string{
 		1:    "mm 毫米 мм millimeter millimeters millimetre millimetres millimètre millimètres",
 		10:   "cm 厘米 公分 см centimeter centimeters centimetre centimetres centimètre centimètres zentimeter",
-		1000: "m 米 м meter meters metre metres mètre mètres",
+		1000: "m 米 公尺 м meter meters metre metres mètre mètres",
 		25.4: `in inch inches 英寸 英吋 吋 zoll pouce pouces " ” ′′ '' ’’`,
 	} {
 		for unit := range strings.FieldsSeq(units) {
@@ -91,12 +91,12 @@ func buildLexicon() map[string]term {
 	}
 	// Each of these holds or resembles a shorter unit that it must not be taken for.
 	for pair := range strings.FieldsSeq(`平方米=m2 平米=m2 平方厘米=cm2 平方毫米=mm2 立方米=m3 立方厘米=cm3 立方毫米=mm3 千米=km 公里=km
-		分米=dm 微米=μm 纳米=nm 毫克=mg 克拉=ct 千瓦=kw 毫瓦=mw 瓦时=wh 千瓦时=kwh 毫安=ma 毫伏=mv 千伏=kv 千赫兹=khz 兆赫兹=mhz`) {
+		英尺=ft 分米=dm 微米=μm 纳米=nm 毫克=mg 克拉=ct 千瓦=kw 毫瓦=mw 瓦时=wh 千瓦时=kwh 毫安=ma 毫伏=mv 千伏=kv 千赫兹=khz 兆赫兹=mhz`) {
 		unit, alias, _ := strings.Cut(pair, "=")
 		terms[unit] = term{class: measure, alias: alias}
 		add(measure, alias)
 	}
-	add(measure, `克 千克 公斤 升 毫升 瓦 伏 毫安时 赫兹 分钟 小时 天 元 g kg lb lbs oz gram grams gramm grammes kilograms pound pounds
+	add(measure, `克 千克 公斤 斤 升 毫升 瓦 伏 毫安时 赫兹 分钟 小时 天 元 g kg lb lbs oz gram grams gramm grammes kilograms pound pounds
 		ounce ounces l ml cl litre litres liter liters w watt watts v volt volts a ah mah hz ghz db dba dbm ohm ω s ms sec min h hr hrs
 		hours days kb mb gb tb mp px pixel pixels dpi ppi fps rpm lm lx pa kpa psi bar pcs pieces usd eur rmb cny ft feet % ° °c °f`)
 	add(0, "米色 升级 天线 元件 最高 提高 升高 增高 较高 更高 超高 座高 坐高 跟高 带宽 时长 最长")

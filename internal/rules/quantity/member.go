@@ -1,6 +1,9 @@
 package quantity
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // member is what takes one place in a size: a number, with the other end of its range, its tolerance, or the same
 // length in another unit.
@@ -85,8 +88,11 @@ func (r *reader) absorb(m, next *member) bool {
 	case r.isRange(m, next):
 		m.ranged, m.unit = true, next.unit
 	case r.isRestated(m, next):
-		if r.tokens.at(last+1).is(closer) && r.tokens.at(m.last+1).is(opener) {
+		if r.tokens.at(last+1).is(closer) && slices.ContainsFunc(between, func(t token) bool { return t.is(opener) }) {
 			next.last++
+		}
+		if len(between) > 0 && between[0].is(label) {
+			m.setLabel(&between[0])
 		}
 	default:
 		return false
@@ -114,9 +120,13 @@ func (r *reader) isRange(m, next *member) bool {
 	return m.unit.name == "" || m.unit.name == next.unit.name && !spacedDash
 }
 
-// isRestated reports whether next gives m again in another unit, as in 8.5 in (215 mm).
+// isRestated reports whether next gives m again in another unit, as in 8.5 in (215 mm) or 8.5 in high (215 mm).
 func (r *reader) isRestated(m, next *member) bool {
-	if !restates(&r.found[m.to-1], &r.found[next.from]) || !r.tokens.onlyPunctuation(m.last+1, next.first) {
+	from := m.last + 1
+	if r.tokens.inline(from, label) && r.tokens.inline(from+1, opener) && r.tokens.inline(next.last+1, closer) {
+		from++
+	}
+	if !restates(&r.found[m.to-1], &r.found[next.from]) || !r.tokens.onlyPunctuation(from, next.first) {
 		return false
 	}
 	// In 4" x 4" (102 mm x 102 mm) a second chain begins.

@@ -99,10 +99,10 @@ func (q *Quantity) SameNumber(other *Quantity) bool {
 }
 
 // Shows reports whether q bears out a claimed quantity: a length in any unit of length, a bare number with any unit,
-// and anything else with its own unit.
+// and anything else with its own unit. What is known not to be a height never shows one.
 func (q *Quantity) Shows(claimed *Quantity) bool {
 	if claimed.IsLength() {
-		return q.Measures(claimed.Millimetres)
+		return q.Measures(claimed.Millimetres) && (claimed.Axis != Height || q.Axis != NotHeight)
 	}
 	return q.SameNumber(claimed) && (claimed.Unit == "" || claimed.Unit == q.Unit)
 }

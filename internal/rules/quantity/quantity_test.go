@@ -188,6 +188,10 @@ func TestDirectLabels(t *testing.T) {
 		Höhe ca. 21,5 cm, Breite ca. 11,8 cm → 215H 118-
 		Height: 8.5 inches (215 mm)⏎Width: 4.6 inches (118 mm) → 215.9H 215H 116.84- 118-
 		4.6" (118 mm) W x 8.5" (215 mm) H → 116.84- 118- 215.9H 215H
+		4" W x 8" H (102 x 203 mm) → 101.6- 203.2H 102- 203H
+		6.6 inches high (168 mm) 5.6 inches wide (142 mm) → 167.64H 168H 142.24- 142-
+		The height of the speaker is 215 mm and its width is 118 mm → 215H 118-
+		Height, mm: 215 → 215H
 		Height 70-120 cm → 700H 1200H
 		W 50 x H 70–90 cm → 500- 700H 900H
 		Height 215 ± 2 mm → 215H 2-
@@ -228,6 +232,10 @@ func TestLegends(t *testing.T) {
 		1 x 2 x 3 cm⏎(H x W x D)⏎Weight → 10H 20- 30-
 		1 x 2 x 3 cm H x W x D → 10H 20- 30-
 		1 x 2 x 3 cm⏎(H x W x D) 4 x 5 x 6 cm → 10 20 30 40H 50- 60-
+		外形尺寸(长×宽×高)/mm 1×2×3 → 1- 2- 3H
+		L x W x H of Model 3:⏎Main unit⏎1 x 2 x 3 cm x 2 → 10- 20- 30H
+		L x W x H⏎unknown⏎Package⏎1 x 2 x 3 cm → 10 20 30
+		W x H 1 x 2 cm, package 3 x 4 cm → 10- 20H 30 40
 		B/H/T: 69/176/48 cm → 690- 1760H 480-
 		69/176/48 cm (B/H/T) → 690- 1760H 480-
 		Height Width Depth⏎1 cm 2 cm 3 cm → 10H 20- 30-
@@ -256,6 +264,12 @@ func TestRealSpecSheets(t *testing.T) {
 		Минимальный размер 16 см → 160
 		iPhone 11采用6.1英寸显示屏 → 154.94
 		这款新手表的44mm和40mm，拆解结果 → 44 40`)
+}
+
+func TestALegendReachesFortyTokens(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, "1- 2H", lengths("W x H "+strings.Repeat("word ", 39)+"1 x 2 mm"))
+	assert.Equal(t, "1 2", lengths("W x H "+strings.Repeat("word ", 40)+"1 x 2 mm"))
 }
 
 func TestSpansAreInTheTextAsGiven(t *testing.T) {
