@@ -31,6 +31,10 @@ type commands struct {
 	Retry  retryCommand  `cmd:"" group:"For operators:" help:"Make new plans that pay again for failed and doubtful searches."`
 	Cancel cancelCommand `cmd:"" group:"For operators:" help:"Start no further step of a job."`
 	Usage  usageCommand  `cmd:"" group:"For operators:" help:"Count the searches sent, by day, provider and outcome."`
+
+	reportCommands
+	mcpCommands
+	doctorCommands
 }
 
 func main() {

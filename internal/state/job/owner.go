@@ -45,6 +45,10 @@ func (b *Board) Own(ctx context.Context, id string, submit func() (evidence.JobS
 	} else if err != nil {
 		return "", err
 	}
+	if _, err := b.archive.Record(ctx, id); evidence.CodeOf(err) != evidence.CodeNotFound { // The last owner finished it.
+		unlock()
+		return evidence.JobCollected, err
+	}
 	watch, began := b.Watch(ctx, id, false), evidence.At(time.Now())
 	state, err := submit()
 	b.owners.running.Go(func() {
