@@ -23,8 +23,11 @@ type commands struct {
 
 	Demo     demoCommand     `cmd:"" help:"Run research on a made-up web, with no key or server."`
 	Research researchCommand `cmd:"" help:"Submit requests, wait, and print their evidence."`
+	Finalize finalizeCommand `cmd:"" help:"Check a judgement against the saved pages, and print the final evidence."`
 	Get      getCommand      `cmd:"" help:"Print the evidence, or else the checkpoint, or else the job."`
+	Text     textCommand     `cmd:"" help:"Print a page's saved text, or the passages around some words."`
 	Blob     blobCommand     `cmd:"" help:"Print a blob's stored bytes."`
+	Verify   verifyCommand   `cmd:"" help:"Recompute evidence from the store, and list what differs."`
 
 	List   listCommand   `cmd:"" group:"For operators:" help:"List jobs, newest first."`
 	Resume resumeCommand `cmd:"" group:"For operators:" help:"Submit failed or cancelled jobs again, under their own ids."`
