@@ -72,4 +72,6 @@ func PageStep(key string) tasks.Step {
 func ImageStep(page tasks.Step) tasks.Step { return tasks.Step(tasks.Image) + page[len(tasks.Page):] }
 
 // PageStepOf is the inverse of ImageStep.
-func PageStepOf(image tasks.Step) tasks.Step { return tasks.Step(tasks.Page) + image[len(tasks.Image):] }
+func PageStepOf(image tasks.Step) tasks.Step {
+	return tasks.Step(tasks.Page) + image[len(tasks.Image):]
+}
