@@ -1,0 +1,69 @@
+package mcpserver
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/refleet/tasks/evidence"
+)
+
+// Each result has a field "next" that tells the agent how to go on. No text from the web or the user enters it.
+
+func afterFailure(toolName string, failure *evidence.Error) string {
+	const sameAgain = "call research again with the same arguments; nothing is paid for twice."
+	switch failure.Code {
+	case evidence.CodeValidation:
+		if toolName != "finalize" {
+			return "Nothing was started or paid for. Mend the arguments and call again."
+		}
+		next := "Nothing was stored. Mend or drop every claim that failed, and send the whole judgement again; that is free."
+		if slices.ContainsFunc(failure.Failures, func(f evidence.Failure) bool { return f.Nearest != "" }) {
+			next += " Where nearest says what you meant, use it as the quote's text, and take the numbers from it."
+		}
+		return next + " page_text with find shows what a page really says."
+	case evidence.CodeNotFound:
+		return "Use the ids as research gave them. job_status lists an id's items again, or says that its job has not finished."
+	case evidence.CodeReconciliationRequired:
+		return "A search may have been billed without an answer, so it is not sent again under this id. If the user agrees to pay for it again, " +
+			retryAdvice(cmp.Or(failure.JobID, "the job's id"))
+	case evidence.CodeCancelled:
+		return "Someone cancelled the job. If it is still wanted, " + sameAgain
+	case evidence.CodeConfig:
+		return `The server's settings need a person: "enqueue doctor" says what to mend. Meanwhile research with links and no plan.queries needs no search key.`
+	case evidence.CodeHost, evidence.CodeCheckpointRequired, evidence.CodeCheckpointConflict, evidence.CodeInternal:
+		return `The fault is the server's, and trying again pays for nothing twice. If it lasts, ask the user to run "enqueue doctor".`
+	default:
+		return "Searching is not possible just now; tell the user. Research with links and no plan.queries still works. Later, " + sameAgain
+	}
+}
+
+func retryAdvice(id string) string {
+	return fmt.Sprintf("call research with the same arguments and plan.retry_of set to %s: completed searches are reused.", id)
+}
+
+func afterJob(job *evidence.Job) string {
+	switch {
+	case job.Error != nil:
+		return afterFailure("research", job.Error.For(job.ID))
+	case job.WaitingFor != "":
+		return fmt.Sprintf("The job needs %s, and none is running; tell the user. It goes on when one starts, and job_status then gives the summary.", job.WaitingFor)
+	default:
+		return "The job goes on. Call job_status with this id to wait for the summary. Do not reword the request: that pays for its searches again."
+	}
+}
+
+func afterEvidence(doc *evidence.Evidence) string {
+	if doc.Status == evidence.StatusFinal {
+		return "Tell the user the items, with their sources and each verdict's basis word for word, any identity.conflict, and the unknowns. " +
+			"To change the judgement, finalize again with collected_id."
+	}
+	next := "Excerpts are only the start of each page. Find sizes and quotes with page_text, compare pictures with view_image, then call finalize with this id as evidence_id."
+	if !slices.ContainsFunc(doc.Pages, func(page evidence.Page) bool { return page.Status == evidence.Read }) {
+		next = "No page was read, so there is nothing to quote. Tell the user the unknowns, or research with other links or plan.queries."
+	}
+	if len(doc.FailedSearches()) > 0 {
+		next += " A search failed, and is never sent again under this id. To pay for another try, " + retryAdvice(doc.ID)
+	}
+	return next
+}
