@@ -2,10 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
+	stdlog "log"
 	"net"
-	"net/http"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -13,6 +12,7 @@ import (
 
 	"example.com/refleet/internal/app"
 	"example.com/refleet/internal/surface/httpapi"
+	"example.com/refleet/internal/surface/httpapi/queuemon"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -20,7 +20,8 @@ import (
 const (
 	// startPatience lets Redis and the store come up beside the worker, as they do under a Procfile.
 	startPatience = 5 * time.Second
-	headerTimeout = 10 * time.Second
+	// replyGrace is how long requests get to finish once the pools have drained.
+	replyGrace = 5 * time.Second
 )
 
 func serve(ctx context.Context, given flags, getenv func(string) string, stderr io.Writer) error {
@@ -28,48 +29,98 @@ func serve(ctx context.Context, given flags, getenv func(string) string, stderr 
 	if err != nil {
 		return err
 	}
+	open := app.Open
+	if given.Demo {
+		open, getenv = app.OpenDemo, withoutFleet(getenv)
+	}
 	settings, err := app.Load(getenv, slots[tasks.Search] > 0)
 	if err != nil {
 		return err
 	}
 	if settings.Embedded() && len(slots) < len(tasks.Queues()) {
-		return evidence.Errorf(evidence.CodeConfig, "--queues needs REDIS_URL: an embedded worker is the only one, so it serves every queue")
+		return evidence.Errorf(evidence.CodeConfig, "--queues needs REDIS_URL, and no --demo: an embedded worker is the only one, so it serves every queue")
 	}
-	listener, err := net.Listen("tcp", given.Listen)
+	listener, err := listen(given.Listen, settings.Token != "")
 	if err != nil {
-		return evidence.Errorf(evidence.CodeConfig, "--listen: %w", err)
+		return err
 	}
 	defer listener.Close()
 
-	process, err := app.Open(settings)
+	process, err := open(settings)
 	if err != nil {
 		return err
 	}
 	defer process.Close()
 	_, err = backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, process.Client.Ping(ctx) },
 		backoff.WithBackOff(backoff.NewConstantBackOff(startPatience/50)), backoff.WithMaxElapsedTime(startPatience))
+	if err == nil {
+		err = work(ctx, process, slots, listener, settings.Logger(stderr, zerolog.InfoLevel))
+	}
+	if ctx.Err() != nil { // Being told to stop is no failure, however early.
+		return nil
+	}
+	return err
+}
+
+// withoutFleet hides what would let the demo reach a fleet or pay for a search.
+func withoutFleet(getenv func(string) string) func(string) string {
+	return func(name string) string {
+		if name == "REDIS_URL" || name == "WEB_SEARCH_API_KEY" {
+			return ""
+		}
+		return getenv(name)
+	}
+}
+
+// listen judges the address before it binds, so that an unguarded port is never open to the network.
+func listen(address string, guarded bool) (net.Listener, error) {
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return nil, evidence.Errorf(evidence.CodeConfig, "--listen must be HOST:PORT, such as 127.0.0.1:8080: %w", err)
+	}
+	if !guarded && !resolved.IP.IsLoopback() {
+		return nil, evidence.Errorf(evidence.CodeConfig, "--listen %s is open to other machines: set REFLEET_TOKEN, or listen on 127.0.0.1", address)
+	}
+	listener, err := net.ListenTCP("tcp", resolved)
+	if err != nil {
+		return nil, evidence.Errorf(evidence.CodeConfig, "--listen: %w", err)
+	}
+	return listener, nil
+}
+
+// work runs the pools and the routes until ctx ends, and then drains both.
+func work(ctx context.Context, process *app.App, slots map[tasks.Queue]int, listener net.Listener, log zerolog.Logger) error {
+	// asynqmon gets connections of its own, so that it can take none from a search. They are dialled on first use.
+	monitored, err := process.OpenState()
 	if err != nil {
 		return err
 	}
-	log := settings.Logger(stderr, zerolog.InfoLevel)
 	running, err := process.StartWorker(ctx, slots, log)
 	if err != nil {
 		return err
 	}
-
-	server := &http.Server{Handler: httpapi.Probes(running.Ready), ReadHeaderTimeout: headerTimeout}
+	server := httpapi.NewServer(httpapi.Config{
+		Client: process.Client, Token: process.Settings.Token, Ready: running.Ready, Metrics: running.Metrics(),
+		Queues: queuemon.New(httpapi.QueuesPath, monitored.Redis), Serving: ctx, Log: log,
+	})
+	server.ErrorLog = stdlog.New(log, "", 0)
 	defer server.Close()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	log.Info().Str("listen", listener.Addr().String()).Bool("embedded", settings.Embedded()).Msg("serving")
+	log.Info().Str("listen", listener.Addr().String()).Bool("embedded", process.Settings.Embedded()).Msg("serving")
 	select {
-	case err = <-failed:
+	case err := <-failed:
+		return err
 	case <-ctx.Done():
-		log.Info().Msg("draining")
 	}
-	process.Close() // The probes go on answering meanwhile.
-	if errors.Is(err, http.ErrServerClosed) {
-		return nil
+
+	log.Info().Msg("draining")
+	server.SetKeepAlivesEnabled(false) // A host's next request may then find another worker.
+	running.Stop()                     // The routes go on answering meanwhile.
+	grace, cancel := context.WithTimeout(context.Background(), replyGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		log.Warn().Msg("cut off the requests that were still open")
 	}
-	return err
+	return nil
 }

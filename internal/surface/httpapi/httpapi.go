@@ -1,0 +1,191 @@
+// Package httpapi serves a worker's HTTP routes: the JSON API, the probes, the metrics and the pages for operators.
+// docs/http.md is its manual, and schemas/openapi.json its contract.
+package httpapi
+
+import (
+	"context"
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
+
+	"example.com/refleet/internal/surface/report"
+	"example.com/refleet/tasks/client"
+	"example.com/refleet/tasks/evidence"
+)
+
+// QueuesPath is where Config.Queues is mounted.
+const QueuesPath = "/queues/"
+
+const (
+	headerTimeout = 10 * time.Second
+	// transferTimeout is how long a body may take to arrive, or a reply to be taken.
+	transferTimeout = 2 * time.Minute
+	// idleTimeout outlasts that of the usual load balancers, so that they are the ones to close.
+	idleTimeout    = 11 * time.Minute
+	maxHeaderBytes = 64 << 10
+)
+
+// Config is what the routes are served from.
+type Config struct {
+	Client *client.Client
+	// Token guards all but the probes. Without one, the server must listen on loopback only.
+	Token string
+	// Ready reports why the worker cannot work just now.
+	Ready   func(context.Context) error
+	Metrics prometheus.Gatherer
+	// Queues is asynqmon. It is passed in so that only the worker links it.
+	Queues http.Handler
+	// Serving ends when the worker begins to drain. Waits and event streams end with it.
+	Serving context.Context
+	Log     zerolog.Logger
+}
+
+type api struct {
+	Config
+	bodies, photos *semaphore.Weighted
+	registry       *prometheus.Registry
+	// unready says that the last probe failed, so that a spell of failures is logged once.
+	unready atomic.Bool
+}
+
+// route is one operation of the OpenAPI document. Its handler returns an error only if it has written nothing.
+type route struct {
+	method, path string
+	handle       func(http.ResponseWriter, *http.Request) error
+}
+
+func (a *api) probes() []route {
+	return []route{{http.MethodGet, "/healthz", a.health}, {http.MethodGet, "/readyz", a.readiness}}
+}
+
+func (a *api) routes() []route {
+	return []route{
+		{http.MethodPost, "/v1/research", a.research},
+		{http.MethodPost, "/v1/finalize", a.finalize},
+		{http.MethodPost, "/v1/images", a.image},
+		{http.MethodGet, "/v1/evidence/{id}", a.evidence},
+		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", a.text},
+		{http.MethodGet, "/v1/evidence/{id}/verify", a.verify},
+		{http.MethodGet, "/v1/blobs/{ref}", a.blob},
+		{http.MethodGet, "/v1/jobs", a.list},
+		{http.MethodGet, "/v1/jobs/{id}", a.job},
+		{http.MethodGet, "/v1/jobs/{id}/events", a.events},
+		{http.MethodGet, "/v1/jobs/{id}/checkpoint", a.checkpoint},
+		{http.MethodGet, "/v1/jobs/{id}/report", a.report},
+		{http.MethodGet, "/v1/jobs/{id}/retry-cost", a.retryCost},
+		{http.MethodPost, "/v1/jobs/{id}/resume", a.resume},
+		{http.MethodPost, "/v1/jobs/{id}/retry", a.retry},
+		{http.MethodPost, "/v1/jobs/{id}/cancel", a.cancel},
+		{http.MethodGet, "/v1/usage", a.usage},
+		{http.MethodGet, "/openapi.json", a.openAPI},
+		{http.MethodGet, "/metrics", a.metrics},
+	}
+}
+
+// NewServer returns the server of every route. It has no write timeout, because a wait or a stream may be long.
+func NewServer(config Config) *http.Server {
+	a := &api{
+		Config: config, registry: prometheus.NewRegistry(),
+		bodies: semaphore.NewWeighted(bodyBudget), photos: semaphore.NewWeighted(photosAtOnce),
+	}
+	return &http.Server{
+		Handler: a.handler(), ReadHeaderTimeout: headerTimeout, ReadTimeout: transferTimeout, IdleTimeout: idleTimeout,
+		MaxHeaderBytes: maxHeaderBytes,
+	}
+}
+
+func (a *api) handler() http.Handler {
+	answered := promauto.With(a.registry).NewCounterVec(prometheus.CounterOpts{
+		Namespace: "refleet", Name: "http_requests_total", Help: "Requests to the API, by route and status.",
+	}, []string{"route", "code"})
+	guard, mux := newGuard(a.Token), http.NewServeMux()
+	for _, probe := range a.probes() {
+		mux.Handle(probe.path, a.serve(func(*http.Request) error { return nil }, probe))
+	}
+	for _, route := range a.routes() {
+		counter := answered.MustCurryWith(prometheus.Labels{"route": route.path})
+		mux.Handle(route.path, promhttp.InstrumentHandlerCounter(counter, a.serve(guard, route)))
+	}
+	board := report.NewBoard(a.Client)
+	mux.Handle("/{$}", a.serve(guard, route{method: http.MethodGet, handle: pages(board)}))
+	for path, handler := range map[string]http.Handler{"/jobs/": board, "/assets/": board, QueuesPath: a.Queues} {
+		mux.Handle(path, a.serve(guard, route{handle: pages(handler)}))
+	}
+	mux.Handle("/", a.serve(guard, route{handle: unknown}))
+	return mux
+}
+
+// serve runs a route behind guard, and answers its error. A route without a method takes any.
+func (a *api) serve(guard func(*http.Request) error, route route) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer a.rescue(w, r)
+		header := w.Header()
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("X-Frame-Options", "DENY")
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		err := guard(r)
+		if err == nil {
+			err = allow(w, r, route.method)
+		}
+		if err == nil {
+			err = route.handle(w, r)
+		}
+		if err != nil {
+			a.fail(w, r, err)
+		}
+	})
+}
+
+func (a *api) rescue(w http.ResponseWriter, r *http.Request) {
+	switch cause := recover(); cause {
+	case nil:
+	case http.ErrAbortHandler:
+		panic(cause)
+	default:
+		a.Log.Error().Bytes("stack", debug.Stack()).Msgf("a handler panicked: %v", cause)
+		a.fail(w, r, evidence.Errorf(evidence.CodeInternal, "a fault of the program; the worker's log has the details"))
+	}
+}
+
+func allow(w http.ResponseWriter, r *http.Request, method string) error {
+	if method == "" || r.Method == method || r.Method == http.MethodHead && method == http.MethodGet {
+		return nil
+	}
+	w.Header().Set("Allow", strings.Replace(method, http.MethodGet, "GET, HEAD", 1))
+	return evidence.Errorf(codeMethodNotAllowed, "%.200q takes %s, not %.20s", r.URL.Path, method, r.Method)
+}
+
+func unknown(_ http.ResponseWriter, r *http.Request) error {
+	return evidence.Errorf(evidence.CodeNotFound, "there is no route %.200q; /openapi.json lists them", r.URL.Path)
+}
+
+// pages mounts a handler that answers its own errors, and takes no body larger than a form.
+func pages(handler http.Handler) func(http.ResponseWriter, *http.Request) error {
+	limited := http.MaxBytesHandler(handler, maxFormBytes)
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if r.ContentLength > maxFormBytes {
+			return tooLarge(w, maxFormBytes)
+		}
+		limited.ServeHTTP(w, r)
+		return nil
+	}
+}
+
+// untilDrain returns the request's context, which also ends when the worker begins to drain.
+func (a *api) untilDrain(r *http.Request) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(r.Context())
+	stop := context.AfterFunc(a.Serving, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}

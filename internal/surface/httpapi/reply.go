@@ -1,0 +1,101 @@
+package httpapi
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/refleet/tasks/evidence"
+)
+
+// Codes that only HTTP has.
+const (
+	codeUnauthorized     evidence.Code = "UNAUTHORIZED"
+	codeForbidden        evidence.Code = "FORBIDDEN"
+	codeMethodNotAllowed evidence.Code = "METHOD_NOT_ALLOWED"
+)
+
+const (
+	typeJSON = "application/json"
+	typeText = "text/plain; charset=utf-8"
+)
+
+// statusHungUp is counted for a client that left before its answer. Nobody receives it.
+const statusHungUp = 499
+
+func statusOf(code evidence.Code) int {
+	switch code {
+	case evidence.CodeValidation:
+		return http.StatusBadRequest
+	case codeUnauthorized:
+		return http.StatusUnauthorized
+	case codeForbidden:
+		return http.StatusForbidden
+	case evidence.CodeNotFound:
+		return http.StatusNotFound
+	case codeMethodNotAllowed:
+		return http.StatusMethodNotAllowed
+	case evidence.CodeReconciliationRequired, evidence.CodeCheckpointConflict, evidence.CodeCancelled:
+		return http.StatusConflict
+	}
+	if strings.HasPrefix(string(code), "REFERENCE_") { // A setting, Redis, the store or a search.
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusInternalServerError
+}
+
+func (a *api) fail(w http.ResponseWriter, r *http.Request, err error) {
+	if errors.Is(err, context.Canceled) && r.Context().Err() != nil {
+		w.WriteHeader(statusHungUp)
+		return
+	}
+	failure := evidence.AsError(err)
+	status := statusOf(failure.Code)
+	switch {
+	case status == http.StatusUnauthorized:
+		w.Header()["Www-Authenticate"] = challenges()
+	case status >= http.StatusInternalServerError && failure.JobID == "": // Why a job stopped has been logged by its worker.
+		a.Log.Error().Err(err).Str("route", r.Pattern).Msg("a request failed")
+	}
+	_ = writeJSON(w, status, evidence.ErrorBody{Error: failure})
+}
+
+// encode returns value as one line. An error's message may quote bytes that are not UTF-8.
+func encode[T any](value T) ([]byte, error) {
+	data, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true), jsontext.EscapeForJS(true))
+	return append(data, '\n'), err
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, value T) error {
+	data, err := encode(value)
+	if err != nil {
+		return err
+	}
+	return write(w, status, typeJSON, data)
+}
+
+// reply returns a function that answers with a call's result, or passes on its error.
+func reply[T any](w http.ResponseWriter) func(T, error) error {
+	return func(result T, err error) error {
+		if err != nil {
+			return err
+		}
+		return writeJSON(w, http.StatusOK, result)
+	}
+}
+
+// write sends a whole reply. It returns nil, as a handler does once it has written.
+func write(w http.ResponseWriter, status int, contentType string, body []byte) error {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTimeout))
+	w.WriteHeader(status)
+	_, _ = w.Write(body)
+	return nil
+}

@@ -1,0 +1,85 @@
+package httpapi
+
+import (
+	"bytes"
+	"net/http"
+	"slices"
+	"strings"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/surface/report"
+	"example.com/refleet/tasks/evidence"
+)
+
+// inert lets a browser show bytes from the web, and never run them or give them this origin.
+const inert = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
+
+type foundPassages struct {
+	Passages []evidence.Passage `json:"passages"`
+}
+
+func (a *api) text(w http.ResponseWriter, r *http.Request) error {
+	id, page, q := r.PathValue("id"), r.PathValue("page"), queryOf(r)
+	if err := q.err(); err != nil {
+		return err
+	}
+	if q.Has("find") {
+		passages, err := a.Client.Find(r.Context(), id, page, q.Get("find"))
+		return reply[foundPassages](w)(foundPassages{passages}, err)
+	}
+	text, err := a.Client.Text(r.Context(), id, page)
+	if err != nil {
+		return err
+	}
+	body := []byte(text)
+	return writeStored(w, r, typeText, document.Digest(body), body)
+}
+
+func (a *api) blob(w http.ResponseWriter, r *http.Request) error {
+	digest, err := document.ParseRef(r.PathValue("ref"))
+	if err != nil {
+		return err
+	}
+	data, err := a.Client.Blob(r.Context(), r.PathValue("ref"))
+	if err != nil {
+		return err
+	}
+	return writeStored(w, r, blobType(data), digest, data)
+}
+
+// blobType names only types that carry no script.
+func blobType(data []byte) string {
+	if sniffed := http.DetectContentType(data); slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, sniffed) {
+		return sniffed
+	}
+	if bytes.HasPrefix(data, []byte("{")) {
+		return typeJSON
+	}
+	return "application/octet-stream"
+}
+
+// writeStored sends bytes that came from the web or a user, and that never change.
+func writeStored(w http.ResponseWriter, r *http.Request, contentType, digest string, body []byte) error {
+	tag := `"` + digest + `"`
+	w.Header().Set("Content-Security-Policy", inert)
+	w.Header().Set("Cache-Control", "private, max-age=86400, immutable")
+	w.Header().Set("ETag", tag)
+	if strings.Contains(r.Header.Get("If-None-Match"), tag) {
+		w.WriteHeader(http.StatusNotModified)
+		return nil
+	}
+	return write(w, http.StatusOK, contentType, body)
+}
+
+func (a *api) verify(w http.ResponseWriter, r *http.Request) error {
+	return reply[*evidence.Verification](w)(a.Client.Verify(r.Context(), r.PathValue("id")))
+}
+
+func (a *api) report(w http.ResponseWriter, r *http.Request) error {
+	var page bytes.Buffer
+	if err := report.Write(r.Context(), a.Client, r.PathValue("id"), &page); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Security-Policy", inert+" allow-popups allow-popups-to-escape-sandbox; img-src data:")
+	return write(w, http.StatusOK, "text/html; charset=utf-8", page.Bytes())
+}
