@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 
@@ -28,9 +29,20 @@ func ReadText(r io.Reader, limit int) ([]byte, error) {
 // Split returns the documents in text: one, JSON Lines, or pretty-printed documents one after another. A broken
 // document stays one entry, so that it takes no other with it.
 func Split(text []byte) [][]byte {
-	if jsontext.Value(text).IsValid() {
-		return [][]byte{text}
+	var entries [][]byte
+	for decoder := jsontext.NewDecoder(bytes.NewBuffer(text)); ; {
+		start := decoder.InputOffset()
+		if err := decoder.SkipValue(); errors.Is(err, io.EOF) {
+			return entries
+		} else if err != nil {
+			return splitLines(text)
+		}
+		entries = append(entries, text[start:decoder.InputOffset()])
 	}
+}
+
+// splitLines begins a document at each line that does not look like the continuation of one.
+func splitLines(text []byte) [][]byte {
 	var entries [][]byte
 	start, offset, open := 0, 0, false
 	for line := range bytes.Lines(text) {

@@ -147,6 +147,7 @@ func TestSplitKeepsABrokenDocumentToItself(t *testing.T) {
 		"{}\r\n\r\n  {\"a\":1}\r\n":             {"{}", `{"a":1}`},
 		"{\"a\":\n{}\nnonsense\nmore\n{}":       {`{"a":`, "{}", "nonsense", "more", "{}"},
 		"{\n  \"a\": 1,\n}\n{\n  \"b\": 2\n}\n": {"{\n  \"a\": 1,\n}", "{\n  \"b\": 2\n}"},
+		"{}{\n}\r{}":                            {"{}", "{\n}", "{}"},
 		"\n \n":                                 nil,
 	} {
 		var got []string

@@ -15,6 +15,9 @@ import (
 // MaxPixels is the largest size that a picture may declare.
 const MaxPixels = 64_000_000
 
+// MaxOriginalPixels is the largest picture that a worker decodes and measures when it converts nothing.
+const MaxOriginalPixels = 4_194_304
+
 // The errors of image/png that mean something more exact than a corrupt file.
 const (
 	errPixelsMissing = png.FormatError("not enough pixel data")

@@ -64,11 +64,8 @@ func (b *blob) measure() evidence.Measurement {
 	return *b.measured
 }
 
-// alwaysMeasuredPixels is the size up to which a saved PNG is measured, whichever converter a worker has.
-const alwaysMeasuredPixels = 4_194_304
-
 // mayBeUnmeasured reports whether a PNG is large enough to have been saved with png_too_large.
 func (b *blob) mayBeUnmeasured() bool {
 	size, err := png.DecodeConfig(bytes.NewReader(b.data))
-	return err == nil && int64(size.Width)*int64(size.Height) > alwaysMeasuredPixels
+	return err == nil && int64(size.Width)*int64(size.Height) > silhouette.MaxOriginalPixels
 }

@@ -26,8 +26,6 @@ const (
 const (
 	// timeLimit is what one conversion may take, from when it has its turn.
 	timeLimit = 20 * time.Second
-	// maxCheckedPixels is the largest original that is decoded when nothing is converted.
-	maxCheckedPixels = 4_194_304
 	// settingNone keeps originals.
 	settingNone = "none"
 )
@@ -127,7 +125,7 @@ func (c *Converter) original(ctx context.Context, format *codec.Format, data []b
 	if err != nil || tooSmall(file) {
 		return Picture{Reason: evidence.ReasonTooSmall}, err
 	}
-	if file.Pixels() <= maxCheckedPixels {
+	if file.Pixels() <= silhouette.MaxOriginalPixels {
 		return c.saved(ctx, task{Keep: true, Measure: format == codec.PNG}, format, file, data)
 	}
 	picture := Picture{Bytes: data, MediaType: format.MediaType}
