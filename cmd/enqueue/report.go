@@ -1,3 +1,44 @@
 package main
 
-type reportCommands struct{}
+import (
+	"strings"
+
+	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/surface/report"
+)
+
+type reportCommands struct {
+	Report reportCommand `cmd:"" help:"Print a job's page as one self-contained HTML file."`
+}
+
+type reportCommand struct {
+	ID string `arg:"" help:"A plan's id, or a final's for its verdicts and quotes."`
+}
+
+func (r *reportCommand) Run(c *console) error {
+	id, err := document.ParseID(r.ID)
+	if err != nil {
+		return err
+	}
+	refleet, err := c.client()
+	if err != nil {
+		return err
+	}
+	var page strings.Builder
+	if err := report.Write(c.ctx, refleet, id, &page); err != nil {
+		return err
+	}
+	if err := c.printText(page.String()); err != nil {
+		return err
+	}
+	if app.IsTerminal(c.stdout) {
+		c.say("This is a page for a browser: send it to a file with > report.html")
+	}
+	if id == document.PlanID(id) {
+		if finals, _ := refleet.Finals(c.ctx, id); len(finals) > 0 { // Only a hint: the report is whole without it.
+			c.say(`This is the evidence as collected. "enqueue report %s" has the newest verdicts.`, finals[len(finals)-1])
+		}
+	}
+	return nil
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Dir is a Store in a directory that only its owner can read. Any number of processes may share it.
@@ -72,7 +73,12 @@ func (d *Dir) write(key string, data []byte, publish func(scratch, target string
 }
 
 // List implements Store.
-func (d *Dir) List(_ context.Context, folder string) iter.Seq2[Listed, error] {
+func (d *Dir) List(ctx context.Context, folder string) iter.Seq2[Listed, error] {
+	return d.ListPrefix(ctx, folder, "")
+}
+
+// ListPrefix implements Store.
+func (d *Dir) ListPrefix(_ context.Context, folder, prefix string) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
 		entries, err := os.ReadDir(d.path(folder))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -80,6 +86,9 @@ func (d *Dir) List(_ context.Context, folder string) iter.Seq2[Listed, error] {
 			return
 		}
 		for _, entry := range entries {
+			if !strings.HasPrefix(entry.Name(), prefix) {
+				continue
+			}
 			info, err := entry.Info()
 			if err != nil {
 				yield(Listed{}, d.explain(err))

@@ -163,8 +163,13 @@ func (s *S3) put(ctx context.Context, key string, object Object, options minio.P
 
 // List implements Store.
 func (s *S3) List(ctx context.Context, folder string) iter.Seq2[Listed, error] {
+	return s.ListPrefix(ctx, folder, "")
+}
+
+// ListPrefix implements Store.
+func (s *S3) ListPrefix(ctx context.Context, folder, prefix string) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
-		for info := range s.core.ListObjectsIter(ctx, s.config.Bucket, minio.ListObjectsOptions{Prefix: folder + "/"}) {
+		for info := range s.core.ListObjectsIter(ctx, s.config.Bucket, minio.ListObjectsOptions{Prefix: folder + "/" + prefix}) {
 			if err := s.explain(info.Err); err != nil {
 				if !errors.Is(err, ErrNoBucket) {
 					yield(Listed{}, err)

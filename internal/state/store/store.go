@@ -33,6 +33,8 @@ type Store interface {
 	Create(ctx context.Context, key string, object Object) error
 	// List yields the objects directly under folder, in the order of their names.
 	List(ctx context.Context, folder string) iter.Seq2[Listed, error]
+	// ListPrefix is List for the names that begin with prefix. It does not fetch or examine the others.
+	ListPrefix(ctx context.Context, folder, prefix string) iter.Seq2[Listed, error]
 	Close()
 }
 

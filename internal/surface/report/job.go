@@ -1,0 +1,132 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/tasks/client"
+	"example.com/refleet/tasks/evidence"
+)
+
+// The characters of the request that a page's heading and its tab have. The user's card has all of them.
+const (
+	headingLength = 140
+	titleLength   = 60
+)
+
+// jobPage is all that is known under an id.
+type jobPage struct {
+	frame
+	ID, PlanID string
+	// Job is nil if there is evidence and Redis cannot be reached.
+	Job *row
+	// Doc is the evidence, or else the checkpoint, or else nil.
+	Doc *evidence.Evidence
+	// Written is the language of the document's fixed wording.
+	Written language
+	Heading string
+	Finals  []string
+
+	Input    *card
+	Cards    []*card
+	Quotes   []quote
+	Timeline *timeline
+}
+
+// loadJob reads a page's parts. With newest, a plan's id stands for its newest final, if it has any.
+func loadJob(ctx context.Context, c *client.Client, id string, newest bool) (*jobPage, error) {
+	id, err := document.ParseID(id)
+	if err != nil {
+		return nil, err
+	}
+	p := &jobPage{ID: id, PlanID: document.PlanID(id)}
+	if p.Finals, err = c.Finals(ctx, id); err != nil {
+		return nil, err
+	}
+	if newest && id == p.PlanID && len(p.Finals) > 0 {
+		p.ID = p.Finals[len(p.Finals)-1]
+	}
+	if err := p.loadDocument(ctx, c); err != nil {
+		return nil, err
+	}
+	if p.Doc == nil {
+		// Without a document the request's locale is not at hand, and its text is the only hint.
+		p.Heading, p.Written = p.Job.Text, english
+		if strings.ContainsFunc(p.Job.Text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+			p.Written = chinese
+		}
+		return p, nil
+	}
+	p.Heading, p.Written = p.Doc.Text, language(cmp.Or(p.Doc.Locale, evidence.Chinese))
+	p.Input, p.Cards = cardsOf(p.Doc)
+	if !p.Finished() {
+		return p, nil
+	}
+	if p.Quotes, err = quotesOf(ctx, c, p.Doc); err != nil {
+		return nil, err
+	}
+	spans, err := c.Timeline(ctx, p.ID)
+	if err != nil && !lost(err) {
+		return nil, err
+	}
+	p.Timeline = timelineOf(p.Doc, spans)
+	return p, nil
+}
+
+func (p *jobPage) loadDocument(ctx context.Context, c *client.Client) error {
+	doc, job, err := c.Get(ctx, p.ID)
+	switch {
+	case evidence.CodeOf(err) == evidence.CodeReconciliationRequired && p.ID == p.PlanID:
+		// The evidence is damaged. The job's page is where an operator reads that, and retries.
+		damage := evidence.AsError(err)
+		if job, err = c.Job(ctx, p.ID); err != nil {
+			return err
+		}
+		job.State, job.Error = evidence.JobNeedsReconciliation, damage
+	case err != nil:
+		return err
+	case job == nil:
+		job, _ = c.Job(ctx, p.ID) // Evidence is shown from the store alone.
+	}
+	if p.Doc = doc; job != nil {
+		p.Job = &row{Job: *job}
+	}
+	return nil
+}
+
+// show completes the page for a reader.
+func (p *jobPage) show(in frame) {
+	p.frame = in
+	p.Title, p.Heading = shorten(p.Heading, titleLength), shorten(p.Heading, headingLength)
+	switch {
+	case p.File || p.Finished():
+	case p.Job.State.Active():
+		p.PollMillis = busyPollMillis
+	default:
+		p.PollMillis = idlePollMillis
+	}
+}
+
+func shorten(text string, limit int) string {
+	if start := document.Clip(text, limit); start != text {
+		return start + "…"
+	}
+	return text
+}
+
+// Finished reports whether the page shows a result, which a checkpoint never is.
+func (p *jobPage) Finished() bool { return p.Doc != nil && p.Doc.Status != evidence.StatusInProgress }
+
+// Conflict is how the photo speaks against the judgement's choice, if it does.
+func (p *jobPage) Conflict() string {
+	return evidence.OrZero(evidence.OrZero(evidence.OrZero(p.Doc.Judged).Identity).Conflict)
+}
+
+// InDoubt reports whether a search of the checkpoint has lost its sender.
+func (p *jobPage) InDoubt(searchID string) bool {
+	return p.Job != nil && slices.ContainsFunc(p.Job.Doubtful, func(search evidence.DoubtfulSearch) bool { return search.ID == searchID })
+}
