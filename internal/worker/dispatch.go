@@ -29,6 +29,10 @@ type dispatch struct {
 	inherited []*planner.Search
 
 	passing sync.Mutex
+	// passed is when the gates let this round's searches through.
+	passed time.Time
+	// outraced says that another sender created one of this round's ledger entries first.
+	outraced atomic.Bool
 	// begun says that the job has paid for something; shaky, that the breaker wants to hear of a good reply.
 	begun, shaky atomic.Bool
 }
@@ -104,9 +108,10 @@ func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err erro
 		return d.doubt(ctx, survey, known)
 	}
 	if len(unsent) > 0 {
-		if err := d.pass(ctx, searchIDs(unsent...)); err != nil {
+		if err := d.retry.do(ctx, func(ctx context.Context) error { return d.pass(ctx, searchIDs(unsent)...) }); err != nil {
 			return false, err
 		}
+		d.passed = time.Now()
 	}
 	// Links and reused results need not wait for a turn at the rate limit.
 	if len(known) > 0 || len(d.plan.Links) > 0 {
@@ -115,10 +120,7 @@ func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err erro
 		}
 	}
 	err = d.sendAll(ctx, unsent)
-	if errors.Is(err, errOutraced) {
-		return false, nil
-	}
-	return !survey.InFlight, err
+	return !d.outraced.Swap(false) && !survey.InFlight, err
 }
 
 // doubt stops the job, with its finished searches kept in the checkpoint.
@@ -138,7 +140,7 @@ func (d *dispatch) sendAll(ctx context.Context, unsent []int) error {
 	if len(unsent) == 0 {
 		return nil
 	}
-	turns, err := patiently(ctx, d.retry, func(ctx context.Context) ([]time.Time, error) { return d.w.gates.admit.Book(ctx, len(unsent)) })
+	turns, err := patiently(ctx, d.retry, func(ctx context.Context) ([]time.Time, error) { return d.book(ctx, len(unsent)) })
 	if err != nil {
 		return err
 	}
@@ -149,7 +151,7 @@ func (d *dispatch) sendAll(ctx context.Context, unsent []int) error {
 	return group.Wait()
 }
 
-func searchIDs(indexes ...int) []string {
+func searchIDs(indexes []int) []string {
 	ids := make([]string, len(indexes))
 	for i, index := range indexes {
 		ids[i] = planner.SearchID(index)

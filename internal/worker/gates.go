@@ -5,11 +5,20 @@ import (
 	"errors"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"example.com/refleet/internal/state/gate"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/tasks/evidence"
+)
+
+const (
+	// passHolds is how long the gates' answer is taken to stay true.
+	passHolds = 50 * time.Millisecond
+	// bookAhead is how long before a job's last turn the worker's next job may book its own.
+	bookAhead = time.Second
 )
 
 // SearchConfig is how a worker pays for searches.
@@ -29,6 +38,9 @@ type gates struct {
 	breaker     *gate.Breaker
 	dailyCap    *ledger.Cap
 	admit, pace *gate.Rate
+	// booking lines up this worker's jobs for the rate limit. Its holder may book from nextBooking on.
+	booking     *semaphore.Weighted
+	nextBooking time.Time
 }
 
 // prepareSearch fails only on an outage. A worker without a key, or with a store that cannot hold the ledger, still
@@ -50,31 +62,51 @@ func (w *Worker) prepareSearch(ctx context.Context) error {
 		g.dailyCap = w.State.Ledger.Cap(*w.Search.DailyLimit)
 	}
 	g.admit, g.pace = gate.Rates(w.State.Redis, w.Search.PerSecond)
+	g.booking = semaphore.NewWeighted(1)
 	g.breaker = gate.NewBreaker(w.State.Redis, w.State.Store, provider.Fingerprint())
 	return g.breaker.Recall(ctx)
 }
 
 // pass reports why the given searches must not be sent now. It may be asked again, at no cost to the cap.
-func (d *dispatch) pass(ctx context.Context, searches []string) error {
+func (d *dispatch) pass(ctx context.Context, searches ...string) error {
 	g := &d.w.gates
 	if g.unfit != nil {
 		return g.unfit
 	}
 	d.passing.Lock()
 	defer d.passing.Unlock()
-	return d.retry.do(ctx, func(ctx context.Context) error {
-		// A job that has begun to pay goes on, whatever the breaker says: what it has bought should not wait.
-		if !d.begun.Load() {
-			shaky, err := g.breaker.Admit(ctx, d.Job)
-			if d.shaky.Store(shaky); err != nil {
-				return err
-			}
+	// A job that has begun to pay goes on, whatever the breaker says: what it has bought should not wait.
+	if !d.begun.Load() {
+		shaky, err := g.breaker.Admit(ctx, d.Job)
+		if d.shaky.Store(shaky); err != nil {
+			return err
 		}
-		if g.dailyCap == nil {
-			return nil
-		}
-		return g.dailyCap.Reserve(ctx, time.Now(), d.Job, searches)
-	})
+	}
+	if g.dailyCap == nil {
+		return nil
+	}
+	return g.dailyCap.Reserve(ctx, time.Now(), d.Job, searches)
+}
+
+// book takes turns at the rate limit. A worker's jobs line up and book only a little ahead, so a worker that dies takes
+// few turns with it, and the jobs that it leaves behind, which skip the line, go before the backlog.
+func (d *dispatch) book(ctx context.Context, count int) ([]time.Time, error) {
+	g := &d.w.gates
+	if d.Attempt > 0 {
+		return g.admit.Book(ctx, count)
+	}
+	if err := g.booking.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer g.booking.Release(1)
+	if err := sleepUntil(ctx, g.nextBooking); err != nil {
+		return nil, err
+	}
+	turns, err := g.admit.Book(ctx, count)
+	if err == nil {
+		g.nextBooking = turns[count-1].Add(-bookAhead)
+	}
+	return turns, err
 }
 
 // report tells the breaker what a reply says of the provider. The next reply makes up for a report that is lost.

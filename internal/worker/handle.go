@@ -47,7 +47,7 @@ func (w *Worker) handle(payload tasks.Payload) error {
 		return w.State.Jobs.Claim(ctx, payload, token)
 	})
 	if claim == nil {
-		w.heart.Release(token, false)
+		w.heart.Release(token, err == nil)
 		return err
 	}
 	s := &step{Claim: claim, started: time.Now(), log: log}

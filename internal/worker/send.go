@@ -1,8 +1,8 @@
 package worker
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"example.com/refleet/internal/rules/document"
@@ -13,38 +13,26 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// paceTimeout is how long a search that is already in the ledger waits for Redis before it goes unpaced.
-const paceTimeout = time.Second
+const (
+	// paceTimeout is how long a search that is already in the ledger waits for Redis before it goes unpaced.
+	paceTimeout = time.Second
+	// stragglerWait is how long a store that answers again gets to finish a write whose reply never came.
+	stragglerWait = time.Second
+)
 
-var errOutraced = errors.New("another sender created the search's ledger entry first")
-
-// send pays for one search, at most once. ctx ends only what comes before the ledger entry; from there on the reply
-// is precious, and the work goes on through any outage until shutdown runs out of grace.
+// send pays for one search, at most once, unless another sender wins it. ctx ends only what comes before the ledger
+// entry; from there on the reply is precious, and the work goes on through any outage until shutdown runs out of grace.
 func (d *dispatch) send(ctx context.Context, index int, turn time.Time) error {
 	entry := d.newEntry(index)
-
-	// Nothing is marked yet, so waiting or dying here is free. The key may have run out meanwhile, or the day.
-	if time.Now().Before(turn) {
-		if err := sleepUntil(ctx, turn); err != nil {
-			return err
-		}
-		if err := d.pass(ctx, searchIDs(index)); err != nil {
-			return err
-		}
-	}
-	entry.Search.SentAt = evidence.At(time.Now())
-	if err := d.retry.do(ctx, func(ctx context.Context) error { return d.Mark(ctx, entry.Search) }); err != nil {
+	won, err := d.open(ctx, entry, turn)
+	if err != nil {
 		return err
 	}
-	if err := ctx.Err(); err != nil { // A mark without an entry is taken over by the next dispatch.
-		return err
+	if !won {
+		d.outraced.Store(true)
+		return nil
 	}
-
 	ctx = d.w.sends
-	d.begun.Store(true)
-	if err := d.open(ctx, entry); err != nil {
-		return err
-	}
 	d.pace(ctx)
 	reply := d.w.Search.Client.Send(ctx, entry.Search.Asked())
 	if err := ctx.Err(); err != nil {
@@ -69,26 +57,60 @@ func (d *dispatch) newEntry(index int) *ledger.Entry {
 	}}
 }
 
-// open wins the right to send, or fails. It gives up on a failing store only once it has seen that none of its writes
-// landed: an entry left behind would be a doubt.
-func (d *dispatch) open(ctx context.Context, entry *ledger.Entry) error {
-	for attempts := 0; ; {
-		won, err := patiently(ctx, d.retry, func(ctx context.Context) (bool, error) {
-			if attempts++; attempts > 1 {
-				entry.Search.SentAt = evidence.At(time.Now())
+// open wins the right to send, or loses it to another sender. Each try takes a turn of its own: searches that an outage
+// held up would otherwise enter the ledger together, and queue for the rate limit where a death makes doubts of them.
+func (d *dispatch) open(ctx context.Context, entry *ledger.Entry, turn time.Time) (won bool, err error) {
+	tries, written := 0, false
+	won, err = patiently(ctx, d.retry, func(ctx context.Context) (bool, error) {
+		if tries++; tries > 1 {
+			turns, err := d.book(ctx, 1)
+			if err != nil {
+				return false, err
 			}
-			return d.w.State.Ledger.Open(ctx, entry)
-		})
-		if err == nil && !won {
-			return errOutraced
+			turn = turns[0]
 		}
-		if !isOutage(err) {
-			return err
+		if err := d.mark(ctx, entry, turn); err != nil {
+			return false, err
 		}
-		if landed, readErr := d.w.State.Ledger.Entry(ctx, entry.Plan, entry.Search.ID); readErr == nil && landed == nil {
+		written = true
+		d.begun.Store(true)
+		return d.w.State.Ledger.Open(d.w.sends, entry)
+	})
+	if err != nil && written && d.landed(entry) {
+		return true, nil
+	}
+	return won, err
+}
+
+// mark waits for a search's turn, and writes it to the checkpoint. Dying up to here is free: a mark without a ledger
+// entry is taken over by the next dispatch.
+func (d *dispatch) mark(ctx context.Context, entry *ledger.Entry, turn time.Time) error {
+	if err := sleepUntil(ctx, turn); err != nil {
+		return err
+	}
+	if time.Since(d.passed) > passHolds { // The key may have run out meanwhile, or the day.
+		if err := d.pass(ctx, entry.Search.ID); err != nil {
 			return err
 		}
 	}
+	entry.Search.SentAt = evidence.At(time.Now())
+	return cmp.Or(d.Mark(ctx, entry.Search), ctx.Err())
+}
+
+// landed reports whether a write that failed created the entry after all. Its search must then be sent, whatever else
+// speaks against it: an entry left behind would be a doubt.
+func (d *dispatch) landed(entry *ledger.Entry) bool {
+	ctx := d.w.sends
+	for _, wait := range []time.Duration{0, stragglerWait} {
+		_ = sleepUntil(ctx, time.Now().Add(wait))
+		standing, err := patiently(ctx, retrier{log: d.log}, func(ctx context.Context) (*ledger.Entry, error) {
+			return d.w.State.Ledger.Entry(ctx, entry.Plan, entry.Search.ID)
+		})
+		if err != nil || standing != nil {
+			return err == nil && standing.Sender == entry.Sender
+		}
+	}
+	return false
 }
 
 func (d *dispatch) pace(ctx context.Context) {

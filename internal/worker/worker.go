@@ -67,6 +67,7 @@ type Worker struct {
 	intake, reads, sends phase
 	// handlers is held for reading by each running handler. asynq's own count forgets one whose lease it has lost.
 	handlers sync.RWMutex
+	stopping sync.Once
 
 	alive      phase
 	background sync.WaitGroup
@@ -136,7 +137,9 @@ func (w *Worker) Ready(ctx context.Context) error {
 
 // Stop drains the worker. No search is marked from now on, those in flight are recorded, and what is left goes to the
 // front of its queue for another worker.
-func (w *Worker) Stop() {
+func (w *Worker) Stop() { w.stopping.Do(w.drain) }
+
+func (w *Worker) drain() {
 	w.intake.end()
 	defer time.AfterFunc(w.ReadGrace, w.reads.end).Stop()
 	defer time.AfterFunc(SearchGrace, w.sends.end).Stop()
