@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/ledger"
@@ -11,6 +12,9 @@ import (
 )
 
 var senderScript = script("sender")
+
+// longestSend is the time that a provider gets to answer, and a little more to store its reply.
+const longestSend = 35 * time.Second
 
 // Survey is what the ledger says of a plan's searches.
 type Survey struct {
@@ -32,14 +36,19 @@ func (s Survey) Doubt() *evidence.Error {
 		"a search may have been sent and its reply is lost (%s); it will not be sent again under this id", strings.Join(searches, ", "))
 }
 
-// Survey reads a plan's ledger for a report. A sender that is silent counts as dead, even while no worker is up.
+// Survey reads a plan's ledger for a report, which cannot wait until Redis is steady: there may be no worker at all. So
+// a silent sender counts as dead once its search is too old to be answered, or a worker has found the job doubtful.
 func (b *Board) Survey(ctx context.Context, request *document.Request) (Survey, error) {
 	return b.survey(ctx, request, func(entry *ledger.Entry) (bool, error) {
 		if b.dir != nil {
 			return b.dir.Locked(sendLock(entry.Plan))
 		}
 		verdict, err := b.judgeSender(ctx, entry)
-		return verdict == "alive", err
+		if verdict != "silent" || time.Since(entry.Search.SentAt.Time) > longestSend {
+			return verdict == "alive", err
+		}
+		stop, err := b.archive.Stop(ctx, entry.Plan)
+		return stop.State != evidence.JobNeedsReconciliation, err
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 
 var recallScript = script("job", "recall")
 
-// recalledKey is missing from a Redis that is new or has lost writes, until RecallAll has run.
+// recalledKey is missing from a Redis that is new or may have lost writes, until RecallAll has run.
 const recalledKey = "refleet:recalled"
 
 var errInterrupted = errors.New("the job was interrupted: its process ended, or Redis lost it; resuming pays for nothing twice")

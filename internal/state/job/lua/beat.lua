@@ -4,8 +4,11 @@
 local worker, previous, lifetime, running = ARGV[1], tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
 local last, sweeper, term = unpack(redis.call('HMGET', pulse, 'last', 'sweeper', 'term'))
 local lost = tonumber(redis.call('ZSCORE', 'refleet:workers', worker) or 0) < previous
-if lost then redis.call('DEL', 'refleet:recalled') end
-if lost or not last or now - last > lifetime / 2 then redis.call('HSET', pulse, 'since', now) end
+-- While no worker was beating, Redis may have been restored from a backup with nobody to notice.
+if lost or not last or now - last > lifetime / 2 then
+  redis.call('HSET', pulse, 'since', now)
+  redis.call('DEL', 'refleet:recalled')
+end
 redis.call('HSET', pulse, 'last', now)
 redis.call('ZADD', 'refleet:workers', now, worker)
 redis.call('HSET', 'refleet:worker-info', worker, ARGV[2])

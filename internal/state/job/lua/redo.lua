@@ -6,9 +6,11 @@ local step, cause, which = ARGV[2], ARGV[3], ARGV[4]
 if not active then return { 'verdict', 'skip' } end
 local holder, attempt, deaths = unpack(redis.call('HMGET', steps, 'claim:' .. step, 'attempt:' .. step, 'deaths:' .. step))
 if cause == 'died' then
+  if not steady(ARGV[5]) then return { 'verdict', 'later' } end
   -- A step that has outlived one worker already waits a time of its own, so that it dies with other company next.
-  local expires = tonumber(redis.call('ZSCORE', leases, which) or 0)
-  if not steady(ARGV[5]) or now < expires + (deaths and ARGV[6] or 0) then return { 'verdict', 'later' } end
+  -- That time runs from when it could first be judged, which is later than its lease if the whole fleet was down.
+  local judged = math.max(tonumber(redis.call('ZSCORE', leases, which) or 0), redis.call('HGET', pulse, 'since') + ARGV[5])
+  if now < judged + (deaths and ARGV[6] or 0) then return { 'verdict', 'later' } end
   if holder == which then
     if (deaths or 0) + 1 >= tonumber(ARGV[7]) then return { 'verdict', 'lethal' } end
     redis.call('HINCRBY', steps, 'deaths:' .. step, 1)
