@@ -1,0 +1,122 @@
+//go:build unix
+
+package faults
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/testkit"
+	"example.com/refleet/tasks/evidence"
+)
+
+// verdict sets the provider's own log against what the fleet says of itself.
+type verdict struct {
+	// duplicates are the queries that the provider got more than once.
+	duplicates []string
+	// problems are all other breaches of the promise.
+	problems []string
+
+	jobs, collected, stopped int
+	faults                   int
+	kinds                    string
+	// calls are those that the provider logged. The rest count ledger entries: with an outcome, without one, and
+	// those of either kind that never reached the provider.
+	calls, settled, doubtful, neverSent int
+}
+
+func (v *verdict) problem(format string, args ...any) {
+	v.problems = append(v.problems, fmt.Sprintf(format, args...))
+}
+
+func (v *verdict) String() string {
+	return fmt.Sprintf(`jobs                %d: %d collected and verified, %d stopped in doubt
+faults              %d: %s
+searches received   %d
+duplicates          %d
+doubtful searches   %d
+usage               %d, of which %d never reached the provider
+`, v.jobs, v.collected, v.stopped, v.faults, v.kinds, v.calls, len(v.duplicates), v.doubtful, v.settled+v.doubtful, v.neverSent)
+}
+
+func (c *chaos) judge() *verdict {
+	ctx := c.t.Context()
+	testkit.Until(c.t, "every job to end", func() bool {
+		counts, _, err := c.state.Jobs.Counts(ctx)
+		return err == nil && counts[evidence.JobQueued]+counts[evidence.JobRunning] == 0
+	})
+	v := &verdict{jobs: len(c.requests)}
+	v.faults, v.kinds = c.faultsStruck()
+	// Each request is submitted once more, which must pay for nothing twice either.
+	ids := make([]string, len(c.requests))
+	for i, asked := range c.requests {
+		raw, err := document.MarshalRequest(asked)
+		require.NoError(c.t, err)
+		parsed, _, err := document.ParseRequest(raw, nil)
+		require.NoError(c.t, err)
+		ids[i] = parsed.ID()
+		c.running.Go(func() { c.research(ctx, asked) })
+		if i%32 == 31 {
+			c.running.Wait()
+		}
+	}
+	c.running.Wait()
+
+	received := c.Web.Searches()
+	for query, times := range received {
+		if v.calls += times; times > 1 {
+			v.duplicates = append(v.duplicates, query)
+		}
+	}
+	slices.Sort(v.duplicates)
+	for i, id := range ids {
+		c.judgeJob(v, id, c.requests[i].Plan.Queries, received)
+	}
+	usage, err := c.host.Usage(ctx, time.Time{}, time.Time{})
+	require.NoError(c.t, err)
+	if usage.Total != v.calls+v.neverSent {
+		v.problem("usage counts %d searches; the provider got %d, and %d more never reached it", usage.Total, v.calls, v.neverSent)
+	}
+	return v
+}
+
+func (c *chaos) judgeJob(v *verdict, id string, queries []evidence.Query, received map[string]int) {
+	doubts := v.doubtful
+	for i, query := range queries {
+		entry, err := c.state.Ledger.Entry(c.t.Context(), id, planner.SearchID(i))
+		require.NoError(c.t, err)
+		sent := received[query.Query] > 0
+		switch {
+		case entry == nil && sent:
+			v.problem("%q was sent and is not in the ledger", query.Query)
+		case entry == nil:
+		case entry.Search.Settled():
+			if v.settled++; entry.Search.Status != evidence.SearchCompleted || !sent {
+				v.problem("%q has the outcome %s (%s), and was sent: %t", query.Query, *entry.Search.Outcome, evidence.OrZero(entry.Search.ErrorCode), sent)
+			}
+		default:
+			if v.doubtful++; !c.killed[senderOf(entry.Sender)] {
+				v.problem("%q is doubtful, and its sender was never killed", query.Query)
+			}
+		}
+		if entry != nil && !sent {
+			v.neverSent++
+		}
+	}
+	if v.doubtful > doubts {
+		if v.stopped++; c.job(id).State != evidence.JobNeedsReconciliation {
+			v.problem("%s has a doubtful search, and is %s", id, c.job(id).State)
+		}
+		return
+	}
+	if verification, err := c.host.Verify(c.t.Context(), id); err != nil || !verification.Verified {
+		v.problem("%s has no doubtful search, and no evidence that verifies: %v %v", id, err, evidence.OrZero(verification).Differences)
+		return
+	}
+	v.collected++
+}

@@ -1,0 +1,205 @@
+//go:build unix
+
+package faults
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/refleet/internal/testkit"
+	"example.com/refleet/internal/testkit/fakeweb"
+	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/tasks/evidence"
+)
+
+var (
+	chaosJobs   = flag.Int("chaos.jobs", 60, "how many jobs the chaos run submits")
+	chaosFaults = flag.Int("chaos.faults", len(roundOfFaults(rand.New(rand.NewPCG(0, 0)))), "how many faults it causes")
+	chaosSeed   = flag.Uint64("chaos.seed", 1, "the seed of its jobs, and of the order and length of its faults")
+)
+
+const (
+	chaosWorkers = 3
+	// faultPeriod is the time from one fault to the next.
+	faultPeriod = 1800 * time.Millisecond
+	// slowestAnswer keeps searches and pages in flight for long enough to be hit.
+	slowestAnswer = 600 * time.Millisecond
+)
+
+func TestChaos(t *testing.T) {
+	t.Parallel()
+	c := newChaos(t, fleet.Program(t, "worker"), chaosWorkers)
+	var faults []fault
+	for len(faults) < *chaosFaults {
+		faults = append(faults, roundOfFaults(c.random)...)
+	}
+	c.run(*chaosJobs, faults[:*chaosFaults])
+	verdict := c.judge()
+	t.Logf("seed %d\n%s%s", *chaosSeed, verdict, c.recoveries())
+	assert.Empty(t, verdict.duplicates)
+	assert.Empty(t, verdict.problems)
+	assert.NotZero(t, verdict.collected)
+}
+
+func TestChaosFindsADoubleSendOnceTheLedgerCheckIsTakenOut(t *testing.T) {
+	t.Parallel()
+	c := newChaos(t, workerWithoutLedgerCheck(t), 1)
+	inFlight := c.Web.Hold(chaosQuery(0, 0))
+	c.run(3, []fault{{"kill -9", func(c *chaos) {
+		testkit.Await(t, inFlight.Arrived, "a search")
+		c.kill()
+		inFlight.Release()
+	}}})
+	assert.Contains(t, c.judge().duplicates, chaosQuery(0, 0))
+}
+
+// workerWithoutLedgerCheck builds a worker that finds no entry in the ledger, and wins every one that it opens.
+func workerWithoutLedgerCheck(t *testing.T) string {
+	t.Helper()
+	fleet.Program(t, "worker") // Most of this build is then in the cache.
+	dir, original := t.TempDir(), filepath.Join(testkit.Root(), "internal", "state", "ledger", "ledger.go")
+	source, err := os.ReadFile(original)
+	require.NoError(t, err)
+	mutated := string(source)
+	for check, without := range map[string]string{
+		"standing.Sender == entry.Sender":                            "standing != nil",
+		"store.LoadOptional[Entry](ctx, l.store, key(plan, search))": "nil, nil",
+	} {
+		require.Contains(t, mutated, check)
+		mutated = strings.Replace(mutated, check, without, 1)
+	}
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {original: filepath.Join(dir, "ledger.go")}})
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "ledger.go"), []byte(mutated), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o600))
+	build := exec.Command("go", "build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", dir, "./cmd/worker")
+	build.Dir, build.Env = testkit.Root(), append(os.Environ(), "CGO_ENABLED=0")
+	output, err := build.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return filepath.Join(dir, "worker")
+}
+
+// chaos is a fleet with servers of its own, under hosts that submit jobs while faults strike.
+type chaos struct {
+	*scene
+	minio   *testkit.Server
+	program string
+	random  *rand.Rand
+
+	// workers are those that are up and not frozen. thaws gives the frozen ones back.
+	workers []*chaosWorker
+	thaws   chan *chaosWorker
+	frozen  int
+	// killed holds the ids of the workers that got kill -9: the only senders that may leave a doubt.
+	killed map[string]bool
+	struck map[string]int
+	// restore rolls Redis back to the start of the round.
+	restore func()
+
+	requests []evidence.Request
+	// running is the hosts, and what watches the aftermath of a fault.
+	running sync.WaitGroup
+	timings
+}
+
+func newChaos(t *testing.T, program string, workers int) *chaos {
+	t.Helper()
+	minio := testkit.MinIO(t)
+	f := &fleet.Fleet{Web: fakeweb.Start(t), Redis: testkit.Redis(t, "--auto-aof-rewrite-percentage", "0")}
+	f.Env = f.Web.Env.With(f.Redis.Env).With(minio.Env).With(testkit.Env{"WEB_SEARCH_QPS": "50"})
+	c := &chaos{
+		scene: sceneOf(t, f), minio: minio, program: program, random: rand.New(rand.NewPCG(*chaosSeed, 0)),
+		thaws: make(chan *chaosWorker, workers), killed: map[string]bool{}, struck: map[string]int{},
+	}
+	t.Cleanup(c.running.Wait)
+	f.Web.Observe(func(name string, _ bool) {
+		time.Sleep(slowestAnswer * time.Duration(crc32.ChecksumIEEE([]byte(name))%100) / 100)
+	})
+	for range workers {
+		c.startWorker()
+	}
+	c.restore = c.backUp()
+	return c
+}
+
+func chaosQuery(job, search int) string { return fmt.Sprintf("job %d search %d", job, search+1) }
+
+// run submits an equal share of the jobs just before each fault, and returns when every host has its answer.
+func (c *chaos) run(jobs int, faults []fault) {
+	ctx, giveUp := context.WithCancel(c.t.Context())
+	defer giveUp()
+	for i, fault := range faults {
+		next := time.Now().Add(faultPeriod)
+		for len(c.requests) < jobs*(i+1)/len(faults) {
+			c.submitJob(ctx)
+		}
+		time.Sleep(c.upTo(faultPeriod / 2))
+		c.thaw(false)
+		fault.strike(c)
+		c.struck[fault.name]++
+		time.Sleep(time.Until(next))
+	}
+	for c.frozen > 0 {
+		c.thaw(true)
+	}
+	defer time.AfterFunc(testkit.Deadline, giveUp).Stop()
+	c.running.Wait()
+}
+
+// submitJob has one host ask for a new request, and now and then a second and a third.
+func (c *chaos) submitJob(ctx context.Context) {
+	queries := make([]string, 1+c.random.IntN(3))
+	for i := range queries {
+		queries[i] = chaosQuery(len(c.requests), i)
+	}
+	asked := request(queries...)
+	asked.Plan.MaxPages, asked.Plan.MaxImages = new(2), new(1)
+	c.requests = append(c.requests, asked)
+	for host := range max(1, c.random.IntN(6)-2) {
+		delay := time.Duration(host) * c.upTo(faultPeriod)
+		c.running.Go(func() {
+			time.Sleep(delay)
+			c.research(ctx, asked)
+		})
+	}
+}
+
+// research is a host that asks again only when it is told that a server is down.
+func (c *chaos) research(ctx context.Context, asked evidence.Request) {
+	_, err := c.host.Research(ctx, asked)
+	for evidence.CodeOf(err) == evidence.CodeHost && ctx.Err() == nil {
+		time.Sleep(time.Second)
+		_, err = c.host.Research(ctx, asked)
+	}
+	if evidence.CodeOf(err) != evidence.CodeReconciliationRequired {
+		assert.NoError(c.t, err, asked.Text)
+	}
+}
+
+func (c *chaos) upTo(limit time.Duration) time.Duration {
+	return time.Duration(c.random.Int64N(int64(limit)))
+}
+
+func (c *chaos) faultsStruck() (total int, kinds string) {
+	var counts []string
+	for _, name := range slices.Sorted(maps.Keys(c.struck)) {
+		total, counts = total+c.struck[name], append(counts, fmt.Sprintf("%s %d", name, c.struck[name]))
+	}
+	return total, strings.Join(counts, ", ")
+}
