@@ -9,7 +9,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/tasks/evidence"
@@ -53,13 +52,7 @@ func (c *chaos) judge() *verdict {
 	v := &verdict{jobs: len(c.requests)}
 	v.faults, v.kinds = c.faultsStruck()
 	// Each request is submitted once more, which must pay for nothing twice either.
-	ids := make([]string, len(c.requests))
 	for i, asked := range c.requests {
-		raw, err := document.MarshalRequest(asked)
-		require.NoError(c.t, err)
-		parsed, _, err := document.ParseRequest(raw, nil)
-		require.NoError(c.t, err)
-		ids[i] = parsed.ID()
 		c.running.Go(func() { c.research(ctx, asked) })
 		if i%32 == 31 {
 			c.running.Wait()
@@ -74,8 +67,8 @@ func (c *chaos) judge() *verdict {
 		}
 	}
 	slices.Sort(v.duplicates)
-	for i, id := range ids {
-		c.judgeJob(v, id, c.requests[i].Plan.Queries, received)
+	for _, asked := range c.requests {
+		c.judgeJob(v, parsed(c.t, asked).ID(), asked.Plan.Queries, received)
 	}
 	usage, err := c.host.Usage(ctx, time.Time{}, time.Time{})
 	require.NoError(c.t, err)

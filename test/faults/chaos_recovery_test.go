@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"example.com/refleet/internal/testkit"
+	"example.com/refleet/tasks/evidence"
 )
 
 // timings are the times from a kill -9 until the last step that the worker held was taken up again.
@@ -65,13 +66,13 @@ func senderOf(token string) string {
 func (c *chaos) goesOn(token string) bool {
 	parts := strings.Split(token, "/")
 	id, step := parts[0], parts[1]
-	job, err := c.state.Jobs.Live(c.t.Context(), id)
-	if err != nil || job == nil {
+	current, err := c.state.Jobs.Job(c.t.Context(), id)
+	if err != nil || current.State == evidence.JobFailed { // Redis has lost it, and its host will submit it again.
 		return false
 	}
 	steps := c.state.Redis.HGetAll(c.t.Context(), "refleet:steps:"+id).Val()
-	holder, searches := steps["claim:"+step], job.Progress.Searches
-	return !job.State.Active() || holder != "" && holder != token || steps["done:"+step] != "" || step == "search" && searches.Done == searches.Total
+	holder, searches := steps["claim:"+step], current.Progress.Searches
+	return !current.State.Active() || holder != "" && holder != token || steps["done:"+step] != "" || step == "search" && searches.Done == searches.Total
 }
 
 // recoveries holds the clean ones to the promise, and describes all.

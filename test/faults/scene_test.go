@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fleet"
@@ -66,6 +67,15 @@ func sceneOf(t *testing.T, f *fleet.Fleet) *scene {
 // request has a search for each query, and is named after them.
 func request(queries ...string) evidence.Request {
 	return fleet.Request("about "+strings.Join(queries, " and "), queries...)
+}
+
+func parsed(tb testing.TB, asked evidence.Request) *document.Request {
+	tb.Helper()
+	raw, err := document.MarshalRequest(asked)
+	require.NoError(tb, err)
+	normal, _, err := document.ParseRequest(raw, nil)
+	require.NoError(tb, err)
+	return normal
 }
 
 func (s *scene) submit(queries ...string) *client.Ticket {
