@@ -1,0 +1,19 @@
+# Build from the repository's root: docker build -f deploy/Dockerfile -t refleet .
+FROM golang:1.26.8-alpine AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+# Without nodynamic, the image decoders would link against a C library even with cgo off.
+RUN CGO_ENABLED=0 go install -tags nodynamic -ldflags='-s -w' ./cmd/...
+
+# The binaries need only CA roots. Alpine adds wget, for health checks.
+FROM alpine:3.23
+RUN apk add --no-cache ca-certificates && mkdir /data && chown 65532:65532 /data
+COPY --from=build /go/bin/worker /go/bin/enqueue /usr/local/bin/
+# A number, so that Kubernetes can see that it is not root.
+USER 65532:65532
+# Written to only in the embedded mode, which has no REDIS_URL. Mount a volume there.
+ENV REFLEET_DATA_DIR=/data
+EXPOSE 8080
+ENTRYPOINT ["worker", "--listen", ":8080"]

@@ -1,0 +1,117 @@
+# A fleet on one host. From the repository's root, with the secrets of .env.example in .env:
+#   docker compose -f deploy/compose.yaml --env-file .env up --build --wait --scale worker=4
+name: refleet
+
+x-service: &service
+  restart: unless-stopped
+  security_opt: ["no-new-privileges:true"]
+  networks: [state]
+  logging:
+    driver: local
+
+x-worker: &worker
+  <<: *service
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+  environment:
+    REDIS_URL: redis://:${REFLEET_REDIS_PASSWORD:?set it in .env}@redis:6379
+    S3_ENDPOINT: http://store:8333
+    AWS_ACCESS_KEY_ID: refleet
+    AWS_SECRET_ACCESS_KEY: ${REFLEET_S3_SECRET:?set it in .env}
+    REFLEET_TOKEN: ${REFLEET_TOKEN:?set it in .env}
+    WEB_SEARCH_API_KEY: ${WEB_SEARCH_API_KEY:-}
+    WEB_SEARCH_PROVIDER: ${WEB_SEARCH_PROVIDER:-}
+    WEB_SEARCH_ENDPOINT: ${WEB_SEARCH_ENDPOINT:-}
+    WEB_SEARCH_QPS: ${WEB_SEARCH_QPS:-}
+    WEB_SEARCH_DAILY_LIMIT: ${WEB_SEARCH_DAILY_LIMIT:-}
+    REFLEET_ALLOW_NETWORKS: ${REFLEET_ALLOW_NETWORKS:-}
+    REFLEET_DNS_SERVERS: ${REFLEET_DNS_SERVERS:-}
+    REFLEET_LOG_LEVEL: ${REFLEET_LOG_LEVEL:-}
+  networks: [state, web]
+  depends_on:
+    redis: {condition: service_healthy}
+    store: {condition: service_healthy}
+  healthcheck:
+    test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8080/readyz"]
+    interval: 5s
+    start_period: 30s
+  # Searches in flight get 45 s. Docker's own 10 s would leave them in doubt.
+  stop_grace_period: 60s
+  mem_limit: 3g
+  read_only: true
+  cap_drop: [ALL]
+
+services:
+  # A worker like the others, apart because only one container can hold a port.
+  front:
+    <<: *worker
+    ports: ["127.0.0.1:${REFLEET_HTTP_PORT:-8080}:8080"]
+
+  worker: *worker
+
+  redis:
+    <<: *service
+    image: redis:8.2-alpine
+    user: redis
+    environment:
+      REDISCLI_AUTH: ${REFLEET_REDIS_PASSWORD:?set it in .env}
+    # The password goes by stdin, where ps does not show it.
+    command:
+      - sh
+      - -c
+      - |
+        exec redis-server /etc/redis.conf - <<CONFIG
+        bind 0.0.0.0
+        port 6379
+        requirepass $$REDISCLI_AUTH
+        CONFIG
+    volumes:
+      - ./redis.conf:/etc/redis.conf:ro
+      - redis:/data
+    healthcheck:
+      test: [CMD-SHELL, "redis-cli -p 6379 ping | grep -q PONG"]
+      interval: 5s
+      start_period: 60s
+    read_only: true
+    cap_drop: [ALL]
+
+  store:
+    <<: *service
+    image: chrislusf/seaweedfs:4.18
+    environment:
+      AWS_ACCESS_KEY_ID: refleet
+      AWS_SECRET_ACCESS_KEY: ${REFLEET_S3_SECRET:?set it in .env}
+    command:
+      - server
+      - -dir=/data
+      # The master, the volumes and the filer ask for no password, so they stay on the container's loopback.
+      - -ip=127.0.0.1
+      - -master.port=9333
+      - -s3
+      - -s3.ip.bind=0.0.0.0
+      - -s3.port=8333
+      - -s3.port.iceberg=0
+      # Grow with the data, for as long as the disk has room.
+      - -volume.max=0
+      - -master.volumeSizeLimitMB=128
+      - -master.volumePreallocate=false
+    volumes:
+      - store:/data
+    healthcheck:
+      # S3 answers some 10 s before it can write. Asking the master for a file id waits for that, and stores nothing.
+      test:
+        - CMD-SHELL
+        - wget -q -Y off -O /dev/null http://127.0.0.1:8333/healthz && wget -q -Y off -O /dev/null http://127.0.0.1:9333/dir/assign
+      interval: 10s
+      start_period: 60s
+    stop_grace_period: 30s
+
+networks:
+  state:
+    internal: true
+  web:
+
+volumes:
+  redis:
+  store:

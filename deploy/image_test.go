@@ -1,0 +1,50 @@
+package deploy_test
+
+import (
+	"debug/elf"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/refleet/internal/testkit"
+)
+
+func TestTheDockerfileBuildsStaticProgramsThatRun(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("the image is for Linux")
+	}
+	dockerfile, bin := read(t, "deploy/Dockerfile"), t.TempDir()
+	command := matches(t, `(?m)^RUN (.*go install.*)$`, dockerfile)[0]
+	succeed(t, withGo(testkit.Env{"GOBIN": bin}), "", "sh", "-c", "cd .. && "+command)
+
+	for _, name := range matches(t, `/go/bin/(\w+)`, dockerfile) {
+		program, err := elf.Open(filepath.Join(bin, name))
+		require.NoError(t, err)
+		assert.False(t, slices.ContainsFunc(program.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }), "%s needs a C library", name)
+		require.NoError(t, program.Close())
+	}
+	assert.Contains(t, succeed(t, testkit.Env{"REFLEET_DATA_DIR": t.TempDir()}, "", filepath.Join(bin, "enqueue"), "demo"), `"status":"collected"`)
+}
+
+func TestTheImageHasTheModulesGoAndIsNotRoot(t *testing.T) {
+	t.Parallel()
+	dockerfile := read(t, "deploy/Dockerfile")
+	assert.Equal(t, matches(t, `(?m)^go (\S+)`, read(t, "go.mod")), matches(t, `FROM golang:([\d.]+)`, dockerfile))
+	assert.Equal(t, matches(t, `runAsUser: (\d+)`, read(t, "deploy/kubernetes/every-pool.yaml")), matches(t, `(?m)^USER ([1-9]\d*)`, dockerfile))
+}
+
+func TestTheBuildContextIsTheSourceAndNothingElse(t *testing.T) {
+	t.Parallel()
+	packages := succeed(t, withGo(nil), "", "go", "list", "-C", "..", "-deps", "-tags", "nodynamic", "./cmd/...")
+	needed := append(matches(t, `(?m)^example.com/refleet/(\w+)`, packages), "go.mod", "go.sum")
+	slices.Sort(needed)
+	rules := matches(t, `(?m)^([^#\s].*)$`, read(t, ".dockerignore"))
+	assert.Equal(t, "*", rules[0])
+	assert.ElementsMatch(t, slices.Compact(needed), matches(t, `!(\S+)`, strings.Join(rules, " ")))
+}
