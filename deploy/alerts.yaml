@@ -28,9 +28,9 @@ groups:
         annotations:
           summary: "Jobs with a search that may have been paid for, and no reply: {{ $value }}"
           action: >-
-            Compare the searches that `enqueue list` shows as doubtful with the provider's records. `enqueue retry ID`
-            pays for those again, and clears the job from this count.
-          runbook: docs/operations.md
+            Compare the searches in `enqueue list --state needs_reconciliation` with the provider's records.
+            `enqueue retry ID` pays for those again, and clears the job from this count.
+          runbook: docs/operations.md#reconciling
 
       - alert: RefleetSearchKeyRefused
         expr: |
@@ -42,7 +42,7 @@ groups:
           action: >-
             Mend WEB_SEARCH_API_KEY and restart the workers that serve search. Then `enqueue resume` the failed jobs,
             and `enqueue retry` those of `enqueue list --degraded`.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#the-key-runs-out-at-night
 
       - alert: RefleetSearchQuotaSpent
         expr: |
@@ -54,7 +54,7 @@ groups:
           action: >-
             See with `enqueue usage` what was sent. Top up the account or raise the limit. Then `enqueue resume` the
             failed jobs, and `enqueue retry` those of `enqueue list --degraded`.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#the-key-runs-out-at-night
 
       - alert: RefleetSearchesFailing
         expr: |
@@ -67,7 +67,7 @@ groups:
           action: >-
             The log line "search failed" gives the cause. For a rate limit, lower WEB_SEARCH_QPS. Once it is mended,
             `enqueue retry` the jobs of `enqueue list --degraded`.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#doctor
 
       - alert: RefleetJobsStopped
         expr: |
@@ -79,7 +79,7 @@ groups:
           action: >-
             `enqueue list --state failed` gives each job's cause, and `enqueue doctor` checks the settings and servers.
             Mend the cause, then `enqueue resume` the jobs, which pays for nothing twice.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#failed-jobs
 
       - alert: RefleetNoWorkers
         expr: absent(refleet_redis_up)
@@ -90,7 +90,7 @@ groups:
           action: >-
             If the workers are down, their last log line says why. If they are up, check that Prometheus sends
             REFLEET_TOKEN.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#doctor
 
       - alert: RefleetRedisUnreachable
         expr: count(refleet_redis_up == 0)
@@ -100,7 +100,7 @@ groups:
           summary: "Workers that cannot use Redis: {{ $value }}"
           action: >-
             Bring Redis back, and leave the workers running: they may hold replies. Then `enqueue resume` any failed jobs.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#after-losing-redis
 
       - alert: RefleetQueueUnserved
         expr: max by (queue) (refleet_queue_workers) == 0
@@ -109,7 +109,7 @@ groups:
         annotations:
           summary: "No worker serves the {{ $labels.queue }} queue"
           action: "Start one with `worker --queues {{ $labels.queue }}`. Waiting jobs then go on by themselves."
-          runbook: docs/operations.md
+          runbook: docs/operations.md#doctor
 
       - alert: RefleetBacklogOld
         expr: max by (queue) (refleet_queue_age_seconds) > 300 and max by (queue) (refleet_queue_workers) > 0
@@ -120,7 +120,7 @@ groups:
           action: >-
             See at /queues/ that it is not paused, then add workers. The search queue moves no faster than
             WEB_SEARCH_QPS, however many serve it.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#doctor
 
       - alert: RefleetWorkersDying
         # Counts takeovers, not steps: one death can leave a hundred. Restarts show the deaths that nobody outlives.
@@ -133,7 +133,7 @@ groups:
           action: >-
             Look for kills for want of memory, failed liveness probes and a grace period under 60 s. Other workers take
             over the steps, but each death can leave a search in doubt.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#doctor
 
       - alert: RefleetPagesUnreadable
         expr: sum(increase(refleet_snippet_fallbacks_total[15m])) / (refleet:pages:increase15m >= 20) > 0.9
@@ -145,4 +145,4 @@ groups:
             Evidence is being saved without its pages. Run `enqueue doctor`, and look at refleet_pages_total by result:
             blocked_address or dns points to the resolver (REFLEET_DNS_SERVERS), tls to the CA roots, and transport or
             timeout to a firewall.
-          runbook: docs/operations.md
+          runbook: docs/operations.md#doctor

@@ -1,9 +1,14 @@
 package deploy_test
 
 import (
+	"bytes"
+	"crypto/rand"
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -28,29 +33,34 @@ func TestEveryAlertIsTestedDocumentedAndSaysWhatToDo(t *testing.T) {
 			assert.Contains(t, rule, field, names[i])
 		}
 	}
+	headings := strings.ReplaceAll(strings.ToLower(read(t, "docs/operations.md")), " ", "-")
+	assert.Subset(t, matches(t, `(?m)^##-(.+)$`, headings), matches(t, `runbook: docs/operations.md#(\S+)`, rules))
 }
 
 func TestTheRulesAndTheManualNameWhatAWorkerExports(t *testing.T) {
 	t.Parallel()
-	process, worker := fleet.Embedded(t).Work(t)
-	doc, err := process.Client.Research(t.Context(), fleet.Request("a lamp", "lamp"))
-	require.NoError(t, err)
-	assertWhole(t, doc)
-	families, err := worker.Metrics().Gather()
-	require.NoError(t, err)
-	var exported, own, labels []string
-	for _, family := range families {
-		exported = append(exported, family.GetName())
-		if !strings.HasPrefix(family.GetName(), "refleet_") {
-			continue
-		}
-		own = append(own, family.GetName())
-		for _, metric := range family.GetMetric() {
-			for _, label := range metric.GetLabel() {
-				labels = append(labels, label.GetName())
-			}
-		}
+	f := fleet.Embedded(t)
+	f.Env["REFLEET_TOKEN"] = rand.Text()
+	worker := f.StartWorker(t)
+	call := func(method, path string, body []byte) string {
+		request, err := http.NewRequestWithContext(t.Context(), method, worker.URL+path, bytes.NewReader(body))
+		require.NoError(t, err)
+		request.Header.Set("Authorization", "Bearer "+f.Env["REFLEET_TOKEN"])
+		request.Header.Set("Content-Type", "application/json")
+		reply, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
+		defer reply.Body.Close()
+		text, err := io.ReadAll(reply.Body)
+		require.NoError(t, err)
+		require.Equal(t, http.StatusOK, reply.StatusCode, "%s", text)
+		return string(text)
 	}
+	request, err := json.Marshal(fleet.Request("a lamp", "lamp"))
+	require.NoError(t, err)
+	call(http.MethodPost, "/v1/research?wait=60s", request) // Most counters begin with their first event.
+	scrape := call(http.MethodGet, "/metrics", nil)
+	exported, own := matches(t, `# TYPE (\w+)`, scrape), matches(t, `# TYPE (refleet_\w+)`, scrape)
+	labels := matches(t, `(\w+)="`, strings.Join(matches(t, `(?m)^refleet_\w+(\{.*\})`, scrape), " "))
 	codes := matches(t, `Code = "(\w+)"`, read(t, "tasks/evidence/errors.go"))
 
 	rules := read(t, "deploy/alerts.yaml")

@@ -52,7 +52,7 @@ services:
 
   redis:
     <<: *service
-    image: redis:8.2-alpine
+    image: redis:8.8-alpine
     user: redis
     environment:
       REDISCLI_AUTH: ${REFLEET_REDIS_PASSWORD:?set it in .env}
@@ -87,7 +87,6 @@ services:
       - -dir=/data
       # The master, the volumes and the filer ask for no password, so they stay on the container's loopback.
       - -ip=127.0.0.1
-      - -master.port=9333
       - -s3
       - -s3.ip.bind=0.0.0.0
       - -s3.port=8333
@@ -99,11 +98,9 @@ services:
     volumes:
       - store:/data
     healthcheck:
-      # S3 answers some 10 s before it can write. Asking the master for a file id waits for that, and stores nothing.
-      test:
-        - CMD-SHELL
-        - wget -q -Y off -O /dev/null http://127.0.0.1:8333/healthz && wget -q -Y off -O /dev/null http://127.0.0.1:9333/dir/assign
-      interval: 10s
+      # For its first 10 s it answers, but holds back the first write to a new bucket.
+      test: [CMD-SHELL, "wget -q -Y off -O /dev/null http://127.0.0.1:8333/healthz && sleep 10"]
+      interval: 5s
       start_period: 60s
     stop_grace_period: 30s
 

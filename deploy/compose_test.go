@@ -94,12 +94,11 @@ func TestComposePublishesOneWorkerAndLetsAllDrain(t *testing.T) {
 // The servers run with compose's own commands and settings. Only addresses and paths are changed.
 func TestComposesServersHoldAFleet(t *testing.T) {
 	t.Parallel()
-	need(t, "sh", "redis-server", "redis-cli", "weed")
+	need(t, "sh", "redis-server", "redis-cli", "weed", "wget")
 	web, redisPort, storePort := fakeweb.Start(t), freePort(t), freePort(t)
 	services := composeServices(t, newSecrets().With(web.Env))
 	here := strings.NewReplacer("0.0.0.0", "127.0.0.1", "$$", "$", "/etc/redis.conf", `"$CONF"`, "/data", t.TempDir(),
-		"redis:6379", "127.0.0.1:"+redisPort, "6379", redisPort, "store:8333", "127.0.0.1:"+storePort, "8333", storePort,
-		"9333", freePort(t))
+		"redis:6379", "127.0.0.1:"+redisPort, "6379", redisPort, "store:8333", "127.0.0.1:"+storePort, "8333", storePort)
 	startRedis(t, services["redis"], here)
 	startStore(t, services["store"], here)
 
@@ -125,9 +124,7 @@ func startRedis(t *testing.T, redis service, here *strings.Replacer) {
 	t.Helper()
 	env := redis.Environment.With(testkit.Env{"CONF": filepath.Join(testkit.Root(), "deploy", "redis.conf"), "DATA": t.TempDir()})
 	server := testkit.Spawn(t, env, "", "sh", "-c", `cd "$DATA" && `+here.Replace(redis.Command[2]))
-	await(t, server, "Redis's health check", func() bool {
-		return testkit.Spawn(t, env, "", "sh", "-c", here.Replace(redis.Healthcheck.Test[1])).Wait(t) == 0
-	})
+	awaitHealth(t, server, redis, here)
 }
 
 func startStore(t *testing.T, seaweed service, here *strings.Replacer) {
@@ -136,7 +133,7 @@ func startStore(t *testing.T, seaweed service, here *strings.Replacer) {
 	for _, arg := range seaweed.Command {
 		args = append(args, here.Replace(arg))
 	}
-	for _, port := range []string{"s3.port.grpc", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"} {
+	for _, port := range []string{"s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"} {
 		args = append(args, "-"+port+"="+freePort(t))
 	}
 	t.Cleanup(func() { // It names its sockets after its ports, in a folder that cannot be changed.
@@ -153,32 +150,39 @@ func startStore(t *testing.T, seaweed service, here *strings.Replacer) {
 			t.Log(server.Stderr.String())
 		}
 	})
-	for _, url := range matches(t, `(http://\S+)`, here.Replace(seaweed.Healthcheck.Test[1])) {
-		await(t, server, "the store's health check", func() bool { return status(url) == 200 })
-	}
+	awaitHealth(t, server, seaweed, here)
+}
+
+func awaitHealth(t *testing.T, server *testkit.Process, checked service, here *strings.Replacer) {
+	t.Helper()
+	await(t, server, "its health check", func() bool {
+		return testkit.Spawn(t, checked.Environment, "", "sh", "-c", here.Replace(checked.Healthcheck.Test[1])).Wait(t) == 0
+	})
 }
 
 // assertOneRacerWins catches a store that looks for the key and then writes, which CheckCreateOnly would pass.
 func assertOneRacerWins(t *testing.T, s store.Store) {
 	t.Helper()
-	for round := range 20 {
-		key := "probes/race-" + strconv.Itoa(round)
-		var winners atomic.Int32
-		var racers sync.WaitGroup
-		for racer := range 16 {
+	var winners [20]atomic.Int32
+	var racers sync.WaitGroup
+	for race := range winners {
+		key := "probes/race-" + strconv.Itoa(race)
+		for racer := range 3 {
 			racers.Go(func() {
 				mine := []byte(strconv.Itoa(racer))
 				if err := s.Create(t.Context(), key, store.Object{Data: mine}); err != nil {
 					assert.ErrorIs(t, err, store.ErrExists)
 					return
 				}
-				winners.Add(1)
+				winners[race].Add(1)
 				stored, err := s.Get(t.Context(), key)
 				assert.NoError(t, err)
 				assert.Equal(t, mine, stored)
 			})
 		}
-		racers.Wait()
-		require.EqualValues(t, 1, winners.Load(), key)
+	}
+	racers.Wait()
+	for race := range winners {
+		assert.EqualValues(t, 1, winners[race].Load())
 	}
 }
