@@ -40,9 +40,13 @@ func serve(ctx context.Context, given flags, getenv func(string) string, stderr 
 	if settings.Embedded() && len(slots) < len(tasks.Queues()) {
 		return evidence.Errorf(evidence.CodeConfig, "--queues needs REDIS_URL, and no --demo: an embedded worker is the only one, so it serves every queue")
 	}
-	listener, err := listen(given.Listen, settings.Token != "")
+	address, err := resolve(given.Listen, settings.Token != "")
 	if err != nil {
 		return err
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return evidence.Errorf(evidence.CodeConfig, "--listen: %w", err)
 	}
 	defer listener.Close()
 
@@ -72,8 +76,8 @@ func withoutFleet(getenv func(string) string) func(string) string {
 	}
 }
 
-// listen judges the address before it binds, so that an unguarded port is never open to the network.
-func listen(address string, guarded bool) (net.Listener, error) {
+// resolve judges the address before it is bound, so that an unguarded port is never open to the network.
+func resolve(address string, guarded bool) (*net.TCPAddr, error) {
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
 		return nil, evidence.Errorf(evidence.CodeConfig, "--listen must be HOST:PORT, such as 127.0.0.1:8080: %w", err)
@@ -81,11 +85,7 @@ func listen(address string, guarded bool) (net.Listener, error) {
 	if !guarded && !resolved.IP.IsLoopback() {
 		return nil, evidence.Errorf(evidence.CodeConfig, "--listen %s is open to other machines: set REFLEET_TOKEN, or listen on 127.0.0.1", address)
 	}
-	listener, err := net.ListenTCP("tcp", resolved)
-	if err != nil {
-		return nil, evidence.Errorf(evidence.CodeConfig, "--listen: %w", err)
-	}
-	return listener, nil
+	return resolved, nil
 }
 
 // work runs the pools and the routes until ctx ends, and then drains both.

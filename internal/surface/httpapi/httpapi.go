@@ -56,6 +56,13 @@ type api struct {
 	unready atomic.Bool
 }
 
+func newAPI(config Config) *api {
+	return &api{
+		Config: config, registry: prometheus.NewRegistry(),
+		bodies: semaphore.NewWeighted(bodyBudget), photos: semaphore.NewWeighted(photosAtOnce),
+	}
+}
+
 // route is one operation of the OpenAPI document. Its handler returns an error only if it has written nothing.
 type route struct {
 	method, path string
@@ -92,12 +99,8 @@ func (a *api) routes() []route {
 
 // NewServer returns the server of every route. It has no write timeout, because a wait or a stream may be long.
 func NewServer(config Config) *http.Server {
-	a := &api{
-		Config: config, registry: prometheus.NewRegistry(),
-		bodies: semaphore.NewWeighted(bodyBudget), photos: semaphore.NewWeighted(photosAtOnce),
-	}
 	return &http.Server{
-		Handler: a.handler(), ReadHeaderTimeout: headerTimeout, ReadTimeout: transferTimeout, IdleTimeout: idleTimeout,
+		Handler: newAPI(config).handler(), ReadHeaderTimeout: headerTimeout, ReadTimeout: transferTimeout, IdleTimeout: idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes,
 	}
 }
