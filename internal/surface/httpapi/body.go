@@ -15,8 +15,9 @@ import (
 
 const (
 	maxFormBytes = 1 << 20
-	// bodyBudget is how many bytes of large bodies are held at once. It must fit the largest limit.
-	bodyBudget = 96 << 20
+	// bodyBudget is how many bytes of large bodies are held at once. Parsing takes several times as much, so it is no
+	// more than the largest limit, which it must fit.
+	bodyBudget = 64 << 20
 	// smallBody is read outside the budget, so that an ordinary request never queues behind uploads.
 	smallBody = 64 << 10
 	// roomTimeout is how long a large body waits for its share of the budget.
