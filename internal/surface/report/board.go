@@ -4,7 +4,7 @@
 package report
 
 import (
-	"bytes"
+	"io"
 	"net/http"
 
 	"example.com/refleet/internal/rules/document"
@@ -85,13 +85,13 @@ func statusOf(code evidence.Code) int {
 
 // respond sends a whole page, or nothing.
 func respond[T any](w http.ResponseWriter, status int, in language, name string, page T) error {
-	var html bytes.Buffer
-	if err := in.templates().ExecuteTemplate(&html, name, page); err != nil {
+	html, err := render(in, name, page)
+	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = html.WriteTo(w) // The browser has left.
+	_, _ = io.WriteString(w, html) // The browser has left.
 	return nil
 }
 

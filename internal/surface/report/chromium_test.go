@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -25,6 +26,7 @@ type tab struct {
 	ctx context.Context
 	// complaints has the console's messages, uncaught exceptions, and requests that leave the allowed origin.
 	complaints testkit.Output
+	excused    atomic.Pointer[string]
 }
 
 // openTab fails the test at its end if there are complaints.
@@ -36,6 +38,7 @@ func openTab(t *testing.T, origin string) *tab {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(testkit.Deadline),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.IgnoreCertErrors, // The mock web signs its own.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	ctx, stop := context.WithTimeout(context.Background(), 2*testkit.Deadline)
 	t.Cleanup(stop)
@@ -44,7 +47,11 @@ func openTab(t *testing.T, origin string) *tab {
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
 	b := &tab{t: t, ctx: ctx}
-	complain := func(text string) { _, _ = b.complaints.Write([]byte(text + "\n")) }
+	complain := func(text string) {
+		if excused := b.excused.Load(); excused == nil || !strings.Contains(text, *excused) {
+			_, _ = b.complaints.Write([]byte(text + "\n"))
+		}
+	}
 	require.NoError(t, chromedp.Listen(ctx, func(event any) {
 		switch event := event.(type) {
 		case *log.EventEntryAdded:
@@ -63,6 +70,9 @@ func openTab(t *testing.T, origin string) *tab {
 	b.emulate(1280, "light", "en")
 	return b
 }
+
+// excuse passes over the complaints that mention something that the test is about to cause.
+func (b *tab) excuse(mention string) { b.excused.Store(&mention) }
 
 func (b *tab) emulate(width int64, scheme, language string) {
 	b.t.Helper()

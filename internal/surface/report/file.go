@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
 	"html/template"
@@ -34,11 +33,10 @@ func Write(ctx context.Context, c *client.Client, id string, out io.Writer) erro
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	var html bytes.Buffer
-	if err := page.Language.templates().ExecuteTemplate(&html, "job", page); err != nil {
-		return err
+	html, err := render(page.Language, "job", page)
+	if err == nil {
+		_, err = io.WriteString(out, html)
 	}
-	_, err = html.WriteTo(out)
 	return err
 }
 

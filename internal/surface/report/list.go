@@ -57,7 +57,7 @@ func (b board) list(w http.ResponseWriter, r *http.Request) error {
 	page.navigate(filter, list.Next)
 	if filter.State == "" && !filter.Degraded && filter.Cursor == "" {
 		for _, filter.State = range []evidence.JobState{evidence.JobNeedsReconciliation, evidence.JobFailed} {
-			if err := page.addUrgent(r.Context(), b.client, filter); err != nil {
+			if err := page.addUrgent(r.Context(), b.client.List, filter); err != nil {
 				return err
 			}
 		}
@@ -120,11 +120,11 @@ func listURL(query url.Values, changes ...string) string {
 }
 
 // addUrgent lists the newest jobs in filter's state that nobody has retried, however far down the list they are.
-func (p *listPage) addUrgent(ctx context.Context, c *client.Client, filter evidence.JobFilter) error {
+func (p *listPage) addUrgent(ctx context.Context, jobs func(context.Context, evidence.JobFilter) (evidence.JobList, error), filter evidence.JobFilter) error {
 	filter.Limit = client.DefaultListLimit
 	var open []evidence.Job
 	for range maxUrgentPages {
-		list, err := c.List(ctx, filter)
+		list, err := jobs(ctx, filter)
 		if err != nil {
 			return err
 		}

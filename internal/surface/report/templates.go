@@ -4,7 +4,9 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"reflect"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -61,9 +63,19 @@ func (l language) templates() *template.Template {
 	return englishTemplates()
 }
 
+// render returns a whole page. The two characters that override the direction of text are replaced, since one in a
+// page's title would make the numbers in its verdict read backwards.
+func render[T any](in language, name string, page T) (string, error) {
+	var html strings.Builder
+	err := in.templates().ExecuteTemplate(&html, name, page)
+	return strings.ReplaceAll(strings.ReplaceAll(html.String(), "\u202d", "\ufffd"), "\u202e", "\ufffd"), err
+}
+
 func (l language) parse() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"t": l.pick, "label": l.label, "advice": l.advice, "wait": l.wait,
+		"t": l.pick, "advice": l.advice, "wait": l.wait,
+		// Each kind of code has a string type of its own, and those that may be null are pointers.
+		"label":  func(code reflect.Value) string { return l.label(reflect.Indirect(code).String()) },
 		"ago":    func(at evidence.Time) string { return l.age(time.Since(at.Time)) },
 		"utc":    func(at evidence.Time) string { return at.UTC().Format("2006-01-02 15:04:05 UTC") },
 		"number": func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) },
