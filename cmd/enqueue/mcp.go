@@ -37,5 +37,8 @@ func (m *mcpCommand) serve(c *console) (err error) {
 	if err := mcpserver.Serve(c.ctx, config, mcpserver.Stdio(c.stdin, c.stdout)); err != nil {
 		return usageError{evidence.Errorf(evidence.CodeValidation, "the MCP session broke off: %w", err)}
 	}
+	if c.working && c.ctx.Err() == nil {
+		c.say("The session has ended. Recording any search in flight first.")
+	}
 	return nil
 }

@@ -22,7 +22,7 @@ Searches cost money, so plan them once and well. The same request again is free,
 
 	researchIntroduction = `Search the web for a physical product, and save the pages and their pictures as evidence to quote from.
 
-Refleet invents no queries: with neither plan.queries nor links it reads nothing. Each query costs money. The same request again is free and gives the same evidence, but any change to it pays for all its searches anew, unless plan.retry_of names the earlier id: then unchanged queries are reused. links are free and need no search key.
+Put searches in plan.queries. Refleet invents none: with neither plan.queries nor links it reads nothing. Each query costs money. The same request again is free and gives the same evidence, but any change to it pays for all its searches anew, unless plan.retry_of names the earlier id: then unchanged queries are reused. links are free and need no search key.
 
 A query's purpose decides what its pages can be in finalize: identify gives candidates for the user's product, similar gives products to borrow from, teardown gives insides. Links become candidates, or similar items under the intent create. Set locale to en unless the user writes Chinese.
 

@@ -16,8 +16,8 @@ import (
 const maxShownBytes = 3 << 20
 
 type imageArguments struct {
-	EvidenceID string `json:"evidence_id" jsonschema:"The id that research gave."`
-	ItemID     string `json:"item_id"     jsonschema:"An item that has an image: u1 for the user's photo, or a page's item such as p1."`
+	ID     string `json:"id" jsonschema:"The id that research gave."`
+	ItemID string `json:"item_id"     jsonschema:"An item that has an image: u1 for the user's photo, or a page's item such as p1."`
 }
 
 type caption struct {
@@ -32,7 +32,7 @@ func (s *server) viewImage(ctx context.Context, call *mcp.CallToolRequest) (*mcp
 	if err != nil {
 		return nil, err
 	}
-	doc, err := s.Client.Evidence(ctx, given.EvidenceID)
+	doc, err := s.Client.Evidence(ctx, given.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ func afterFailure(toolName string, failure *evidence.Error) string {
 		}
 		return next + " page_text with find shows what a page really says."
 	case evidence.CodeNotFound:
-		return "Use the ids as research gave them. job_status lists an id's items again, or says that its job has not finished."
+		return "Only items with the status ready have text, and only those with an image have a picture. job_status lists the items again, or says that the job has not finished."
 	case evidence.CodeReconciliationRequired:
 		return "A search may have been billed without an answer, so it is not sent again under this id. If the user agrees to pay for it again, " +
 			retryAdvice(cmp.Or(failure.JobID, "the job's id"))

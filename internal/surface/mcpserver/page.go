@@ -19,10 +19,10 @@ const (
 )
 
 type pageArguments struct {
-	EvidenceID string `json:"evidence_id"     jsonschema:"The id that research gave."`
-	PageID     string `json:"page_id"         jsonschema:"The id of the page's item, such as p1."`
-	Find       string `json:"find,omitzero"   jsonschema:"Words to look for in the whole page, separated by spaces, in the page's language. Any of them matches, in any letter case, also inside a longer word. For a size, try: dimensions size height mm cm inch 尺寸"`
-	Offset     int    `json:"offset,omitzero" jsonschema:"Without find: the character to read from, such as a next_offset or a passage's offset. 0 is the start."`
+	ID     string `json:"id" jsonschema:"The id that research gave."`
+	PageID string `json:"page_id"         jsonschema:"The id of the page's item, such as p1."`
+	Find   string `json:"find,omitzero"   jsonschema:"Words to look for in the whole page, separated by spaces, in the page's language. Any of them matches, in any letter case, also inside a longer word. For a size, try: dimensions size height mm cm inch 尺寸"`
+	Offset int    `json:"offset,omitzero" jsonschema:"Without find: the character to read from, such as a next_offset or a passage's offset. 0 is the start."`
 }
 
 // pageHeading says whose text follows.
@@ -51,7 +51,7 @@ func (s *server) pageText(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 	if err != nil {
 		return nil, err
 	}
-	doc, err := s.Client.Evidence(ctx, given.EvidenceID)
+	doc, err := s.Client.Evidence(ctx, given.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,119 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/refleet/internal/state"
+	"example.com/refleet/internal/state/gate"
+	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/web/search"
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+// maxNamed is how many workers a finding names.
+const maxNamed = 3
+
+// key judges this host's own key by its form. Only a search could show that the provider takes it.
+func (e examination) key() []Finding {
+	const check = "provider.key"
+	provider, err := search.New(e.Search)
+	if err != nil {
+		return []Finding{found(check, Skipped, "the search settings are not valid")}
+	}
+	defer provider.Close()
+	switch err := provider.Ready(); {
+	case err == nil:
+		return []Finding{found(check, OK, "this host has what %s needs; no search was sent to try it", provider.Provider())}
+	case e.Search.Key == "" && !e.Embedded():
+		return []Finding{found(check, OK, "this host has no search key, and needs none to submit jobs")}
+	default:
+		return []Finding{found(check, Problem, "%s", cause(err)).mend(
+			"Set WEB_SEARCH_API_KEY to a key of the provider that WEB_SEARCH_PROVIDER names. Requests with only links work without one.")}
+	}
+}
+
+// searchers reports what the workers on the search queue say of their own keys, and each key's breaker.
+func searchers(ctx context.Context, s *state.State, workers []job.Worker) []Finding {
+	unfit, byKey := map[string][]job.Worker{}, map[string][]job.Worker{}
+	for _, worker := range workers {
+		switch {
+		case !slices.Contains(worker.Queues, tasks.Search):
+		case worker.SearchProblem != "":
+			unfit[worker.SearchProblem] = append(unfit[worker.SearchProblem], worker)
+		default:
+			byKey[worker.Fingerprint] = append(byKey[worker.Fingerprint], worker)
+		}
+	}
+	var findings []Finding
+	for _, reason := range slices.Sorted(maps.Keys(unfit)) {
+		findings = append(findings, found("provider.workers", Problem, "%s can send no search: %s", name(unfit[reason]), reason).mend(
+			`Mend that where those workers run and restart them, or take search out of their --queues. Then "enqueue resume" the failed jobs.`))
+	}
+	var groups []string
+	var breakers []Finding
+	for _, fingerprint := range slices.Sorted(maps.Keys(byKey)) {
+		group := byKey[fingerprint]
+		groups = append(groups, group[0].Provider+" on "+name(group))
+		trouble, err := gate.NewBreaker(s.Redis, s.Store, fingerprint).Trouble(ctx)
+		breakers = append(breakers, breaker(group[0].Provider+" on "+name(group), trouble, err))
+	}
+	switch {
+	case len(groups) > 1:
+		findings = append(findings, found("provider.same_key", Warning, "workers differ in provider, endpoint or key: %s", strings.Join(groups, "; ")).mend(
+			"Unless a change of key is being rolled out, give all search workers the same WEB_SEARCH_ settings and restart them."))
+	case len(groups) == 1 && len(unfit) == 0:
+		findings = append(findings, found("provider.workers", OK, "every search worker is set up alike: %s", groups[0]))
+	case len(unfit) == 0:
+		findings = append(findings, found("provider.workers", Skipped, "no worker serves the search queue"))
+	}
+	return append(findings, breakers...)
+}
+
+// ownBreaker reads what earlier embedded processes left in the folder about this host's key.
+func (e examination) ownBreaker(ctx context.Context, s *state.State) Finding {
+	provider, err := search.New(e.Search)
+	if err != nil {
+		return found("provider.breaker", Skipped, "the search settings are not valid")
+	}
+	defer provider.Close()
+	own := gate.NewBreaker(s.Redis, s.Store, provider.Fingerprint())
+	var trouble gate.Trouble
+	if err = own.Recall(ctx); err == nil {
+		trouble, err = own.Trouble(ctx)
+	}
+	return breaker(provider.Provider(), trouble, err)
+}
+
+func breaker(whose string, trouble gate.Trouble, err error) Finding {
+	const check = "provider.breaker"
+	if err != nil {
+		return unreadable(check, err)
+	}
+	remedy := "Check WEB_SEARCH_ENDPOINT, and that the workers can reach it."
+	switch trouble.Code {
+	case "":
+		return found(check, OK, "searches with %s are not held back", whose)
+	case evidence.CodeAuth:
+		remedy = "The provider refuses the key: replace WEB_SEARCH_API_KEY and restart the workers."
+	case evidence.CodeQuota:
+		remedy = "The provider's quota is spent: top it up, or replace WEB_SEARCH_API_KEY."
+	}
+	return found(check, Problem, "searches with %s last failed with %s, so jobs are held back, and one a minute is let through to try", whose, trouble.Code).
+		mend(remedy + ` Then "enqueue resume" the jobs of "enqueue list --state failed".`)
+}
+
+func name(workers []job.Worker) string {
+	var names []string
+	for _, worker := range workers[:min(len(workers), maxNamed)] {
+		names = append(names, worker.ID+"@"+worker.Host)
+	}
+	if more := len(workers) - maxNamed; more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(names, ", ")
+}
