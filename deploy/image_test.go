@@ -2,6 +2,8 @@ package deploy_test
 
 import (
 	"debug/elf"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,7 +23,10 @@ func TestTheDockerfileBuildsStaticProgramsThatRun(t *testing.T) {
 	}
 	dockerfile, bin := read(t, "deploy/Dockerfile"), t.TempDir()
 	command := matches(t, `(?m)^RUN (.*go install.*)$`, dockerfile)[0]
-	succeed(t, withGo(testkit.Env{"GOBIN": bin}), "", "sh", "-c", "cd .. && "+command)
+	build := exec.Command("sh", "-c", command) // With no deadline: a cold build takes what it takes.
+	build.Dir, build.Env = testkit.Root(), append(os.Environ(), "GOBIN="+bin)
+	output, err := build.CombinedOutput()
+	require.NoError(t, err, "%s", output)
 
 	for _, name := range matches(t, `/go/bin/(\w+)`, dockerfile) {
 		program, err := elf.Open(filepath.Join(bin, name))

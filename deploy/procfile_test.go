@@ -28,6 +28,7 @@ type localFleet struct {
 func newLocalFleet(t *testing.T) localFleet {
 	t.Helper()
 	need(t, "bash", "goreman", "redis-server", "redis-cli", "minio", "curl")
+	fleet.Program(t, "worker") // Fills the build cache, so that no deadline below has to cover a cold build.
 	f := localFleet{web: fakeweb.Start(t), env: testkit.Env{"FLEET_DIR": filepath.Join(t.TempDir(), "a fleet")}}
 	// goreman leaves alone what is set, so the checkout's own .env changes nothing here.
 	for _, name := range matches(t, `(?m)^(\w+)=`, read(t, ".env.example")) {
