@@ -16,6 +16,7 @@ import (
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -28,34 +29,33 @@ func TestProgressIsLive(t *testing.T) {
 	for i := range 8 {
 		ids = append(ids, s.submit(t, fleet.Request(fmt.Sprint("lamp ", i), fmt.Sprint("lamp ", i))))
 	}
-	last, first := s.Web.Hold(fakeweb.ProductPath("lamp 7", 2)), s.Web.Hold("lamp 0")
 	b.visit(s.url + "/")
 	row := "#" + ids[7]
 	assert.Equal(t, []string{"Queued"}, b.texts(row+" .pill"))
 	evaluate[chromedp.Void](b, `document.querySelector("[name=scope]").value = "half typed"; document.querySelector("`+row+` button").focus()`)
 
-	s.work(t)
-	ids = append(ids, s.collect(t, fleet.Request("a newcomer")).ID)
-	b.awaitText(row+" .progress span", "1/1", "1/2", "1/1")
-	b.awaitText(".pill.running", "Running", "Running")
+	// One stage gets a worker at a time, so that the jobs stand still in between.
+	s.work(t, tasks.Search)
+	ids = append(ids, s.submit(t, fleet.Request("a newcomer", "kettle")))
+	b.awaitText(row+" .progress span", "1/1", "0/2", "")
 	b.awaitText(".job:first-child .text", "a newcomer")
-	assert.Len(t, b.texts(".job"), len(ids))
-	assert.Empty(t, b.texts("#waits p"))
+	b.awaitText("#waits strong", "Waiting for a worker on the page queue")
+	assert.Len(t, b.texts(".pill.running"), len(ids))
 	assert.Equal(t, "half typed", evaluate[string](b, `document.querySelector("[name=scope]").value`))
 	assert.Equal(t, "cancel-"+ids[7], evaluate[string](b, `document.activeElement.form.id`), "focus stays with its job")
-	last.Release()
-	b.awaitText(row+" .pill", "Collected")
 
 	b.press("#text-" + ids[0])
-	assert.Equal(t, []string{"Running", "Sent"}, b.texts(".pill"))
 	evaluate[chromedp.Void](b, `document.getElementById("live").click()`)
 	assert.Equal(t, []string{"Paused"}, b.texts("#live"))
 	evaluate[chromedp.Void](b, `document.getElementById("live").click(); document.getElementById("s1").open = true`)
-	first.Release()
+	s.work(t, tasks.Page, tasks.Image, tasks.Assemble)
 	b.awaitText("#summary .pill", "Collected")
 	assert.Len(t, b.texts(".card"), 2)
 	assert.True(t, evaluate[bool](b, `document.getElementById("s1").open && document.getElementById("live").hidden`))
 
+	for _, id := range ids {
+		s.await(t, id, evidence.JobCollected)
+	}
 	b.visit(s.url + "/?state=collected")
 	assert.Empty(t, b.complaints.String())
 	s.Redis.Kill()

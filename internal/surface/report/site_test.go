@@ -3,9 +3,11 @@ package report_test
 import (
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +25,7 @@ import (
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
 	"example.com/refleet/internal/worker"
+	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -50,9 +53,12 @@ func serve(t *testing.T, f *fleet.Fleet) *site {
 	return &site{Fleet: f, Client: opened.Client, app: opened, url: server.URL}
 }
 
-func (s *site) work(t *testing.T) *site {
+// work starts a worker on the given queues, or on all.
+func (s *site) work(t *testing.T, queues ...tasks.Queue) *site {
 	t.Helper()
-	_, err := s.app.StartWorker(t.Context(), worker.DefaultSlots(), zerolog.Nop())
+	slots := worker.DefaultSlots()
+	maps.DeleteFunc(slots, func(queue tasks.Queue, _ int) bool { return len(queues) > 0 && !slices.Contains(queues, queue) })
+	_, err := s.app.StartWorker(t.Context(), slots, zerolog.Nop())
 	require.NoError(t, err)
 	return s
 }
