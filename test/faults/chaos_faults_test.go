@@ -69,7 +69,14 @@ func (c *chaos) pick() *chaosWorker {
 	at := c.random.IntN(chaosWorkers) % len(c.workers)
 	picked := c.workers[at]
 	c.workers = slices.Delete(c.workers, at, at+1)
-	return picked
+	select {
+	case <-picked.Exited:
+		c.t.Errorf("a worker exited by itself with %d:\n%s", picked.Status, &picked.Stderr)
+		c.startWorker()
+		return c.pick()
+	default:
+		return picked
+	}
 }
 
 func (c *chaos) kill() {

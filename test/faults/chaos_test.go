@@ -187,7 +187,7 @@ func (c *chaos) research(ctx context.Context, asked evidence.Request) {
 		time.Sleep(time.Second)
 		_, err = c.host.Research(ctx, asked)
 	}
-	if evidence.CodeOf(err) != evidence.CodeReconciliationRequired {
+	if evidence.CodeOf(err) != evidence.CodeReconciliationRequired && (ctx.Err() == nil || !c.t.Failed()) {
 		assert.NoError(c.t, err, asked.Text)
 	}
 }
