@@ -63,7 +63,9 @@ func (b *Board) indexed(ctx context.Context, filter evidence.JobFilter, yield fu
 	index := slices.MinFunc(slices.Collect(maps.Keys(sizes)), func(a, b string) int { return cmp.Compare(sizes[a].Val(), sizes[b].Val()) })
 
 	for from, before := bounds(filter); ; {
-		entries, err := b.redis.ZRevRangeByLex(ctx, index, &redis.ZRangeBy{Min: "[" + from, Max: "(" + before, Count: int64(filter.Limit + 1)}).Result()
+		entries, err := b.redis.ZRangeArgs(ctx, redis.ZRangeArgs{
+			Key: index, ByLex: true, Rev: true, Start: "(" + before, Stop: "[" + from, Count: int64(filter.Limit + 1),
+		}).Result()
 		if err != nil || len(entries) == 0 {
 			return b.fault(err)
 		}
