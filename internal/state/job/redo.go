@@ -26,7 +26,7 @@ func (c *Claim) HandBack(ctx context.Context) error {
 
 // redo returns the script's verdict, once the job's free steps are queued.
 func (b *Board) redo(ctx context.Context, id string, step tasks.Step, cause, which string) (string, error) {
-	spread := time.Duration(crc32.ChecksumIEEE([]byte(which))%1000) * b.Lifetime * 3 / 4000
+	spread := time.Duration(crc32.ChecksumIEEE([]byte(which))%1000) * b.Lifetime / 2000
 	reply, err := b.run(ctx, redoScript, id, string(step), cause, which, millis(b.Lifetime), millis(spread), strconv.Itoa(maxDeaths))
 	if err != nil || reply["verdict"] != "redo" {
 		return reply["verdict"], err

@@ -66,8 +66,8 @@ func TestStepsThatDiedTogetherAreRedoneApartAfterTheFleetWasDown(t *testing.T) {
 
 	dieTogether()
 	redone := 0
-	for quarter := range 4 {
-		f.beating(f.Lifetime + time.Duration(quarter)*f.Lifetime/4)
+	for eighth := range 5 { // Half a lifetime in all.
+		f.beating(f.Lifetime + time.Duration(eighth)*f.Lifetime/8)
 		now := f.sweep()
 		assert.Less(t, now, jobs*3/4)
 		redone += now
@@ -126,6 +126,9 @@ func TestHeartbeatsElectOneSweeperAndNoticeLostWrites(t *testing.T) {
 	assert.Equal(t, Pulse{Sweeper: true}, beat("a"))
 	f.beating(f.Lifetime)
 	assert.Equal(t, Pulse{Steady: true}, beat("b"))
+	term, err := f.redis.HGet(f.ctx, "refleet:pulse", "term").Int64()
+	require.NoError(t, err)
+	assert.WithinDuration(t, time.Now().Add(f.Lifetime*3/8), time.UnixMilli(term), time.Minute, "a dead sweeper delays recovery by its term")
 	require.NoError(t, f.Leave(f.ctx, "a"))
 	assert.Equal(t, Pulse{Sweeper: true, Steady: true}, beat("b"))
 

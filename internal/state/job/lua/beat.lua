@@ -16,5 +16,5 @@ for i = 6, #ARGV do
   if i < 6 + running then redis.call('ZADD', leases, now + lifetime, ARGV[i]) else redis.call('ZREM', leases, ARGV[i]) end
 end
 local sweeps = not sweeper or sweeper == worker or now > tonumber(term) or not redis.call('ZSCORE', 'refleet:workers', sweeper)
-if sweeps then redis.call('HSET', pulse, 'sweeper', worker, 'term', now + math.floor(lifetime * 5 / 8)) end
+if sweeps then redis.call('HSET', pulse, 'sweeper', worker, 'term', now + math.floor(lifetime * 3 / 8)) end
 return { now, sweeps and 1 or 0, lost and 1 or 0, steady(lifetime) and 1 or 0 }
