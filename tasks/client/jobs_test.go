@@ -239,3 +239,35 @@ func TestPeriodsAreReadAsPeopleTypeThem(t *testing.T) {
 	_, err = client.ParseSince("01/02/2027")
 	assert.Equal(t, evidence.CodeValidation, evidence.CodeOf(err))
 }
+
+// A process that still held a failed job's lock, or remembered its failure, used to report that failure again.
+func TestAnEmbeddedJobIsResumedStraightAfterItFails(t *testing.T) {
+	t.Parallel()
+	f := fleet.Embedded(t)
+	withKey := working(t, f)
+	delete(f.Env, "WEB_SEARCH_API_KEY")
+	keyless, request := working(t, f), fleet.Request("a speaker", "one")
+	var failedAt time.Time
+	for range 10 {
+		testkit.Until(t, "the next millisecond", func() bool { return time.Since(failedAt) > time.Millisecond })
+		_, err := keyless.Research(t.Context(), request)
+		require.Equal(t, evidence.CodeConfig, evidence.CodeOf(err))
+		job, err := keyless.Job(t.Context(), evidence.AsError(err).JobID)
+		require.NoError(t, err)
+		require.Equal(t, evidence.JobFailed, job.State)
+		require.True(t, job.UpdatedAt.After(failedAt), "the job ran again")
+		failedAt = job.UpdatedAt.Time
+	}
+
+	hold, collected := f.Web.Hold("one"), make(chan *evidence.Evidence, 1)
+	go func() {
+		doc, _ := withKey.Research(t.Context(), request)
+		collected <- doc
+	}()
+	testkit.Await(t, hold.Arrived, "the other process's search")
+	joined := submit(t, keyless, request)
+	hold.Release()
+	doc, err := joined.Wait(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, <-collected, doc)
+}

@@ -18,7 +18,8 @@ var (
 )
 
 const (
-	leasesKey = "refleet:leases"
+	leasesKey   = "refleet:leases"
+	expiringKey = "refleet:expiring"
 	// One sweep does no more than this, however long the backlog.
 	deadPerSweep    = 2000
 	walkedPerSweep  = 20
@@ -118,7 +119,7 @@ func (s *Sweeper) walk(ctx context.Context, state evidence.JobState, now time.Ti
 }
 
 func (s *Sweeper) expire(ctx context.Context, now time.Time) error {
-	ids, err := s.due(ctx, "refleet:expiring", now, expiredPerSweep)
+	ids, err := s.due(ctx, expiringKey, now, expiredPerSweep)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -30,26 +29,37 @@ type view struct {
 
 // Job returns a job from Redis, or else from the store, or a CodeNotFound error.
 func (b *Board) Job(ctx context.Context, id string) (*evidence.Job, error) {
-	job, err := b.Live(ctx, id)
-	if err != nil || job != nil && (b.dir == nil || job.State.Active()) {
-		return job, err
+	owned := b.owners.holds(id)
+	views, err := b.views(ctx, []string{id})
+	if err != nil {
+		return nil, err
+	}
+	if len(views) == 0 || views[0].recalled {
+		return b.Recall(ctx, id)
+	}
+	job := &views[0].Job
+	if b.dir == nil || owned || job.State.Active() {
+		return job, nil
 	}
 	// Another process on the same directory may have taken the job further than this one's Redis knows.
 	recalled, err := b.Recall(ctx, id)
-	if job != nil && (err != nil || recalled.State == job.State || Interrupted(recalled)) {
-		job.RetriedAs = cmp.Or(job.RetriedAs, evidence.OrZero(recalled).RetriedAs)
-		return job, nil
+	if err != nil || recalled.State != job.State && !Interrupted(recalled) {
+		return recalled, err
 	}
-	return recalled, err
+	job.RetriedAs = recalled.RetriedAs
+	return job, nil
 }
 
-// Live returns a job that has been submitted to this Redis, or nil.
+// Live returns a job that has been submitted to this Redis, or nil. It is one cheap command, and leaves out Progress
+// and WaitingFor.
 func (b *Board) Live(ctx context.Context, id string) (*evidence.Job, error) {
-	views, err := b.views(ctx, []string{id})
-	if err != nil || len(views) == 0 || views[0].recalled {
-		return nil, err
+	reply := b.redis.HMGet(ctx, jobKey(id), viewFields...)
+	record := zip(viewFields, reply)
+	if err := reply.Err(); err != nil || record["state"] == "" || record["recalled"] != "" {
+		return nil, b.fault(err)
 	}
-	return &views[0].Job, nil
+	view, err := parseView(id, record, nil)
+	return &view.Job, err
 }
 
 // views reads jobs in one round trip, leaving out those that Redis does not have.
