@@ -20,8 +20,6 @@ type console struct {
 	getenv         func(string) string
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	// dataDir is the --data-dir flag.
-	dataDir string
 
 	app     *app.App
 	working bool
@@ -31,26 +29,9 @@ type console struct {
 	status  bool
 }
 
-// settings reads the environment as if the hidden variables were not set.
-func (c *console) settings(hidden ...string) (app.Settings, error) {
-	overrides := map[string]string{}
-	for _, name := range hidden {
-		overrides[name] = ""
-	}
-	if c.dataDir != "" {
-		overrides["REDIS_URL"], overrides["REFLEET_DATA_DIR"] = "", c.dataDir
-	}
-	return app.Load(func(name string) string {
-		if value, overridden := overrides[name]; overridden {
-			return value
-		}
-		return c.getenv(name)
-	}, false)
-}
-
 // client returns a client for a command that starts no work.
 func (c *console) client() (*client.Client, error) {
-	settings, err := c.settings()
+	settings, err := app.Load(c.getenv, false)
 	if err == nil {
 		c.app, err = app.Open(settings)
 	}
@@ -70,7 +51,7 @@ func (c *console) workingClient() (*client.Client, error) {
 
 // demoClient is workingClient on the made-up web. Whatever the environment says, it is embedded and has no real key.
 func (c *console) demoClient() (*client.Client, error) {
-	settings, err := c.settings("REDIS_URL", "WEB_SEARCH_API_KEY")
+	settings, err := app.Load(app.ForDemo(c.getenv), false)
 	if err == nil {
 		c.app, err = app.OpenDemo(settings)
 	}

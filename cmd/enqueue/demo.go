@@ -61,7 +61,7 @@ func (c *console) suggest(doc *evidence.Evidence) error {
 		}
 	}
 	command := func(name string, args ...string) string {
-		if c.dataDir != "" || c.getenv("REDIS_URL") != "" || c.getenv("REFLEET_DATA_DIR") != "" {
+		if c.getenv("REDIS_URL") != "" || c.getenv("REFLEET_DATA_DIR") != "" {
 			args = append(args, "--data-dir", dir)
 		}
 		for i, arg := range args {

@@ -6,24 +6,10 @@ import (
 	"example.com/refleet/internal/surface/doctor"
 )
 
-type doctorCommands struct {
-	Doctor doctorCommand `cmd:"" group:"For operators:" help:"Check the settings, servers, workers and DNS, and say what to mend. Sends no search."`
-}
-
 type doctorCommand struct{}
 
 func (*doctorCommand) Run(c *console) error {
-	getenv := c.getenv
-	if c.dataDir != "" { // The flag chooses the embedded mode on purpose, so a fleet's settings are no slip.
-		chosen := map[string]string{"REFLEET_DATA_DIR": c.dataDir, "REDIS_URL": "", "S3_ENDPOINT": "", "S3_BUCKET": ""}
-		getenv = func(name string) string {
-			if value, overridden := chosen[name]; overridden {
-				return value
-			}
-			return c.getenv(name)
-		}
-	}
-	report := doctor.Examine(c.ctx, getenv, doctor.DefaultPatience)
+	report := doctor.Examine(c.ctx, c.getenv, doctor.DefaultPatience)
 	if err := c.ctx.Err(); err != nil {
 		return err
 	}

@@ -28,16 +28,15 @@ type commands struct {
 	Text     textCommand     `cmd:"" help:"Print a page's saved text, or the passages around some words."`
 	Blob     blobCommand     `cmd:"" help:"Print a blob's stored bytes."`
 	Verify   verifyCommand   `cmd:"" help:"Recompute evidence from the store, and list what differs."`
+	Report   reportCommand   `cmd:"" help:"Print a job's page as one self-contained HTML file."`
+	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Serve agents over the Model Context Protocol, on stdin and stdout."`
 
 	List   listCommand   `cmd:"" group:"For operators:" help:"List jobs, newest first."`
 	Resume resumeCommand `cmd:"" group:"For operators:" help:"Submit failed or cancelled jobs again, under their own ids."`
 	Retry  retryCommand  `cmd:"" group:"For operators:" help:"Make new plans that pay again for failed and doubtful searches."`
 	Cancel cancelCommand `cmd:"" group:"For operators:" help:"Start no further step of a job."`
 	Usage  usageCommand  `cmd:"" group:"For operators:" help:"Count the searches sent, by day, provider and outcome."`
-
-	reportCommands
-	mcpCommands
-	doctorCommands
+	Doctor doctorCommand `cmd:"" group:"For operators:" help:"Check the settings, servers, workers and DNS, and say what to mend. Sends no search."`
 }
 
 func main() {
@@ -63,6 +62,8 @@ func run(ctx context.Context, args []string, getenv func(string) string, stdin i
 	case err != nil:
 		return c.fail(usageError{evidence.Errorf(evidence.CodeValidation, "%w", err)})
 	}
-	c.dataDir = given.DataDir
+	if given.DataDir != "" {
+		c.getenv = app.Override(getenv, map[string]string{"REFLEET_DATA_DIR": given.DataDir, "REDIS_URL": "", "S3_ENDPOINT": "", "S3_BUCKET": ""})
+	}
 	return c.fail(command.Run(c))
 }

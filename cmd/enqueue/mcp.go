@@ -6,10 +6,6 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-type mcpCommands struct {
-	MCP mcpCommand `cmd:"" name:"mcp" help:"Serve agents over the Model Context Protocol, on stdin and stdout."`
-}
-
 type mcpCommand struct {
 	Demo bool `help:"Research on the made-up web, with no key or server."`
 }
@@ -35,10 +31,10 @@ func (m *mcpCommand) serve(c *console) (err error) {
 	}
 	c.say("Serving MCP on stdin and stdout, until stdin closes.")
 	if err := mcpserver.Serve(c.ctx, config, mcpserver.Stdio(c.stdin, c.stdout)); err != nil {
-		return usageError{evidence.Errorf(evidence.CodeValidation, "the MCP session broke off: %w", err)}
+		return usageError{evidence.Errorf(evidence.CodeValidation, "the MCP connection broke off: %w", err)}
 	}
 	if c.working && c.ctx.Err() == nil {
-		c.say("The session has ended. Recording any search in flight first.")
+		c.say("The client has left. Recording any search in flight first.")
 	}
 	return nil
 }

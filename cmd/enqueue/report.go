@@ -8,10 +8,6 @@ import (
 	"example.com/refleet/internal/surface/report"
 )
 
-type reportCommands struct {
-	Report reportCommand `cmd:"" help:"Print a job's page as one self-contained HTML file."`
-}
-
 type reportCommand struct {
 	ID string `arg:"" help:"A plan's id, or a final's for its verdicts and quotes."`
 }

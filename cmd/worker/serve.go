@@ -31,7 +31,7 @@ func serve(ctx context.Context, given flags, getenv func(string) string, stderr 
 	}
 	open := app.Open
 	if given.Demo {
-		open, getenv = app.OpenDemo, withoutFleet(getenv)
+		open, getenv = app.OpenDemo, app.ForDemo(getenv)
 	}
 	settings, err := app.Load(getenv, slots[tasks.Search] > 0)
 	if err != nil {
@@ -64,16 +64,6 @@ func serve(ctx context.Context, given flags, getenv func(string) string, stderr 
 		return nil
 	}
 	return err
-}
-
-// withoutFleet hides what would let the demo reach a fleet or pay for a search.
-func withoutFleet(getenv func(string) string) func(string) string {
-	return func(name string) string {
-		if name == "REDIS_URL" || name == "WEB_SEARCH_API_KEY" {
-			return ""
-		}
-		return getenv(name)
-	}
 }
 
 // resolve judges the address before it is bound, so that an unguarded port is never open to the network.

@@ -42,6 +42,21 @@ type Settings struct {
 // Embedded reports whether the process is its own fleet.
 func (s Settings) Embedded() bool { return s.Client.RedisURL == "" }
 
+// Override returns getenv with some values replaced. An empty one hides a variable.
+func Override(getenv func(string) string, values map[string]string) func(string) string {
+	return func(name string) string {
+		if value, overridden := values[name]; overridden {
+			return value
+		}
+		return getenv(name)
+	}
+}
+
+// ForDemo hides what would let the demo reach a fleet or pay for a search.
+func ForDemo(getenv func(string) string) func(string) string {
+	return Override(getenv, map[string]string{"REDIS_URL": "", "WEB_SEARCH_API_KEY": ""})
+}
+
 // Load reads the settings through getenv. The search key is read only if withKey is set, or in the embedded mode. A
 // CodeConfig error names every bad setting.
 func Load(getenv func(string) string, withKey bool) (Settings, error) {

@@ -227,9 +227,9 @@ func TestPeriodsAreReadAsPeopleTypeThem(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]time.Time{
 		"2027-01-31": time.Date(2027, 1, 31, 0, 0, 0, 0, time.UTC), "2027-01-31T09:00:00+08:00": time.Date(2027, 1, 31, 1, 0, 0, 0, time.UTC),
-		"90m": time.Now().Add(-90 * time.Minute), " 7d ": time.Now().Add(-7 * 24 * time.Hour), "": {},
+		"90m": time.Now().Add(-90 * time.Minute), "7d": time.Now().Add(-7 * 24 * time.Hour), "": {},
 	} {
-		got, err := client.ParseSince(text)
+		got, err := client.ParseSince(" " + text + "\r\n")
 		require.NoError(t, err)
 		assert.WithinDuration(t, want, got, testkit.Deadline, text)
 	}

@@ -3,6 +3,7 @@ package evidence
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 )
 
@@ -33,6 +34,22 @@ const (
 	CodeRejected  Code = "REFERENCE_WEB_REJECTED"
 	CodeResponse  Code = "REFERENCE_WEB_RESPONSE"
 )
+
+// HTTPStatus returns the status that goes with the code.
+func (c Code) HTTPStatus() int {
+	switch {
+	case c == CodeValidation:
+		return http.StatusBadRequest
+	case c == CodeNotFound:
+		return http.StatusNotFound
+	case c == CodeReconciliationRequired || c == CodeCheckpointConflict || c == CodeCancelled:
+		return http.StatusConflict
+	case strings.HasPrefix(string(c), "REFERENCE_"): // A setting, Redis, the store or a search.
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusInternalServerError
+	}
+}
 
 // Error is a failure with a stable code and a message that is safe to show.
 type Error struct {

@@ -101,7 +101,7 @@ func TestAnInterruptedWaiterLeavesItsJobToTheFleet(t *testing.T) {
 	waiter := f.StartEnqueue(t, request, "research")
 	testkit.Until(t, "word of the missing worker", func() bool { return strings.Contains(waiter.Stderr.String(), "a worker on the search queue") })
 	require.NoError(t, waiter.Signal(os.Interrupt))
-	failure(t, waiter, 1)
+	assert.Contains(t, failure(t, waiter, 1).Message, "interrupted")
 
 	job := decode[evidence.Job](t, output(t, f.Enqueue(t, request, "research", "--no-wait")))
 	assert.Equal(t, evidence.JobQueued, job.State)

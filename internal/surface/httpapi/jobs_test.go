@@ -17,7 +17,7 @@ import (
 
 // follow opens a job's events. The function returns the next job, or nil at the stream's end.
 func (s *site) follow(id string) func() *evidence.Job {
-	stream, err := http.DefaultClient.Do(s.request(http.MethodGet, "/v1/jobs/"+id+"/events", "")) //nolint:bodyclose // Closed by Cleanup.
+	stream, err := http.DefaultClient.Do(s.request(http.MethodGet, "/v1/jobs/"+id+"/events", ""))
 	require.NoError(s.tb, err)
 	s.tb.Cleanup(func() { _ = stream.Body.Close() })
 	lines := bufio.NewScanner(stream.Body)

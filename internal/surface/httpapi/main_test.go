@@ -117,11 +117,11 @@ func (r response) is(status int) response {
 	return r
 }
 
-func (r response) refused(status int, code evidence.Code) *evidence.Error {
+func (r response) refused(status int, code evidence.Code) evidence.Error {
 	r.tb.Helper()
 	failure := parse[evidence.ErrorBody](r.is(status)).Error
 	require.Equal(r.tb, code, failure.Code, failure.Message)
-	return failure
+	return *failure
 }
 
 func parse[T any](r response) (value T) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -29,25 +28,18 @@ const (
 // statusHungUp is counted for a client that left before its answer. Nobody receives it.
 const statusHungUp = 499
 
+// statusOf adds the codes that only HTTP has.
 func statusOf(code evidence.Code) int {
 	switch code {
-	case evidence.CodeValidation:
-		return http.StatusBadRequest
 	case codeUnauthorized:
 		return http.StatusUnauthorized
 	case codeForbidden:
 		return http.StatusForbidden
-	case evidence.CodeNotFound:
-		return http.StatusNotFound
 	case codeMethodNotAllowed:
 		return http.StatusMethodNotAllowed
-	case evidence.CodeReconciliationRequired, evidence.CodeCheckpointConflict, evidence.CodeCancelled:
-		return http.StatusConflict
+	default:
+		return code.HTTPStatus()
 	}
-	if strings.HasPrefix(string(code), "REFERENCE_") { // A setting, Redis, the store or a search.
-		return http.StatusServiceUnavailable
-	}
-	return http.StatusInternalServerError
 }
 
 func (a *api) fail(w http.ResponseWriter, r *http.Request, err error) {

@@ -63,23 +63,8 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if id, err := document.ParseID(r.PathValue("id")); err == nil && page.Error.Code != evidence.CodeNotFound {
 		page.JobID = id
 	}
-	if err := respond(w, statusOf(page.Error.Code), page.Language, "error", page); err != nil {
+	if err := respond(w, page.Error.Code.HTTPStatus(), page.Language, "error", page); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
-	}
-}
-
-func statusOf(code evidence.Code) int {
-	switch code {
-	case evidence.CodeValidation:
-		return http.StatusBadRequest
-	case evidence.CodeNotFound:
-		return http.StatusNotFound
-	case evidence.CodeReconciliationRequired, evidence.CodeCheckpointConflict, evidence.CodeCancelled:
-		return http.StatusConflict
-	case evidence.CodeInternal:
-		return http.StatusInternalServerError
-	default:
-		return http.StatusServiceUnavailable
 	}
 }
 
