@@ -45,11 +45,6 @@ func (w *Worker) dispatch(s *step) error {
 	if err := s.CheckCheckpoint(submission); err != nil {
 		return err
 	}
-	unlock, err := s.LockSending(w.intake)
-	if err != nil {
-		return err
-	}
-	defer unlock()
 	d := &dispatch{step: s, w: w, retry: w.retrier(s.log), submission: submission}
 	if err := d.inherit(w.intake); err != nil {
 		return err
@@ -84,6 +79,12 @@ func (d *dispatch) inherit(ctx context.Context) (err error) {
 // round does what the ledger allows now, and reports whether that was all. With newPlan the ledger is taken to be
 // empty; were it not, creating an entry would fail and the next round would read it.
 func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err error) {
+	unlock, err := d.LockSending(ctx)
+	if err != nil {
+		return false, err
+	}
+	unlock = sync.OnceFunc(unlock)
+	defer unlock()
 	survey := job.Survey{Entries: make([]*ledger.Entry, len(d.inherited))}
 	if !newPlan {
 		survey, err = patiently(ctx, d.retry, func(ctx context.Context) (job.Survey, error) { return d.Survey(ctx, d.submission.Request) })
@@ -105,6 +106,7 @@ func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err erro
 		}
 	}
 	if len(survey.Doubtful) > 0 {
+		unlock() // Else whoever hears of the doubt, and looks, would take this lock for a live sender.
 		return d.doubt(ctx, survey, known)
 	}
 	if len(unsent) > 0 {

@@ -57,7 +57,7 @@ func TestASearchInFlightIsRecordedWhenStdinCloses(t *testing.T) {
 	testkit.Await(t, hold.Arrived, "the search")
 
 	require.NoError(t, stdin.Close())
-	testkit.Until(t, "the session to end", func() bool { return strings.Contains(stderr.String(), "session has ended") })
+	testkit.Until(t, "the server to see its client leave", func() bool { return strings.Contains(stderr.String(), "The client has left") })
 	hold.Release()
 	require.NoError(t, command.Wait())
 
