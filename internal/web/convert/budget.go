@@ -15,6 +15,8 @@ const (
 	memoryBudget = 1100 << 20
 	// maxInProcessMemory sends larger conversions to a child, whose memory goes back to the system when it ends.
 	maxInProcessMemory = 96 << 20
+	// heapGrowth is how far the collector lets the heap outgrow what is in use. A conversion in this process pays for that.
+	heapGrowth = 2
 )
 
 var (

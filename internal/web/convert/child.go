@@ -111,6 +111,7 @@ func (t task) performInChild(ctx context.Context, data []byte, memory int64) (re
 	if err != nil {
 		return result{}, err
 	}
+	debug.FreeOSMemory() // The child's share of the budget may still be the garbage of conversions in this process.
 	var stdout bytes.Buffer
 	child := command(ctx, self, data, &stdout)
 	// The race detector would otherwise wait a second before it lets a child exit.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/semaphore"
 )
 
 func TestMemoryIsFlat(t *testing.T) {
@@ -55,20 +56,30 @@ func resident(pid string) (bytes int) {
 
 func TestFiftyOfTheLargestImagesStayWithinTheBudget(t *testing.T) {
 	c, frame := converter(t, ""), image.Rect(0, 0, 8000, 8000)
-	files := [][]byte{asJPEG(t, image.NewGray(frame)), asPNG(t, image.NewNRGBA64(frame))}
+	inProcess, halfTheBudget := asJPEG(t, image.NewGray(frame)), asPNG(t, image.NewNRGBA64(frame))
 	debug.FreeOSMemory()
+	// On a machine with many cores only the budget holds conversions back.
+	defer func(usual func() *semaphore.Weighted) { turns = usual }(turns)
+	turns = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(64) })
 
-	var all sync.WaitGroup
-	for n := range 50 {
-		all.Go(func() {
-			// One in ten is of the kind that takes half the budget, and seconds.
-			picture, err := c.Convert(t.Context(), files[n%10/9])
-			assert.NoError(t, err)
-			assert.Empty(t, picture.Reason)
-		})
+	convertAll := func(data []byte, times int) {
+		var all sync.WaitGroup
+		for range times {
+			all.Go(func() {
+				picture, err := c.Convert(t.Context(), data)
+				assert.NoError(t, err)
+				assert.Empty(t, picture.Reason)
+			})
+		}
+		all.Wait()
 	}
 	done, peak := make(chan struct{}), 0
-	go func() { all.Wait(); close(done) }()
+	go func() {
+		defer close(done)
+		// The worst order: children take the whole budget while the others' garbage is still about.
+		convertAll(inProcess, 46)
+		convertAll(halfTheBudget, 4)
+	}()
 	for {
 		select {
 		case <-time.After(10 * time.Millisecond):

@@ -39,7 +39,7 @@ func (t task) run(ctx context.Context, format *codec.Format, file *codec.File, d
 	}
 	memory := t.memory(file)
 	if file.Bounded && memory <= maxInProcessMemory {
-		return withTurn(ctx, memory, limit, func(ctx context.Context) (result, error) { return t.perform(ctx, file) })
+		return withTurn(ctx, memory*heapGrowth, limit, func(ctx context.Context) (result, error) { return t.perform(ctx, file) })
 	}
 	memory += childMemory + int64(len(data))
 	return withTurn(ctx, memory, limit, func(ctx context.Context) (result, error) { return t.performInChild(ctx, data, memory) })
