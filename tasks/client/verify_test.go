@@ -42,7 +42,7 @@ func TestUntouchedEvidenceVerifies(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, &evidence.Verification{ID: id, Verified: true, Checked: checked, Differences: []evidence.Difference{}}, verification)
 	}
-	s.remove(t, "ledger/"+s.doc.ID+".s1")
+	s.remove(t, "ledger/outcomes/"+s.doc.ID+".s1")
 	assert.Equal(t, "searches[0]", s.differences(t, retried.ID), "a reused search is checked against the plan that paid")
 }
 
@@ -69,7 +69,7 @@ func TestVerifyNamesTamperingWithCollectedEvidence(t *testing.T) {
 	t.Parallel()
 	s := newShelf(t)
 	doc, zeros := s.doc, strings.Repeat("0", 64)
-	record, request, entry := "evidence/"+doc.ID, "requests/"+doc.ID, "ledger/"+doc.ID+".s1"
+	record, request, entry := "evidence/"+doc.ID, "requests/"+doc.ID, "ledger/outcomes/"+doc.ID+".s1"
 	page, image, search := doc.Pages[0], doc.Images[0], doc.Searches[0]
 	s.tryTampering(t, doc.ID, map[string]tampering{
 		"altered text":    {*page.TextBlobRef, "215", "250", "pages[0].text_blob_ref"},

@@ -78,8 +78,8 @@ func workerWithoutLedgerCheck(t *testing.T) string {
 	require.NoError(t, err)
 	mutated := string(source)
 	for check, without := range map[string]string{
-		"standing.Sender == entry.Sender":                            "standing != nil",
-		"store.LoadOptional[Entry](ctx, l.store, key(plan, search))": "nil, nil",
+		"standing.Sender == entry.Sender": "standing != nil",
+		"l.load(ctx, key(plan, search))":  "nil, nil",
 	} {
 		require.Contains(t, mutated, check)
 		mutated = strings.Replace(mutated, check, without, 1)

@@ -31,10 +31,10 @@ func (a *auditor) searches(ctx context.Context, id string, request *document.Req
 		case !a.usable(field, err):
 		case reused && (entry == nil || search.ReusedFrom != ""):
 			*search = *inherited[i]
-		case entry != nil:
+		case entry != nil && entry.Search.Settled():
 			*search = entry.Search
 		case inherited != nil || search.ReusedFrom == "":
-			a.differs(field, "the ledger has no entry for this search")
+			a.differs(field, "the ledger has no outcome for this search")
 		}
 		if search.ReceiptBlobRef != nil {
 			if receipt, ok := a.text(ctx, field+".receipt_blob_ref", search.ReceiptBlobRef); ok {

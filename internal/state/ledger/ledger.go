@@ -1,13 +1,15 @@
 // Package ledger is the authority on paid searches. A search may be sent only by the one who created its entry, and an
-// entry is never removed. It lives in the store because Redis can lose writes.
+// entry is never changed or removed. It lives in the store because Redis can lose writes.
 //
-//	ledger/<plan id>.<search id>    one search: created before it is sent, rewritten once with its outcome
-//	quota/<day>/<number>            the daily cap's reservations
+//	ledger/<plan id>.<search id>             one search, created before it is sent
+//	ledger/outcomes/<plan id>.<search id>    the same with its outcome; a new object costs a store less than a rewrite
+//	quota/<day>/<number>                     the daily cap's reservations
 package ledger
 
 import (
 	"context"
 	"errors"
+	"path"
 
 	"golang.org/x/sync/errgroup"
 
@@ -39,7 +41,11 @@ type Ledger struct {
 // New returns the ledger in s.
 func New(s store.Store) *Ledger { return &Ledger{store: s, archive: archive.New(s)} }
 
-func key(plan, search string) string { return "ledger/" + plan + "." + search }
+const entriesFolder = "ledger"
+
+func key(plan, search string) string { return entriesFolder + "/" + plan + "." + search }
+
+func outcomeKey(entryKey string) string { return entriesFolder + "/outcomes/" + path.Base(entryKey) }
 
 // Open creates the entry, and reports whether its sender has the right to send. After a fault it can be called again:
 // finding the sender's own entry means that the first call won.
@@ -48,14 +54,21 @@ func (l *Ledger) Open(ctx context.Context, entry *Entry) (won bool, err error) {
 	return err == nil && standing.Sender == entry.Sender, err
 }
 
-// Settle writes the outcome into an entry that its sender opened.
+// Settle stores the outcome of an entry that its sender opened.
 func (l *Ledger) Settle(ctx context.Context, entry *Entry) error {
-	return store.Save(ctx, l.store, key(entry.Plan, entry.Search.ID), entry)
+	return store.Save(ctx, l.store, outcomeKey(key(entry.Plan, entry.Search.ID)), entry)
 }
 
-// Entry returns one search's entry, or nil if it was never sent.
+// Entry returns one search's entry, with its outcome if it has one, or nil if it was never sent.
 func (l *Ledger) Entry(ctx context.Context, plan, search string) (*Entry, error) {
-	return store.LoadOptional[Entry](ctx, l.store, key(plan, search))
+	return l.load(ctx, key(plan, search))
+}
+
+func (l *Ledger) load(ctx context.Context, entryKey string) (*Entry, error) {
+	if settled, err := store.LoadOptional[Entry](ctx, l.store, outcomeKey(entryKey)); settled != nil || err != nil {
+		return settled, err
+	}
+	return store.LoadOptional[Entry](ctx, l.store, entryKey)
 }
 
 // Entries returns the entry of each of a request's searches, in plan order; nil for one that was never sent.

@@ -49,6 +49,19 @@ func TestOnlyTheSenderWhoCreatedAnEntryMaySend(t *testing.T) {
 	assert.False(t, won)
 }
 
+func TestAnOutcomeIsReadInPlaceOfItsEntryAndCountedOnce(t *testing.T) {
+	t.Parallel()
+	l := filled(t, entry("plan", "volc", noon, ""))
+	require.NoError(t, l.Settle(t.Context(), entry("plan", "volc", noon, evidence.OutcomeReceived)))
+
+	standing, err := l.Entry(t.Context(), "plan", "s1")
+	require.NoError(t, err)
+	assert.Equal(t, new(evidence.OutcomeReceived), standing.Search.Outcome)
+	usage, err := l.Usage(t.Context(), time.Time{}, time.Time{})
+	require.NoError(t, err)
+	assert.Equal(t, []evidence.UsageRow{{Day: "2020-03-04", Provider: "volc", Outcome: evidence.OutcomeReceived, Searches: 1}}, usage.Rows)
+}
+
 func TestUsageCountsWhatMayBeBilled(t *testing.T) {
 	t.Parallel()
 	midnight := noon.Add(12 * time.Hour)

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -39,12 +38,12 @@ func (l *Ledger) Usage(ctx context.Context, since, until time.Time) (evidence.Us
 }
 
 // each visits, one at a time, the paid entries sent in [since, until). An entry is written after it is timed, so those
-// last written before since need not be read.
+// written before since need not be read.
 func (l *Ledger) each(ctx context.Context, since, until time.Time, visit func(*Entry)) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelReads)
 	var visiting sync.Mutex
-	for listed, err := range l.store.List(ctx, "ledger") {
+	for listed, err := range l.store.List(ctx, entriesFolder) {
 		if err != nil {
 			return cmp.Or(group.Wait(), err)
 		}
@@ -52,8 +51,8 @@ func (l *Ledger) each(ctx context.Context, since, until time.Time, visit func(*E
 			continue
 		}
 		group.Go(func() error {
-			entry, err := store.Load[Entry](ctx, l.store, "ledger/"+listed.Name)
-			if err != nil {
+			entry, err := l.load(ctx, entriesFolder+"/"+listed.Name)
+			if entry == nil {
 				return err
 			}
 			if sent := entry.Search.SentAt; entry.Provider != DemoProvider && !sent.Before(since) && (until.IsZero() || sent.Before(until)) {
