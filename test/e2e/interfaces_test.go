@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -47,13 +46,7 @@ func waysIn(t *testing.T, f *fleet.Fleet) map[string]wayIn {
 		}
 	}
 
-	server := exec.Command(fleet.Program(t, "enqueue"), "mcp")
-	for name, value := range f.Env {
-		server.Env = append(server.Env, name+"="+value)
-	}
-	agent, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
-	require.NoError(t, err)
-	t.Cleanup(func() { agent.Close() })
+	agent := f.StartAgent(t)
 	// A tool answers with a summary, which must agree with the document that it names.
 	tool := func(name string) func(string) *evidence.Evidence {
 		return func(input string) *evidence.Evidence {

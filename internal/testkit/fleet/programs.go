@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
 
 	"example.com/refleet/internal/testkit"
@@ -70,4 +71,17 @@ func (f *Fleet) Enqueue(tb testing.TB, stdin string, args ...string) *testkit.Pr
 	process := f.StartEnqueue(tb, stdin, args...)
 	process.Wait(tb)
 	return process
+}
+
+// StartAgent returns an MCP client of an "enqueue mcp" process.
+func (f *Fleet) StartAgent(tb testing.TB) *mcp.ClientSession {
+	tb.Helper()
+	server := exec.Command(Program(tb, "enqueue"), "mcp")
+	for name, value := range f.Env {
+		server.Env = append(server.Env, name+"="+value)
+	}
+	agent, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(tb.Context(), &mcp.CommandTransport{Command: server}, nil)
+	require.NoError(tb, err)
+	tb.Cleanup(func() { _ = agent.Close() })
+	return agent
 }
