@@ -54,11 +54,11 @@ func open(settings Settings, demo bool) (*App, error) {
 }
 
 // startRedis runs the embedded mode's queue. It may forget everything: the ledger is in the directory. The password
-// keeps the machine's other users out.
+// keeps the machine's other users out. Its keys never time out, which nothing relies on: ClockTTL would sort them all at
+// every command.
 func (a *App) startRedis() (url string, err error) {
 	server, password := miniredis.NewMiniRedis(), rand.Text()
 	server.RequireAuth(password)
-	server.ClockTTL(true)
 	if err := server.Start(); err != nil {
 		return "", fmt.Errorf("start the embedded queue: %w", err)
 	}
