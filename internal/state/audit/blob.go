@@ -6,16 +6,46 @@ import (
 	"image/png"
 	"net/http"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/tasks/evidence"
 )
+
+const parallelReads = 8
 
 // blob is the outcome of reading one blob.
 type blob struct {
 	data     []byte
 	err      error
 	measured *evidence.Measurement
+}
+
+// readAhead reads a document's texts and pictures side by side, and measures the pictures, which is most of the work.
+func (a *auditor) readAhead(ctx context.Context, doc *evidence.Evidence) {
+	var group errgroup.Group
+	group.SetLimit(parallelReads)
+	read := func(ref *string, measured *evidence.Measurement) {
+		if ref == nil || a.blobs[*ref] != nil || a.fault != nil {
+			return
+		}
+		b := new(blob)
+		a.blobs[*ref] = b
+		group.Go(func() error {
+			if b.data, b.err = a.archive.Blob(ctx, *ref); b.err == nil && measured != nil && !b.mayBeUnmeasured() {
+				b.measure()
+			}
+			return nil // The field that names a blob reports its error.
+		})
+	}
+	for _, image := range doc.Images {
+		read(image.BlobRef, image.Measurement)
+	}
+	for _, page := range doc.Pages {
+		read(page.TextBlobRef, nil)
+	}
+	_ = group.Wait()
 }
 
 // blob returns the blob whose ref stands in field, or nil if it is missing or altered.

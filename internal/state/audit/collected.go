@@ -30,6 +30,7 @@ func (a *auditor) rebuild(ctx context.Context, id string, doc *evidence.Evidence
 	if submission, err := a.archive.Submission(ctx, id); a.usable("request", err) {
 		request = submission.Request
 	}
+	a.readAhead(ctx, doc)
 	want := *doc
 	want.UserImage = a.photo(ctx, doc.UserImage)
 	searches := a.searches(ctx, id, request, doc.Searches)
