@@ -127,7 +127,7 @@ func exec(ctx context.Context, pipe redis.Pipeliner) error {
 
 // run runs a script about one job.
 func (b *Board) run(ctx context.Context, script *redis.Script, id string, args ...string) (fields, error) {
-	keys := []string{jobKey(id), stepsKey(id), "refleet:results:" + id, checkpointKey(id)}
+	keys := []string{jobKey(id), stepsKey(id), "refleet:results:" + id, checkpointKey(id), b.events.channel(id)}
 	pairs, err := script.Run(ctx, b.redis, keys, append([]string{id}, args...)).StringSlice()
 	if err != nil {
 		return nil, b.fault(err)

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -10,9 +11,6 @@ import (
 
 	"github.com/redis/go-redis/v9"
 )
-
-// eventsChannel and a job's id name its channel. A message is empty for progress, "stopped", or the collected evidence.
-const eventsChannel = "refleet:events:"
 
 // Watch hears of one job's changes. Pub/sub can lose a message, so its owner must also poll.
 type Watch struct {
@@ -36,10 +34,16 @@ type events struct {
 	watches map[string][]*Watch
 }
 
+// channel names a job's channel. A message is empty for progress, "stopped", or the collected evidence. Channels span
+// a server's databases, and each database may be a fleet with a store of its own.
+func (e *events) channel(id string) string {
+	return "refleet:events:" + strconv.Itoa(e.redis.Options().DB) + ":" + id
+}
+
 // Watch starts listening to a job: to its end, and with progress also to each step.
 func (b *Board) Watch(ctx context.Context, id string, progress bool) *Watch {
 	e := &b.events
-	watch := &Watch{Changed: make(chan struct{}, 1), events: e, channel: eventsChannel + id, progress: progress}
+	watch := &Watch{Changed: make(chan struct{}, 1), events: e, channel: e.channel(id), progress: progress}
 	e.subscribing.Lock()
 	defer e.subscribing.Unlock()
 	if e.pubsub == nil {

@@ -127,7 +127,7 @@ func (c *Claim) commit(ctx context.Context, tx *redis.Tx, updated *checkpoint, m
 	_, err := tx.TxPipelined(ctx, func(pipe redis.Pipeliner) error {
 		pipe.Set(ctx, checkpointKey(c.Job), encode(updated), 0)
 		pipe.HSet(ctx, stepsKey(c.Job), changes)
-		pipe.Publish(ctx, eventsChannel+c.Job, "")
+		pipe.Publish(ctx, c.board.events.channel(c.Job), "")
 		steps = pipe.HGetAll(ctx, stepsKey(c.Job))
 		return nil
 	})
