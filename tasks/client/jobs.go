@@ -74,5 +74,9 @@ func (c *Client) Usage(ctx context.Context, since, until time.Time) (evidence.Us
 	if !until.IsZero() && until.Before(since) {
 		return evidence.Usage{}, evidence.Invalid(evidence.Failure{Field: "until", Message: "is before since"})
 	}
-	return c.state.Ledger.Usage(ctx, since, until)
+	usage, err := c.state.Ledger.Usage(ctx, since, until)
+	if err == nil && usage.Total == 0 && c.state.Dir == nil { // A bucket that does not exist lists as empty.
+		err = c.state.Store.Ping(ctx)
+	}
+	return usage, err
 }

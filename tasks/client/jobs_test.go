@@ -271,3 +271,46 @@ func TestAnEmbeddedJobIsResumedStraightAfterItFails(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, <-collected, doc)
 }
+
+// The owner looks for another process's cancellation only now and then. A resume that came first used to join the job,
+// and be cancelled with it.
+func TestAnEmbeddedJobIsResumedStraightAfterAnotherProcessCancelsIt(t *testing.T) {
+	t.Parallel()
+	for _, resumer := range []string{"owner", "other"} {
+		t.Run(resumer, func(t *testing.T) {
+			t.Parallel()
+			f := fleet.Embedded(t)
+			hold := f.Web.Hold("one")
+			processes := map[string]*client.Client{"owner": working(t, f), "other": working(t, f)}
+			defer hold.Release()
+			id := submit(t, processes["owner"], fleet.Request("a speaker", "one")).ID
+			testkit.Await(t, hold.Arrived, "the search")
+
+			_, err := processes["other"].Cancel(t.Context(), id)
+			require.NoError(t, err)
+			ticket, err := processes[resumer].Resume(t.Context(), id)
+			require.NoError(t, err)
+			job, err := f.Open(t).Client.Job(t.Context(), id)
+			require.NoError(t, err)
+			require.Equal(t, evidence.JobRunning, job.State)
+
+			hold.Release()
+			_, err = ticket.Wait(t.Context())
+			require.NoError(t, err)
+			assert.Equal(t, map[string]int{"one": 1}, f.Web.Searches())
+		})
+	}
+}
+
+// A slip in S3_BUCKET used to read as a bill of nothing.
+func TestUsageNamesAMissingBucket(t *testing.T) {
+	t.Parallel()
+	f := fleet.OnServers(t)
+	c := f.Open(t).Client
+	_, err := c.Usage(t.Context(), time.Time{}, time.Time{})
+	require.Equal(t, evidence.CodeHost, evidence.CodeOf(err))
+	assert.ErrorContains(t, err, f.Env["S3_BUCKET"])
+
+	require.NoError(t, c.Ping(t.Context()))
+	assert.Empty(t, usage(t, c))
+}

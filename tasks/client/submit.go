@@ -150,8 +150,7 @@ func (c *Client) stillDoubtful(ctx context.Context, id string, request *document
 
 // start queues the ticket's stored request.
 func (t *Ticket) start(ctx context.Context, occasion job.Occasion) error {
-	jobs := t.client.state.Jobs
-	state, err := jobs.Own(ctx, t.ID, func() (evidence.JobState, error) { return jobs.Submit(ctx, t.ID, t.submission, occasion) })
+	state, err := t.client.state.Jobs.Own(ctx, t.ID, t.submission, occasion)
 	if err != nil || state != evidence.JobCollected {
 		return err
 	}

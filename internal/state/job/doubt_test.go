@@ -92,3 +92,20 @@ func TestJobsLostInARestoreThatNoWorkerSawAreListedAgain(t *testing.T) {
 	assert.Equal(t, []string{id}, f.listed())
 	assert.True(t, Interrupted(f.job(id)))
 }
+
+// Only the store used to hear of such a cancellation, so resuming every job listed as failed paid for it after all.
+func TestCancellingAJobThatWasListedAgainShowsInTheList(t *testing.T) {
+	f := setup(t)
+	id, _ := f.submit("one")
+	require.NoError(t, f.redis.FlushAll(f.ctx).Err())
+	_, err := f.RecallAll(f.ctx)
+	require.NoError(t, err)
+
+	require.NoError(t, f.Cancel(f.ctx, id))
+	assert.Equal(t, evidence.JobCancelled, f.job(id).State)
+	for state, want := range map[evidence.JobState]int{evidence.JobFailed: 0, evidence.JobCancelled: 1} {
+		list, err := f.List(f.ctx, evidence.JobFilter{State: state, Limit: 1})
+		require.NoError(t, err)
+		assert.Len(t, list.Jobs, want, state)
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -20,6 +21,8 @@ const (
 	lockPatience = 30 * time.Millisecond
 	// cancelPoll is how often an owner looks for a cancellation by another process.
 	cancelPoll = 250 * time.Millisecond
+	// handoverPatience is how long the owner of a cancelled job gets to let go of it.
+	handoverPatience = 5 * time.Second
 )
 
 // owners are the goroutines that hold this process's job locks.
@@ -27,9 +30,9 @@ type owners struct {
 	ctx     context.Context
 	release context.CancelFunc
 	running sync.WaitGroup
-	// held has the ids of the jobs whose locks this process holds.
+	// held has, by job id, the time.Time since which this process has held each lock.
 	held sync.Map
-	// turns keep a job from being submitted while its lock is being taken or let go.
+	// turns keep a job from being submitted while its lock is being taken or let go, or a cancellation is obeyed.
 	turns [64]sync.Mutex
 }
 
@@ -49,19 +52,20 @@ func (o *owners) close() {
 	o.running.Wait()
 }
 
-// Own runs submit if this process has the job's lock or can take it. Otherwise the job is running in another. In a
-// fleet it just runs submit.
-func (b *Board) Own(ctx context.Context, id string, submit func() (evidence.JobState, error)) (evidence.JobState, error) {
+// Own is Submit if this process has the job's lock or can take it. Otherwise the job is running in another. In a
+// fleet it is just Submit.
+func (b *Board) Own(ctx context.Context, id string, submission *archive.Submission, occasion Occasion) (evidence.JobState, error) {
 	if b.dir == nil {
-		return submit()
+		return b.Submit(ctx, id, submission, occasion)
 	}
 	defer b.owners.takeTurn(id)()
 	if b.owners.holds(id) {
-		return submit()
+		if err := b.obeyCancel(ctx, id); err != nil { // Else it would be obeyed after this submission, and undo it.
+			return "", err
+		}
+		return b.Submit(ctx, id, submission, occasion)
 	}
-	brief, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	unlock, err := b.dir.Lock(brief, id)
+	unlock, err := b.lockJob(ctx, id, occasion)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return evidence.JobRunning, b.forget(ctx, id)
 	} else if err != nil {
@@ -71,13 +75,39 @@ func (b *Board) Own(ctx context.Context, id string, submit func() (evidence.JobS
 		unlock()
 		return evidence.JobCollected, err
 	}
-	b.owners.held.Store(id, true)
-	watch, began := b.Watch(ctx, id, false), evidence.At(time.Now())
+	b.owners.held.Store(id, evidence.At(time.Now()).Time)
+	watch := b.Watch(ctx, id, false)
 	b.owners.running.Go(func() {
 		defer watch.Close()
-		b.holdUntilEnd(b.owners.ctx, id, watch, began, unlock)
+		b.holdUntilEnd(b.owners.ctx, id, watch, unlock)
 	})
-	return submit()
+	return b.Submit(ctx, id, submission, occasion)
+}
+
+// lockJob fails with context.DeadlineExceeded if another process runs the job. One that has yet to notice that the job
+// was cancelled is waited for, since joining it would resume nothing.
+func (b *Board) lockJob(ctx context.Context, id string, occasion Occasion) (unlock func(), err error) {
+	for began := time.Now(); ; {
+		brief, cancel := context.WithTimeout(ctx, lockPatience)
+		unlock, err = b.dir.Lock(brief, id)
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil || occasion == Lost || time.Since(began) > handoverPatience {
+			return unlock, err
+		}
+		if stop, _ := b.archive.Stop(ctx, id); stop.State != evidence.JobCancelled {
+			return nil, err
+		}
+	}
+}
+
+// obeyCancel ends a job that another process has cancelled since this one took its lock. The caller has the job's turn.
+func (b *Board) obeyCancel(ctx context.Context, id string) error {
+	held, _ := b.owners.held.Load(id)
+	since, _ := held.(time.Time)
+	if stop, _ := b.archive.Stop(ctx, id); stop.State != evidence.JobCancelled || stop.At.Before(since) {
+		return nil
+	}
+	return b.Cancel(ctx, id)
 }
 
 // forget drops what this process remembers of a job that another has taken up since, which would be taken for its end.
@@ -89,15 +119,15 @@ func (b *Board) forget(ctx context.Context, id string) error {
 	return err
 }
 
-func (b *Board) holdUntilEnd(ctx context.Context, id string, watch *Watch, began evidence.Time, unlock func()) {
+func (b *Board) holdUntilEnd(ctx context.Context, id string, watch *Watch, unlock func()) {
 	poll := time.NewTicker(cancelPoll)
 	defer poll.Stop()
 	for ended := false; !ended; {
 		select {
 		case <-poll.C:
-			if stop, _ := b.archive.Stop(ctx, id); stop.State == evidence.JobCancelled && !stop.At.Before(began.Time) {
-				_ = b.Cancel(ctx, id) // The next poll tries again.
-			}
+			done := b.owners.takeTurn(id)
+			_ = b.obeyCancel(ctx, id) // The next poll tries again.
+			done()
 			continue
 		case <-ctx.Done():
 		case <-watch.Changed:

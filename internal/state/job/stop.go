@@ -29,7 +29,10 @@ func (b *Board) Cancel(ctx context.Context, id string) error {
 		return err
 	}
 	if job == nil || b.dir != nil && !job.State.Active() {
-		return b.archive.SaveStop(ctx, id, archive.Stop{State: evidence.JobCancelled, Error: cause, At: evidence.At(time.Now())})
+		err := b.archive.SaveStop(ctx, id, archive.Stop{State: evidence.JobCancelled, Error: cause, At: evidence.At(time.Now())})
+		if err != nil || b.dir != nil { // A fleet's lists may have the job from RecallAll.
+			return err
+		}
 	}
 	return b.stop(ctx, id, "", "", cause, nil)
 }

@@ -1,9 +1,10 @@
--- Stops an active job.
+-- Stops an active job, or cancels one that is listed as failed only because Redis lost it.
 -- ARGV: id, state, error, doubtful searches, a step, the token that must hold its claim (empty for anyone), and the
 -- ids of searches that must still lack an outcome.
 -- Verdict: stopped, settled when one of those has an outcome after all, or skip.
 if state == ARGV[2] and redis.call('HGET', job, 'error') == ARGV[3] then return { 'verdict', 'stopped' } end
-if not active or (ARGV[6] ~= '' and redis.call('HGET', steps, 'claim:' .. ARGV[5]) ~= ARGV[6]) then return { 'verdict', 'skip' } end
+local lost = ARGV[2] == 'cancelled' and state == 'failed' and redis.call('HEXISTS', job, 'recalled') == 1
+if not (active or lost) or (ARGV[6] ~= '' and redis.call('HGET', steps, 'claim:' .. ARGV[5]) ~= ARGV[6]) then return { 'verdict', 'skip' } end
 for i = 7, #ARGV do
   if redis.call('HEXISTS', steps, 'found:' .. ARGV[i]) == 1 then return { 'verdict', 'settled' } end
 end
