@@ -90,8 +90,16 @@ func (c *console) say(format string, args ...any) {
 func (c *console) showStatus(line string) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	fmt.Fprint(c.stderr, clearLine, line)
+	fmt.Fprint(c.stderr, clearLine, fit(line, app.Columns(c.stderr)))
 	c.status = true
+}
+
+// fit drops an ASCII line's first words until it cannot wrap: only its last row would be cleared. 0 columns is no limit.
+func fit(line string, columns int) string {
+	for columns > 0 && len(line) >= columns {
+		_, line, _ = strings.Cut(line, " ")
+	}
+	return line
 }
 
 func (c *console) clearStatus() {

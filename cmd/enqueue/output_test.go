@@ -21,3 +21,13 @@ func TestTextFromTheWebCannotSteerATerminal(t *testing.T) {
 	require.NoError(t, json.Unmarshal(escaped, &decoded))
 	assert.Equal(t, hostile, decoded)
 }
+
+// A line that wrapped used to leave a row behind each time it was drawn.
+func TestTheProgressLineFitsANarrowTerminal(t *testing.T) {
+	t.Parallel()
+	const counts = "running: searches 1/2, pages 4/4, images 0/3"
+	const line = "ref-c26edd6284aed5b5 " + counts
+	for columns, want := range map[int]string{0: line, len(line) + 1: line, len(line): counts, 11: "images 0/3", 1: ""} {
+		assert.Equal(t, want, fit(line, columns), columns)
+	}
+}

@@ -43,6 +43,16 @@ func IsTerminal(out io.Writer) bool {
 	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
+// Columns returns the width of a terminal, or 0 if that is not known.
+func Columns(out io.Writer) int {
+	file, isFile := out.(*os.File)
+	if !isFile {
+		return 0
+	}
+	columns, _, _ := term.GetSize(int(file.Fd()))
+	return max(columns, 0)
+}
+
 // Logger returns the process's log: JSON lines, or plain ones on a terminal. fallback is the level when none is set.
 func (s Settings) Logger(out io.Writer, fallback zerolog.Level) zerolog.Logger {
 	if s.LogLevel != zerolog.NoLevel {
