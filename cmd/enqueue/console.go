@@ -63,6 +63,12 @@ func (c *console) demoClient() (*client.Client, error) {
 
 func (c *console) startWork() (*client.Client, error) {
 	c.working = c.app.Settings.Embedded()
+	var said sync.Once
+	c.app.Stalled = func(cause error) {
+		said.Do(func() {
+			c.say("%s. A search cannot be recorded until that is mended. Still trying; stopping now may leave it doubtful.", evidence.AsError(cause).Message)
+		})
+	}
 	return c.app.Client, c.app.StartEmbeddedWorker(c.ctx, c.app.Settings.Logger(c.stderr, zerolog.Disabled))
 }
 

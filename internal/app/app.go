@@ -20,6 +20,8 @@ type App struct {
 	Client *client.Client
 	// Settings are those that it was opened with.
 	Settings Settings
+	// Stalled is the worker.Config.Stalled of the workers started after it is set.
+	Stalled func(cause error)
 
 	// config is Settings.Client, completed for the embedded mode.
 	config  client.Config

@@ -32,7 +32,7 @@ func (a *App) StartWorker(ctx context.Context, slots map[tasks.Queue]int, log ze
 	if err != nil {
 		return nil, err
 	}
-	config.Slots, config.Log = slots, log
+	config.Slots, config.Log, config.Stalled = slots, log, a.Stalled
 	started, err := worker.Start(ctx, config)
 	if err == nil {
 		a.onClose(started.Stop)

@@ -103,8 +103,10 @@ func (d *dispatch) landed(entry *ledger.Entry) bool {
 	ctx := d.w.sends
 	for _, wait := range []time.Duration{0, stragglerWait} {
 		_ = sleepUntil(ctx, time.Now().Add(wait))
-		standing, err := patiently(ctx, retrier{log: d.log}, func(ctx context.Context) (*ledger.Entry, error) {
-			return d.w.State.Ledger.Entry(ctx, entry.Plan, entry.Search.ID)
+		var standing *ledger.Entry
+		err := d.tirelessly(ctx, func(ctx context.Context) (err error) {
+			standing, err = d.w.State.Ledger.Entry(ctx, entry.Plan, entry.Search.ID)
+			return err
 		})
 		if err != nil || standing != nil {
 			return err == nil && standing.Sender == entry.Sender
@@ -134,16 +136,29 @@ func (d *dispatch) settle(ctx context.Context, entry *ledger.Entry, reply search
 			Str("cause", reply.Detail).Msg("search failed")
 	}
 
-	tireless := retrier{log: d.log}
 	if reply.HasReceipt {
 		receipt, err := document.TextBlob(reply.Receipt)
 		if err != nil {
 			return err
 		}
 		record.ReceiptBlobRef, record.ReceiptSHA256 = new(receipt.Ref), new(receipt.SHA256)
-		if err := tireless.do(ctx, func(ctx context.Context) error { return d.w.State.Archive.SaveBlob(ctx, receipt, store.JSON) }); err != nil {
+		if err := d.tirelessly(ctx, func(ctx context.Context) error { return d.w.State.Archive.SaveBlob(ctx, receipt, store.JSON) }); err != nil {
 			return err
 		}
 	}
-	return tireless.do(ctx, func(ctx context.Context) error { return d.w.State.Ledger.Settle(ctx, entry) })
+	return d.tirelessly(ctx, func(ctx context.Context) error { return d.w.State.Ledger.Settle(ctx, entry) })
+}
+
+// tirelessly sits out an outage of any length, since giving up would make a doubt of a search. It tells of one that
+// outlasts the worker's patience: nothing else shows why the job stands still.
+func (d *dispatch) tirelessly(ctx context.Context, call func(context.Context) error) error {
+	err := d.retry.do(ctx, call)
+	if !isOutage(err) || ctx.Err() != nil {
+		return err
+	}
+	d.log.Error().Err(err).Msg("a search waits for the store; stopping this worker may leave it doubtful")
+	if d.w.Stalled != nil {
+		d.w.Stalled(err)
+	}
+	return retrier{log: d.log}.do(ctx, call)
 }

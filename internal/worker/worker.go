@@ -50,7 +50,9 @@ type Config struct {
 	Patience time.Duration
 	// ReadGrace is how long other steps get at shutdown before they are handed to another worker.
 	ReadGrace time.Duration
-	Log       zerolog.Logger
+	// Stalled, if set, hears why a search has waited for the store for longer than Patience. The search goes on waiting.
+	Stalled func(cause error)
+	Log     zerolog.Logger
 }
 
 // Worker is a running set of pools, with the heartbeat that vouches for them.

@@ -5,6 +5,7 @@ package faults
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -167,4 +168,18 @@ func TestEmbeddedDailyCapHoldsAcrossProcesses(t *testing.T) {
 	skipIfTheDayChanged(t, day)
 	assert.Equal(t, 2, refused)
 	assert.Len(t, s.Web.Searches(), 2)
+}
+
+// The command used to hang without a word, and whoever then killed it lost the paid reply.
+func TestEmbeddedSaysWhyItCannotRecordASearch(t *testing.T) {
+	t.Parallel()
+	s := newFolder(t)
+	inTheWay := filepath.Join(s.Env["REFLEET_DATA_DIR"], "blobs")
+	require.NoError(t, os.WriteFile(inTheWay, nil, 0o600))
+	process, _ := s.startResearch("one")
+	s.untilLogged(process, "not a directory. A search cannot be recorded")
+
+	require.NoError(t, os.Remove(inTheWay))
+	s.printed(process)
+	assert.Equal(t, map[string]int{"one": 1}, s.Web.Searches())
 }
