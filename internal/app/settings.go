@@ -1,11 +1,13 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"net/netip"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -33,8 +35,8 @@ type Settings struct {
 	DNSServers        []netip.AddrPort
 	Converter         string
 	Token             string
-	// CertFile names more roots to trust. Go itself reads SSL_CERT_FILE on some systems only.
-	CertFile string
+	// Roots is the PEM of more roots to trust. Go itself reads SSL_CERT_FILE on some systems only.
+	Roots []byte
 	// LogLevel is zerolog.NoLevel unless it was set.
 	LogLevel zerolog.Level
 }
@@ -52,9 +54,9 @@ func Override(getenv func(string) string, values map[string]string) func(string)
 	}
 }
 
-// ForDemo hides what would let the demo reach a fleet or pay for a search.
+// ForDemo hides what would let the demo reach a fleet, pay for a search or trust another web.
 func ForDemo(getenv func(string) string) func(string) string {
-	return Override(getenv, map[string]string{"REDIS_URL": "", "WEB_SEARCH_API_KEY": ""})
+	return Override(getenv, map[string]string{"REDIS_URL": "", "WEB_SEARCH_API_KEY": "", "SSL_CERT_FILE": ""})
 }
 
 // Load reads the settings through getenv. The search key is read only if withKey is set, or in the embedded mode. A
@@ -64,7 +66,7 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	s := Settings{
 		DataDir:   cmp.Or(getenv("REFLEET_DATA_DIR"), filepath.Join(xdg.DataHome, "refleet")),
 		Search:    search.Config{Provider: get("WEB_SEARCH_PROVIDER"), Endpoint: get("WEB_SEARCH_ENDPOINT")},
-		Converter: get("ABELIEN_REFERENCE_IMAGE_CONVERTER"), Token: get("REFLEET_TOKEN"), CertFile: getenv("SSL_CERT_FILE"),
+		Converter: get("ABELIEN_REFERENCE_IMAGE_CONVERTER"), Token: get("REFLEET_TOKEN"),
 	}
 	var problems []string
 	note := func(name string, err error) {
@@ -98,6 +100,8 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	note("WEB_SEARCH_DAILY_LIMIT", err)
 	s.DNSServers, err = parseServers(get("REFLEET_DNS_SERVERS"))
 	note("REFLEET_DNS_SERVERS", err)
+	s.Roots, err = readRoots(getenv("SSL_CERT_FILE"))
+	note("SSL_CERT_FILE", err)
 	if s.LogLevel, err = zerolog.ParseLevel(get("REFLEET_LOG_LEVEL")); err != nil {
 		note("REFLEET_LOG_LEVEL", errors.New("must be debug, info, warn, error or disabled"))
 	}
@@ -105,6 +109,18 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 		return s, evidence.Errorf(evidence.CodeConfig, "%s", strings.Join(problems, "; "))
 	}
 	return s, nil
+}
+
+// readRoots parses no certificate: a system's bundle has a hundred or more, and most commands need none.
+func readRoots(path string) ([]byte, error) {
+	if path == "" {
+		return nil, nil
+	}
+	roots, err := os.ReadFile(path)
+	if err == nil && !bytes.Contains(roots, []byte("-----BEGIN CERTIFICATE-----")) {
+		err = fmt.Errorf("%s holds no PEM certificate", path)
+	}
+	return roots, err
 }
 
 func parseRate(text string) (float64, error) {

@@ -19,6 +19,7 @@ func TestEveryBadSettingIsNamedAndNoSecretIs(t *testing.T) {
 		"AWS_ACCESS_KEY_ID": "", "AWS_SECRET_ACCESS_KEY": "", "WEB_SEARCH_PROVIDER": "oracle", "WEB_SEARCH_ENDPOINT": "nowhere",
 		"WEB_SEARCH_QPS": "0", "WEB_SEARCH_DAILY_LIMIT": "-1", "REFLEET_ALLOW_NETWORKS": "10.0.0.0/8,intranet",
 		"REFLEET_DNS_SERVERS": "dns.example", "ABELIEN_REFERENCE_IMAGE_CONVERTER": "magick", "REFLEET_LOG_LEVEL": "loud",
+		"SSL_CERT_FILE": "settings_test.go",
 	}
 	_, err := app.Load(env.Get, true)
 	require.Equal(t, evidence.CodeConfig, evidence.CodeOf(err))

@@ -3,8 +3,7 @@ package app
 import (
 	"context"
 	"crypto/x509"
-	"fmt"
-	"os"
+	"errors"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -53,8 +52,8 @@ func (a *App) workerConfig() (worker.Config, error) {
 	s := a.Settings
 	reading := fetch.Config{Policy: urlpolicy.Policy{Allow: s.Client.AllowNetworks}, DNSServers: s.DNSServers}
 	demo := a.config.Embedded != nil && a.config.Embedded.Demo
-	if s.CertFile != "" && !demo {
-		roots, err := trusting(s.CertFile)
+	if s.Roots != nil && !demo {
+		roots, err := trusting(s.Roots)
 		if err != nil {
 			return worker.Config{}, evidence.Errorf(evidence.CodeConfig, "SSL_CERT_FILE: %w", err)
 		}
@@ -93,14 +92,10 @@ func (a *App) workerConfig() (worker.Config, error) {
 	return config, err
 }
 
-func trusting(certFile string) (*x509.CertPool, error) {
-	pem, err := os.ReadFile(certFile)
-	if err != nil {
-		return nil, err
-	}
+func trusting(pem []byte) (*x509.CertPool, error) {
 	roots, err := x509.SystemCertPool()
 	if err == nil && !roots.AppendCertsFromPEM(pem) {
-		err = fmt.Errorf("%s holds no PEM certificate", certFile)
+		err = errors.New("none of its certificates can be read")
 	}
 	return roots, err
 }

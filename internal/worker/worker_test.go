@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/x509"
 	"fmt"
-	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -74,10 +73,8 @@ func setup(t *testing.T, faulty faultyStore, patience time.Duration, env testkit
 	}
 	f.state.Store, f.state.Archive, f.state.Ledger = faulty, archive.New(faulty), ledger.New(faulty)
 
-	pem, err := os.ReadFile(f.Settings.CertFile)
-	require.NoError(t, err)
 	f.Settings.Search.RootCAs = x509.NewCertPool()
-	f.Settings.Search.RootCAs.AppendCertsFromPEM(pem)
+	f.Settings.Search.RootCAs.AppendCertsFromPEM(f.Settings.Roots)
 	provider, err := search.New(f.Settings.Search)
 	require.NoError(t, err)
 	converter, err := convert.New("")

@@ -2,9 +2,7 @@ package doctor
 
 import (
 	"cmp"
-	"crypto/x509"
 	"net/url"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -22,11 +20,6 @@ func (e examination) settings(bad error) []Finding {
 	if bad != nil {
 		nextSetting := regexp.MustCompile(`; ([A-Z][A-Z0-9]*_[A-Z_]+)`)
 		messages = strings.Split(nextSetting.ReplaceAllString(cause(bad), "\n$1"), "\n")
-	}
-	if e.CertFile != "" {
-		if pem, err := os.ReadFile(e.CertFile); err != nil || !x509.NewCertPool().AppendCertsFromPEM(pem) {
-			messages = append(messages, "SSL_CERT_FILE is not a readable file of PEM certificates")
-		}
 	}
 	var findings []Finding
 	for _, message := range messages {
