@@ -172,6 +172,35 @@ func TestAGlowThatReachesTheFrameIsBackground(t *testing.T) {
 	assert.Equal(t, image.Rect(100, 100, 200, 300), boxOf(t, img))
 }
 
+func TestRuledPaperIsBusy(t *testing.T) {
+	t.Parallel()
+	paper := func(rules int, first image.Rectangle, step image.Point) image.Image {
+		img := canvas(400, 400, grey(255))
+		for i := range rules {
+			fill(img, first.Add(step.Mul(i)), grey(150))
+		}
+		fill(img, image.Rect(150, 20, 250, 380), grey(0))
+		return img
+	}
+	line, down := image.Rect(0, 40, 400, 42), image.Pt(0, 70)
+	for name, img := range map[string]image.Image{
+		"lines":      paper(5, line, down),
+		"columns":    paper(5, image.Rect(40, 0, 42, 400), image.Pt(70, 0)),
+		"compressed": compressed(t, paper(12, line, image.Pt(0, 30)), 70),
+	} {
+		assert.Equal(t, evidence.BusyBackground, silhouette.Measure(raster.Of(img)).Reason, name)
+	}
+	// A subject that is cropped tightly may touch the frame in several places.
+	for name, img := range map[string]image.Image{
+		"few":      paper(4, line, down),
+		"thick":    paper(5, image.Rect(0, 40, 400, 52), down),
+		"together": paper(5, line, image.Pt(0, 20)),
+	} {
+		assert.Equal(t, image.Rect(0, 20, 400, 380), boxOf(t, img), name)
+	}
+	assert.Equal(t, image.Rect(0, 20, 390, 380), boxOf(t, paper(5, image.Rect(0, 40, 390, 42), down)))
+}
+
 func TestBlankPicturesHaveNoSubject(t *testing.T) {
 	t.Parallel()
 	speckled := canvas(300, 300, grey(255))

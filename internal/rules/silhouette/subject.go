@@ -33,7 +33,7 @@ func (m *contrastMap) subject() (image.Rectangle, evidence.MeasurementReason) {
 	switch {
 	case box.Empty():
 		return box, evidence.NoSubject
-	case m.fadesIntoFrame(box):
+	case m.fadesIntoFrame(box), m.isRuled(box):
 		return box, evidence.BusyBackground
 	}
 	return box, ""

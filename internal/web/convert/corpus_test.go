@@ -82,6 +82,7 @@ func TestCorpusScenesAreBusy(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{
 		"photo-kodak-23.png", "photo-clic-1.png", "photo-saw.jpg", "photo-shop-1.jpg", "photo-shop-2.jpg", "photo-shop-5.jpg", "orient-1.jpg",
+		"heic-phone-grid.heic",
 	} {
 		assert.Equal(t, evidence.BusyBackground, converted(t, "", corpusImage(t, name)).Measurement.Reason, name)
 	}
