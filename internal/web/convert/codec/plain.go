@@ -9,7 +9,6 @@ import (
 	"image/gif"
 	"io"
 
-	"github.com/sergeymakinen/go-bmp"
 	"github.com/sergeymakinen/go-ico"
 	"golang.org/x/image/tiff"
 
@@ -29,29 +28,6 @@ func openGIF(data []byte) (*File, error) {
 		return source, err
 	}
 	return file, nil
-}
-
-// isBMP checks the size of the second header too, since text may start with BM.
-func isBMP(data []byte) bool {
-	const oldestHeader, newestHeader = 12, 124
-	if len(data) < 18 || string(data[:2]) != "BM" {
-		return false
-	}
-	size := binary.LittleEndian.Uint32(data[14:])
-	return size >= oldestHeader && size <= newestHeader
-}
-
-func openBMP(data []byte) (*File, error) { return openWith(data, bmp.DecodeConfig, decodeBMP, 4) }
-
-// decodeBMP takes a picture without one visible pixel for opaque: many writers declare alpha and leave it at zero.
-func decodeBMP(r io.Reader) (image.Image, error) {
-	img, err := bmp.Decode(r)
-	if rgba, ok := img.(*image.NRGBA); ok && err == nil && invisible(rgba.Pix, 4) {
-		for i := 3; i < len(rgba.Pix); i += 4 {
-			rgba.Pix[i] = 0xff
-		}
-	}
-	return img, err
 }
 
 // invisible reports whether the last byte of every pixel, its alpha, is zero.
