@@ -32,6 +32,8 @@ type imageFinder struct {
 	// source is the best offer of the open picture element.
 	source    offer
 	inPicture bool
+	// imageItem is the open element that is an image in microdata, and whose URL is a property within it; else 0.
+	imageItem atom.Atom
 }
 
 func (f *imageFinder) open(t *tokenizer) {
@@ -59,14 +61,30 @@ func (f *imageFinder) open(t *tokenizer) {
 			f.body = append(f.body, bodyImage{ref, t.attr("alt")})
 		}
 	}
-	if hasToken(t.attr("itemprop"), "image") {
-		f.shared = append(f.shared, f.itemValue(t))
+	if property := t.attr("itemprop"); property != nil {
+		f.property(t, property)
+	}
+}
+
+// property notes an element's microdata, if that is an image or the URL of one.
+func (f *imageFinder) property(t *tokenizer, names []byte) {
+	if !hasToken(names, "image") && (f.imageItem == 0 || !hasToken(names, "url") && !hasToken(names, "contentUrl")) {
+		return
+	}
+	f.imageItem = 0
+	if ref := f.itemValue(t); len(ref) > 0 {
+		f.shared = append(f.shared, ref)
+	} else if bytes.HasSuffix(t.attr("itemtype"), []byte("ImageObject")) && t.tag != atom.Meta {
+		f.imageItem = t.tag
 	}
 }
 
 func (f *imageFinder) close(t *tokenizer) {
 	if t.tag == atom.Picture {
 		f.inPicture, f.source = false, offer{}
+	}
+	if t.tag == f.imageItem {
+		f.imageItem = 0
 	}
 }
 
@@ -155,7 +173,7 @@ func (b bodyImage) showsSubject(title string) bool {
 	if len(b.alt) < max(leastAlt, len(title)/3) || title == "" {
 		return false
 	}
-	alt := cleanTitle([]byte(unescapeAttribute(b.alt)))
+	alt := cleanTitle(unescapeText([]byte(unescapeAttribute(b.alt)))) // some shops escape it twice
 	return len(alt) >= leastAlt && strings.Contains(title, alt[:max(leastAlt, min(len(alt), len(title)/3))])
 }
 

@@ -12,7 +12,7 @@ const minImageSide = 200
 var lazyAttributes = [...]string{
 	"data-src", "data-original", "data-lazy-src", "data-lazyload", "data-lazy", "data-original-src", "data-actualsrc",
 	"data-ks-lazyload", "data-lazy-img", "data-lazyload-src", "data-echo", "data-old-hires", "data-img-src", "data-image",
-	"data-url", "lazy-src", "lazy_src", "original", "_src",
+	"data-url", "lazy-src", "lazy_src", "original", "_src", "zoomfile", "file", "src2",
 }
 
 // offer is one entry of a srcset. Its size is its width or its pixel density, and 0 if there is no offer.
@@ -42,7 +42,9 @@ func imgRef(t *tokenizer, source offer) []byte {
 	return nil
 }
 
-func isFetchable(ref []byte) bool { return len(ref) > 0 && !hasPrefixFold(ref, "data:") }
+func isFetchable(ref []byte) bool {
+	return len(ref) > 0 && !hasPrefixFold(ref, "data:") && !isUnfilledTemplate(ref)
+}
 
 // sourceOffer returns what a picture's source element offers, unless that is in a format that cannot be converted.
 func sourceOffer(t *tokenizer) offer {

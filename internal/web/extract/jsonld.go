@@ -45,7 +45,9 @@ func linkedImages(blocks [][]byte) []string {
 	}
 	refs := slices.Concat(d.subject, d.lesser)
 	for i, ref := range refs {
-		refs[i] = cmp.Or(d.objects[ref], ref)
+		if url, isID := d.objects[ref]; isID {
+			refs[i] = url
+		}
 	}
 	return refs
 }
@@ -86,8 +88,9 @@ func (d *linkedData) object(isImage bool) error {
 	err := d.members(&n)
 	ref := cmp.Or(n.contentURL, n.url)
 	isImageObject := isImage || strings.HasSuffix(n.kind, "ImageObject")
-	if isImageObject && n.id != "" && ref != "" {
-		d.objects[n.id] = ref
+	// An @id with a fragment is only a name. If nothing gives its URL it leads nowhere, and not to the page before the #.
+	if isImageObject && n.id != "" && (ref != "" || strings.Contains(n.id, "#")) {
+		d.objects[n.id] = cmp.Or(ref, d.objects[n.id])
 	}
 	switch {
 	case isImage:
