@@ -5,6 +5,7 @@ package extract
 import (
 	"bytes"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -89,14 +90,22 @@ func cleanTitle(raw []byte) string {
 	return string(bytes.TrimSpace(title[:end]))
 }
 
+// placeholders are what a page says, in lower case, until a script has drawn it.
+var placeholders = []string{
+	"loading", "please wait", "skip to content", "skip to main content",
+	"加载中", "正在加载", "正在加载中", "页面加载中", "数据加载中", "努力加载中", "載入中", "请稍候", "请稍后", "请稍等",
+}
+
 // isPlaceholder recognises a body that stands in for what a script would draw.
 func isPlaceholder(body []byte) bool {
-	if len(body) > len("页面加载中……") {
+	const longest = 80
+	if len(body) > longest {
 		return false
 	}
-	switch strings.ToLower(strings.TrimRight(string(body), ".…。 ")) {
-	case "", "loading", "加载中", "正在加载", "页面加载中", "載入中":
-		return true
+	for part := range strings.FieldsFuncSeq(string(body), func(r rune) bool { return strings.ContainsRune(".…。,，!！\n", r) }) {
+		if part = strings.ToLower(strings.TrimSpace(part)); part != "" && !slices.Contains(placeholders, part) {
+			return false
+		}
 	}
-	return false
+	return true
 }

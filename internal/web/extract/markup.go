@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"net/url"
+	"slices"
 	"sync"
 
 	"golang.org/x/net/html/atom"
@@ -191,13 +192,20 @@ func (p *page) open(t *tokenizer) {
 			p.readNoscript(t.text)
 		}
 	case atom.Textarea:
-		// One that holds markup is a script's template, not something to read.
-		if text := unescapeText(t.text); !bytes.Contains(text, []byte("</")) {
+		// One that holds markup is a script's template, and a hidden one is its data: neither is something to read.
+		if text := unescapeText(t.text); !bytes.Contains(text, []byte("</")) && !isHidden(t) {
 			p.writer().writeLines(text)
 		}
 	case atom.Xmp, atom.Plaintext:
 		p.writer().writeLines(t.text)
 	}
+}
+
+// isHidden reports whether an element's own attributes hide it.
+func isHidden(t *tokenizer) bool {
+	style := bytes.ToLower(bytes.ReplaceAll(t.attr("style"), []byte(" "), nil))
+	return bytes.Contains(style, []byte("display:none")) ||
+		slices.ContainsFunc(t.attrs, func(a attribute) bool { return string(a.name) == "hidden" })
 }
 
 // readNoscript reads an element's content apart, so that what is left open in there ends with it.

@@ -36,6 +36,7 @@ func TestText(t *testing.T) {
 		"no fallback content":    {"a<noscript>x</noscript><iframe>y</iframe><noframes><p>z</noframes>b", "ab"},
 		"left open in noscript":  {`<noscript><iframe src="x"/><template><!-- </noscript>a`, "a"},
 		"a template in textarea": {"<textarea>a</textarea><textarea><li>x</li></textarea>", "a"},
+		"data in a textarea":     {`a<textarea hidden>{}</textarea><textarea style="DISPLAY: none">[]</textarea>`, "a"},
 		"preformatted":           {"<pre>W  118\r\nH  215</pre>a\nb", "W 118\nH 215\na b"},
 		"entities":               {"118&nbsp;&times;&#32;215&#x20;mm &lt;b&gt; &amp;amp; &copy &nosuch;", "118 × 215 mm <b> &amp; © &nosuch;"},
 		"invisible characters":   {"Ab\u00admes\u200bsung\x00\x1b[0m\u202e \u3000\u00a0ok", "Abmessung[0m ok"},
@@ -85,7 +86,7 @@ func TestFormats(t *testing.T) {
 
 func TestAShellHasNoTextButKeepsItsTitleAndImage(t *testing.T) {
 	t.Parallel()
-	for _, body := range []string{"", "<div id=app> </div><script>draw()</script>", "<div>Loading…</div>", "加载中..."} {
+	for _, body := range []string{"", "<div id=app> </div><script>draw()</script>", "<div>Loading…</div>", "加载中...", "正在加载中，请稍候…", "Loading, please wait"} {
 		assert.Equal(t,
 			extract.Document{Reason: evidence.ReasonNoText, Title: "Shop", ImageCandidates: []string{"https://shop.example/a.jpg"}},
 			read(`<title>Shop</title><meta property="og:image" content="/a.jpg">`+body), body)
