@@ -102,13 +102,32 @@ func (c *checker) checkClaim(page *passage.Page, text string, claimed claim) {
 	if len(failures) == 0 {
 		return
 	}
-	if wider := page.Quote(at.span); passage.Normalise(wider) != text && len(tryQuote(page, wider, claimed)) == 0 {
+	if wider := page.Quote(at.span); passage.Normalise(wider) != text && provesNear(at, wider, claimed) {
 		for i := range failures {
 			failures[i].Nearest = wider
 			failures[i].Message += "; this wider quote passes: «" + wider + "»"
 		}
 	}
 	c.failures = append(c.failures, failures...)
+}
+
+// provesNear reports whether a quote that was widened from an occurrence proves the claim at that place. Trying its
+// other places would read the whole page a second time.
+func provesNear(at occurrence, wider string, claimed claim) bool {
+	text := passage.Normalise(wider)
+	for offset := range at.page.Occurrences(text) {
+		if offset+len(text) <= at.offset {
+			continue
+		}
+		if offset > at.offset {
+			break
+		}
+		span := at.page.Span(offset, len(text))
+		if claimed.about(wider).faults(occurrence{reading: read(at.page, span, false), offset: offset, span: span}) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // tryQuote returns the failures that a claim would have with a passage of the page as its quote.
