@@ -96,7 +96,10 @@ func (c chain) hasHeight() bool { return slices.ContainsFunc(c, func(m member) b
 // one: W118 D118 H215 mm.
 func (r *reader) isJoined(a, b *member) bool {
 	ts, i := r.tokens, a.last+1
-	if ts.inline(i, label) && !ts.at(i+1).is(number) || ts.touches(i, ".") {
+	if ts.touches(i, "-") && ts.touches(i+1, "by") && ts.touches(i+2, "-") {
+		return b.first == i+3
+	}
+	if ts.inline(i, label) && !ts.at(i+1).is(number|colon) || ts.touches(i, ".") {
 		i++
 	}
 	if !ts.at(i).is(joiner) {
@@ -106,8 +109,8 @@ func (r *reader) isJoined(a, b *member) bool {
 		return a.label != nil && a.label.is(shortLabel) && ts.inline(i, shortLabel) && b.label == ts.at(i) &&
 			a.label.text != b.label.text
 	}
-	// An x or a * that begins a row of its own is a heading or a bullet.
-	if t := ts.at(i); t.gap == newLine && ts.at(i+1).gap != newLine && (t.is(word) || t.text == "*") && !a.labelled &&
+	// An X or a * that begins a row of its own is a heading or a bullet.
+	if t := ts.at(i); t.gap == newLine && ts.at(i+1).gap != newLine && (t.capital || t.text == "*") && !a.labelled &&
 		a.unit.millimetres == 0 {
 		return false
 	}
@@ -163,9 +166,38 @@ func (r *reader) wantsUnit(c chain, i int) bool {
 	case m.unit.name == "":
 		return true
 	case known.is(label):
-		// 118 W x 215 H mm is a size, and 10 W x 40 mm is not.
-		return !known.is(measure) || len(c) > 1 && c[0].labelled && c[len(c)-1].labelled
+		return !known.is(measure) || c.lettersAxis(i)
 	}
-	ordinary := known.class&(length|measure) == 0 && len(m.unit.name) > 2 && leadingWord(m.unit.name) == m.unit.name
-	return ordinary && i == len(c)-1 && (len(c) > 1 || m.labelled) && r.tokens.at(m.first+1).gap == spaced
+	if i < len(c)-1 || len(c) == 1 && !m.labelled || r.tokens.at(m.first+1).gap != spaced {
+		return false
+	}
+	ordinary := !known.is(length|measure) && leadingWord(m.unit.name) == m.unit.name
+	if !c.followsLength() {
+		return ordinary && len(m.unit.name) > 2
+	}
+	// The next cell may begin with what looks like a unit: "in black", "米白色".
+	next := r.tokens.at(m.last + 1)
+	return ordinary || m.unit.name == "in" && next.gap == spaced && next.is(prose) ||
+		m.unit.name == "米" && next.gap == glued && next.is(han)
+}
+
+// followsLength reports whether a unit of length stands in brackets before c.
+func (c chain) followsLength() bool { return c[0].lead.unit != nil && c[0].lead.unit.is(length) }
+
+// lettersAxis reports whether the W, L or H after member i is an axis and not watts, litres or hours: 118 W x 215 H mm
+// is a size, and 10 W x 40 mm is not.
+func (c chain) lettersAxis(i int) bool {
+	if len(c) == 1 {
+		return false
+	}
+	if l := c[i].label; l != nil && l.is(bracketed) || c.followsLength() || c[i].tall && len(c) == 3 {
+		return true
+	}
+	// Only a few neighbours are asked, which keeps a long chain linear.
+	for k := max(i-maxAxes, 0); k < min(i+maxAxes, len(c)); k++ {
+		if k != i && c[k].labelled {
+			return c[i].labelled
+		}
+	}
+	return false
 }

@@ -9,7 +9,7 @@ import (
 type lead struct {
 	// label and unit are nil if there is none. The unit is one in brackets: (mm).
 	label, unit *token
-	// heading is set if the label or the unit is on the line above.
+	// heading is set if the label or the unit is on the line above, or before a |.
 	heading bool
 }
 
@@ -36,12 +36,10 @@ func (r *reader) labelMembers() {
 func (ts tokens) leadOf(n, floor int) lead {
 	var l lead
 	floor = max(floor, n-leadTokens)
-	near, pastLegend, breaks := true, false, 0
+	near, pastLegend, pastCell, breaks := true, false, false, 0
 	for i := n - 1; i >= floor && near; i-- {
-		if ts[i+1].gap == newLine {
-			if breaks++; breaks > 1 {
-				break
-			}
+		if breaks = ts.countBreak(i+1, breaks); breaks > 1 {
+			break
 		}
 		t, before := &ts[i], l
 		switch open := ts.openerOf(i, floor); {
@@ -63,11 +61,36 @@ func (ts tokens) leadOf(n, floor int) lead {
 		case ts.asideBefore(i, floor) > 0:
 			i -= ts.asideBefore(i, floor)
 		default:
-			near = t.is(colon | filler | opener)
+			near, pastCell = ts.linksHeading(i, floor), pastCell || t.text == "|"
 		}
-		l.heading = l.heading || breaks > 0 && (l.label != before.label || l.unit != before.unit)
+		if l != before && (breaks > 0 || pastCell) {
+			l.heading = true
+		}
 	}
 	return l
+}
+
+// countBreak adds the line break before token i, if there is one, to those that were passed on the way back from a
+// number. A colon or a legend on a line of its own belongs to the heading above it.
+func (ts tokens) countBreak(i, breaks int) int {
+	if ts[i].gap == newLine && (breaks == 0 || !ts[i].is(colon|legend)) {
+		return breaks + 1
+	}
+	return breaks
+}
+
+// linksHeading reports whether token i may stand between a label or a unit and its number.
+func (ts tokens) linksHeading(i, floor int) bool {
+	switch t, before := &ts[i], ts.at(i-1); t.text {
+	case "*":
+		return ts[i+1].is(colon)
+	case "|":
+		// In "215 mm H | 118 mm" the label is the first number's.
+		trails := i-1 == floor && before.gap != newLine
+		return t.gap != newLine && ts[i+1].gap != newLine && before.text != "|" && !trails
+	default:
+		return t.is(colon | filler | opener)
+	}
 }
 
 // headsColumn reports whether token i is a unit that needs no brackets: "in cm:", "Height, mm", "(长×宽×高)/mm".
@@ -148,7 +171,8 @@ func (ts tokens) labelsNext(i, floor int) bool {
 func (r *reader) trailingLabel(i, depth int) int {
 	ts, m := r.tokens, &r.members[i]
 	at := m.last + 1
-	if text := ts.at(at).text; (text == "in" || text == "de" || text == ".") && ts.inline(at+1, noun|adjective|shortLabel) {
+	if text := ts.at(at).text; (text == "in" || text == "de" || text == "的" || text == ".") && ts.inline(at+1, label) ||
+		ts.touches(at, "-") && ts.at(at+1).gap == glued && ts.at(at+1).is(adjective) {
 		at++
 	}
 	t, next := ts.at(at), ts.at(at+1)

@@ -14,10 +14,12 @@ func joinLabels(ts tokens) tokens {
 	out := ts[:0]
 	for i := 0; i < len(ts); i++ {
 		t := ts[i]
-		if t.is(opener) && ts.inline(i+1, label) && ts.inline(i+2, closer) {
-			t = ts[i+1]
-			t.class, t.gap = t.class|bracketed, ts[i].gap
-			i += 2
+		if t.is(opener) && ts.inline(i+1, label) {
+			if end := ts.pastStop(i + 2); ts.inline(end, closer) {
+				t = ts[i+1]
+				t.class, t.gap = t.class|bracketed, ts[i].gap
+				i = end
+			}
 		}
 		if t.gap != newLine && out.at(len(out)-1).is(part) {
 			t.class &^= label | tall
@@ -38,6 +40,14 @@ func joinLabels(ts tokens) tokens {
 	return out
 }
 
+// pastStop returns i, or the next token if i is the full stop of an abbreviation.
+func (ts tokens) pastStop(i int) int {
+	if ts.touches(i, ".") {
+		return i + 1
+	}
+	return i
+}
+
 // legendAt returns the axes of a legend with one height, such as L x W x H or 长宽高, and its last token. Right after a
 // number the first label may be that number's, so it takes joiners or slashes to make a legend there.
 func (ts tokens) legendAt(i int, afterNumber bool) (axes string, last int) {
@@ -55,11 +65,7 @@ func (ts tokens) legendAt(i int, afterNumber bool) (axes string, last int) {
 			units = ts[i+1].text
 			i += 3
 		}
-		joined := ts.inline(i, joiner) || ts.at(i).text == "/"
-		if joined || ts.inline(i, separator) || ts.touches(i, "-") {
-			i++
-		}
-		if !ts.inline(i, shortLabel|noun) || !joined && (afterNumber || ts.prefixesNumber(i)) {
+		if i = ts.nextAxis(i, afterNumber); i == 0 {
 			break
 		}
 	}
@@ -70,6 +76,21 @@ func (ts tokens) legendAt(i int, afterNumber bool) (axes string, last int) {
 		axes += mixedUnits
 	}
 	return axes, last
+}
+
+// nextAxis returns the token of the label with which a legend goes on from token i, or 0. A line may wrap after a joiner.
+func (ts tokens) nextAxis(i int, afterNumber bool) int {
+	if sign := ts.pastStop(i); ts.inline(sign, joiner) && ts.at(sign+1).is(shortLabel|noun) {
+		return sign + 1
+	}
+	slashed := ts.at(i).text == "/"
+	if slashed || ts.inline(i, separator) || ts.touches(i, "-") {
+		i++
+	}
+	if !ts.inline(i, shortLabel|noun) || !slashed && (afterNumber || ts.prefixesNumber(i)) {
+		return 0
+	}
+	return i
 }
 
 // prefixesNumber reports whether token i is the H of "L x W H215", which is its number's and not the legend's.
@@ -108,17 +129,37 @@ func (f *legendFinder) before(n int) *token {
 
 // legendAfter returns the legend that follows token last, as in 260 x 100 x 35 mm (H x W x D), or nil.
 func (ts tokens) legendAfter(last int) *token {
+	if key := ts.legendInUnit(last); key != nil {
+		return key
+	}
 	i := last + 1
+	if ts.inline(i, opener) && ts.inline(i+1, filler) && ts.inline(ts.pastStop(i+2), closer) {
+		last = ts.pastStop(i + 2) // (approx.)
+		i = last + 1
+	}
 	for i < last+3 && ts.inline(i, closer|separator|filler) {
 		i++
 	}
 	start, end := i, i+1
 	if ts.at(i).is(opener) {
-		i, end = i+1, i+3
+		if i++; ts.inline(i, filler) {
+			i = ts.pastStop(i + 1)
+		}
+		end = i + 2
 	}
 	alone := ts.at(end).gap == newLine && !ts.at(end).is(number)
 	if !ts.at(i).is(legend) || ts.at(end).is(colon) || ts.at(start).gap == newLine && !alone {
 		return nil
 	}
 	return &ts[i]
+}
+
+// legendInUnit returns the legend between a number and token last, which ends its unit: 215 (W x H) mm. Or it returns nil.
+func (ts tokens) legendInUnit(last int) *token {
+	for i := last; i >= 0 && !ts[i].is(number); i-- {
+		if ts[i].is(legend) {
+			return &ts[i]
+		}
+	}
+	return nil
 }

@@ -14,6 +14,8 @@ const (
 	length
 	// measure is a known unit other than a length.
 	measure
+	// memory is a measure that comes in no fractions.
+	memory
 	// inchMark is a length that may also be a quotation mark.
 	inchMark
 	feet
@@ -99,7 +101,9 @@ func buildLexicon() map[string]term {
 	add(measure, `克 千克 公斤 斤 升 毫升 瓦 伏 毫安时 赫兹 分钟 小时 天 元 g kg lb lbs oz gram grams gramm grammes kilograms pound pounds
 		ounce ounces l ml cl litre litres liter liters w watt watts v volt volts a ah mah hz ghz db dba dbm ohm ω s ms sec min h hr hrs
 		hours days kb mb gb tb mp px pixel pixels dpi ppi fps rpm lm lx pa kpa psi bar pcs pieces usd eur rmb cny ft feet % ° °c °f`)
-	add(0, "米色 升级 天线 元件 最高 提高 升高 增高 较高 更高 超高 座高 坐高 跟高 带宽 时长 最长")
+	add(measure, "vac vdc")
+	add(memory, "kb mb gb tb")
+	add(0, "摄氏度 米色 升级 天线 元件 最高 提高 升高 增高 较高 更高 超高 座高 坐高 跟高 带宽 时长 最长")
 	add(inchMark, `" ” ′′ '' ’’`)
 	add(feet, "ft feet foot 英尺 ' ′ ’")
 	add(currency, "$ € £ ¥ ₹ ₩")
@@ -123,7 +127,7 @@ func buildLexicon() map[string]term {
 	add(closer, ") ] 】")
 	add(colon, ": =")
 	add(filler, `. ~ ≈ ≤ - – — ca approx approximately about around env environ etwa is of de von total totale overall max maximum
-		maximale min minimum only just 约 約 大约 为 為 是 达 仅 有`)
+		maximale min minimum only just 约 約 大约 为 為 是 达 达到 可达 在 仅 有`)
 	add(proviso, "with without incl including excl excluding mit ohne inkl avec sans")
 	add(prose, `stock the a an one all each every any this that these those our your my its their total store box pack package set use
 		series parallel black white red blue green grey gray silver der die das dem den einem einer`)

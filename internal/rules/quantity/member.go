@@ -60,9 +60,9 @@ func (r *reader) readMembers() {
 	}
 }
 
-// labelsBeforeUnit reports whether token i is the label of 215(H) mm or 215H mm.
+// labelsBeforeUnit reports whether token i is the label of 215(H) mm, 215H mm or 118 wide x 215 high mm.
 func (ts tokens) labelsBeforeUnit(i int) bool {
-	if !ts.inline(i, shortLabel|bracketed) {
+	if !ts.inline(i, shortLabel|bracketed) && (!ts.inline(i, label) || !ts.endsChain(i-1)) {
 		return false
 	}
 	if ts.inline(i+1, opener) {

@@ -33,7 +33,7 @@ func scanNumber(text string, at int, before tokens) scanned {
 			return n
 		}
 	}
-	n := scanDigits(rest, before)
+	n := scanDigits(rest, before, text[:at])
 	if n.size != len(leadingDigits(rest)) || n.code {
 		return n
 	}
@@ -49,24 +49,25 @@ func pointMayLead(text string, before tokens) bool {
 	return text == "" || isBlank(text[len(text)-1]) || last.is(joiner|opener|colon|currency|separator|rangeSign)
 }
 
-// scanDigits reads digits with their grouping and decimal signs.
-func scanDigits(text string, before tokens) scanned {
+// scanDigits reads digits with their grouping and decimal signs. before and read are what precedes them, as tokens and
+// as text.
+func scanDigits(text string, before tokens, read string) scanned {
 	first := leadingDigits(text)
 	if len(first) == len(text) || !strings.ContainsRune(".,' \t", rune(text[len(first)])) && !strings.HasPrefix(text[len(first):], "’") {
 		return decimal(first, first)
 	}
-	digits, end, sign := first, len(first), groupSign(text, first, before)
+	digits, end, sign := first, len(first), groupSign(text, first, before, read)
 	for sign != "" && strings.HasPrefix(text[end:], sign) && len(leadingDigits(text[end+len(sign):])) == 3 {
 		end += len(sign) + 3
 		if len(digits) <= maxDigits {
 			digits += text[end-3 : end]
 		}
 	}
-	return scanPlaces(text, end, digits, before)
+	return scanPlaces(text, end, digits, continuesList(before, read))
 }
 
 // scanPlaces reads on from the end of a number's whole part, which has the given digits.
-func scanPlaces(text string, end int, digits string, before tokens) scanned {
+func scanPlaces(text string, end int, digits string, listed bool) scanned {
 	if end == len(text) || text[end] != '.' && text[end] != ',' {
 		return decimal(text[:end], digits)
 	}
@@ -79,19 +80,19 @@ func scanPlaces(text string, end int, digits string, before tokens) scanned {
 	case point == '.' && goesOn && after[0] == '.':
 		dotted := text[:len(text)-len(strings.TrimLeft(text, "0123456789."))]
 		return scanned{size: len(strings.TrimRight(dotted, ".")), code: true}
-	case point == ',' && (goesOn || len(places) > 3 && len(digits) >= 3 || continuesList(before)):
+	case point == ',' && (goesOn || len(places) > 3 && len(digits) >= 3 || listed):
 		return decimal(text[:end], digits)
 	}
 	return decimal(text[:end+1+len(places)], digits+"."+places)
 }
 
 // continuesList reports whether the next number follows another and a bare comma, as in 10,20,30.
-func continuesList(before tokens) bool {
-	return before.touches(len(before)-1, ",") && before.at(len(before)-2).isWhole()
+func continuesList(before tokens, read string) bool {
+	return strings.HasSuffix(read, ",") && before.touches(len(before)-1, ",") && before.at(len(before)-2).isWhole()
 }
 
 // groupSign returns the sign that groups thousands in the number at the start of text, or "". first is its first digits.
-func groupSign(text, first string, before tokens) string {
+func groupSign(text, first string, before tokens, read string) string {
 	_, size := utf8.DecodeRuneInString(text[len(first):])
 	sign, rest := text[len(first):len(first)+size], text[len(first)+size:]
 	if len(leadingDigits(rest)) != 3 || first == "0" {
@@ -107,15 +108,32 @@ func groupSign(text, first string, before tokens) string {
 			after[0] == '.' && len(leadingDigits(after[1:])) == 3)
 	case " ":
 		// A plain space also joins table cells, so it groups only where two numbers would make no sense.
-		last := before.at(len(before) - 1)
-		joined := strings.HasPrefix(after, " x ") || strings.HasPrefix(after, " × ")
-		labelled := last.is(label) || last.is(colon) && (joined || before.at(len(before)-2).is(label))
-		groups = groups && rest[0] == '0' || len(first) == 1 && (labelled || last.is(joiner))
+		groups = groups && rest[0] == '0' || len(first) == 1 && beginsLength(before, read, after)
 	}
 	if !groups {
 		return ""
 	}
 	return sign
+}
+
+// beginsLength tells the 1 of "600 x 1 200 mm" from the count in "Speaker x 1 200 mm" and the name in "H1 200 mm". after
+// is the text that follows the three digits.
+func beginsLength(before tokens, read, after string) bool {
+	n := len(before)
+	last := before.at(n - 1)
+	following, joined := strings.CutPrefix(after, " x ")
+	if !joined {
+		following, joined = strings.CutPrefix(after, " × ")
+	}
+	switch {
+	case last.is(joiner):
+		return before.at(n-2).is(number|length|label|closer) || before.at(n-2).text == "."
+	case last.is(colon):
+		return joined || before.at(n-2).is(label)
+	case last.is(shortLabel) && last.is(word) && !isBlank(read[len(read)-1]):
+		return before.at(n-2).is(joiner) || joined && lookUp(strings.ToLower(leadingWord(following))).is(label)
+	}
+	return last.is(label)
 }
 
 // decimal returns the number that is written as text and has the value plain.
@@ -166,13 +184,17 @@ func typesetFraction(text string) scanned {
 	return scanned{size: size, value: above / below}
 }
 
-// typedFraction reads 3/4 and the 1/2.3" of a sensor, but not the alternatives 50/60 Hz or the date 1/2/2020.
+// typedFraction reads 3/4 and the 1/2.3" of a sensor, but not the alternatives 50/60 Hz and 3/32 GB, or the date
+// 1/2/2020.
 func typedFraction(text string) scanned {
 	above, below, size := splitFraction(text)
 	if below <= above || strings.HasPrefix(text[size:], "/") && leadingDigits(text[size+1:]) != "" {
 		return scanned{}
 	}
 	unit := strings.TrimLeft(text[size:], " -"+groupSpace)
+	if lookUp(strings.ToLower(leadingWord(unit))).is(memory) {
+		return scanned{}
+	}
 	inches := unit != "" && (wordToken(leadingWord(unit)).millimetres == 25.4 || leadingSign(unit).millimetres == 25.4)
 	if isRulerFraction(text[:size]) || inches && (above == 1 || slices.Contains(rulerParts, below)) ||
 		strings.Contains(text[:size], "⁄") {

@@ -104,7 +104,9 @@ func (q *Quantity) Shows(claimed *Quantity) bool {
 	if claimed.IsLength() {
 		return q.Measures(claimed.Millimetres) && (claimed.Axis != Height || q.Axis != NotHeight)
 	}
-	return q.SameNumber(claimed) && (claimed.Unit == "" || claimed.Unit == q.Unit)
+	// Pages spell Ω out, in English or in Chinese, where it reads as no unit.
+	ohms := claimed.Unit == "ω" && (q.Unit == "" || q.Unit == "ohm" || q.Unit == "ohms")
+	return q.SameNumber(claimed) && (claimed.Unit == "" || claimed.Unit == q.Unit || ohms)
 }
 
 // String returns the number and the unit as they were understood.

@@ -245,6 +245,108 @@ func TestLegends(t *testing.T) {
 		W x H: 102 mm (4") x 203 mm (8") → 102- 101.6- 203H 203.2H`)
 }
 
+func TestACommaAndASpaceBeginNoList(t *testing.T) {
+	expect(t, lengths, `
+		Set 1, 11,8 x 21,5 cm → 118 215
+		IPX7, 21,5 cm → 215
+		1,2,3 cm → 30`)
+}
+
+func TestANameOrACountIsNoThousand(t *testing.T) {
+	expect(t, lengths, `
+		Beoplay H9 118 x 215 mm → 118 215
+		Edifier X3 118 x 215 mm → 118 215
+		Speaker x 1 118 x 215 mm → 118 215
+		主机×1 118×215mm → 118 215
+		L1 200 x H1 750 mm → 1200- 1750H
+		H 1 200 mm → 1200H
+		600 mm x 1 200 mm → 600 1200
+		600 (W) x 1 200 (H) mm → 600- 1200H`)
+}
+
+func TestAxisLettersThatAreAlsoUnits(t *testing.T) {
+	expect(t, lengths, `
+		118L x 100W x 215 mm → 118 100 215
+		100 x 118W x 215H mm → 100- 118- 215H
+		215H×118×100mm → 215H 118- 100-
+		118(L) x 215 mm → 118 215
+		尺寸(mm)：118×215H → 118- 215H
+		5W x 2 x 40 mm → 2 40`)
+}
+
+func TestAUnitInBracketsHoldsAgainstTheNextCell(t *testing.T) {
+	expect(t, everything, `
+		Size (mm) 118 x 215 IP rating → 118 mm; 215 mm
+		Size (mm) 118 x 215 Wi-Fi yes → 118 mm; 215 mm
+		Size (mm) 118 x 215 in black → 118 mm; 215 mm
+		尺寸(mm) 118×215 米白色 → 118 mm; 215 mm
+		Size (mm) 4 x 8 in → 4 in; 8 in
+		Size (mm) 118 x 215 g → 118; 215 g
+		Power (W): 5 VA → 5 va`)
+}
+
+func TestAUnitAfterANote(t *testing.T) {
+	expect(t, lengths, `
+		118x215x100(W*H*D)mm → 118- 215H 100-
+		118×100×215（长×宽×高）mm → 118- 100- 215H
+		118×215（单位：mm） → 118 215
+		215 x 118 (H x W, mm) → 215H 118-
+		118 wide x 215 high mm → 118- 215H
+		2 x 3 (W x H) mm 118 → 118
+		2 x 3 (W x H) in stock →
+		Model 3 (unit: mm) →`)
+}
+
+func TestWrappedSizes(t *testing.T) {
+	expect(t, lengths, `
+		118⏎x 215 mm → 118 215
+		118 x 215⏎mm 1187 g → 118 215
+		4 x 8⏎Inches and more → 101.6 203.2
+		高度⏎215⏎毫米 重量 → 215H
+		B x H x⏎T 1 x 2 x 3 cm → 10- 20H 30-
+		Height⏎:⏎215 mm → 215H
+		Size (mm)⏎W x H⏎118 x 215 → 118- 215H
+		Axes 3⏎X 220 mm → 220
+		Pack 2 x 3⏎In stock →
+		Pack 2 x 3⏎cm 11,8 x 21,5 →
+		天线 2⏎毫米波 →`)
+}
+
+func TestMarkdownSnippets(t *testing.T) {
+	expect(t, lengths, `
+		| Size (mm) | 118 x 215 | → 118 215
+		| Height | 215 mm |⏎| Width | 118 mm | → 215H 118-
+		| Width | Height |⏎|---|---|⏎| 118 mm | 215 mm | → 118- 215H
+		**Height:** 215 mm **Width:** 118 mm → 215H 118-
+		**118** x **215** mm → 118 215
+		W\*H 118\*215 mm → 118- 215H
+		215 mm H | 118 mm → 215H 118
+		Desk of adjustable height | 120 x 60 cm → 1200 600`)
+}
+
+func TestPunctuationInSizes(t *testing.T) {
+	expect(t, lengths, `
+		W:118 D:100 H:215 mm → 118- 100- 215H
+		118(dia.) x 215(H) mm → 118- 215H
+		Dia. x H: 118 x 215 mm → 118- 215H
+		118 x 215 mm (approx. W x H) → 118- 215H
+		118 x 215 mm (approx.) (W x H) → 118- 215H
+		4-by-8-inch → 101.6 203.2
+		8-inch-tall, 4-inch-wide → 203.2H 101.6-
+		Height*: 215 mm → 215H
+		高度达到215mm，宽度大约在118mm → 215H 118-
+		215mm的高度，40mm的高音单元 → 215H 40
+		1.2×0.6米2张 → 1200 600`)
+}
+
+func TestAlternativesAndRangesAreNotFractionsOrNegatives(t *testing.T) {
+	expect(t, everything, `
+		3/32 GB, 1/2GB → 3; 32 gb; 1; 2 gb
+		100VAC -240V → 100 vac; 240 v
+		5摄氏度-40℃ → 5; 40 °c
+		-10摄氏度 → -10`)
+}
+
 // These stand in the corpus's shop pages.
 func TestRealSpecSheets(t *testing.T) {
 	expect(t, lengths, `

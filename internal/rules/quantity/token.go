@@ -61,11 +61,19 @@ func tokenize(f *folded, list tokens) tokens {
 	for at := 0; at < len(f.text); {
 		rest := f.text[at:]
 		if isBlank(rest[0]) {
-			if before = spaced; rest[0] == '\n' || at == 0 {
+			if before = min(before, spaced); rest[0] == '\n' {
 				before = newLine
 			}
 			at++
 			continue
+		}
+		// Search snippets are Markdown, whose emphasis and escapes say nothing.
+		if strings.HasPrefix(rest, "**") {
+			at, before = at+len("**"), min(before, spaced)
+			continue
+		}
+		if strings.HasPrefix(rest, `\*`) {
+			at, rest = at+1, rest[1:]
 		}
 		emit := func(t token, size int) {
 			t.gap, t.at = before, f.span(at, at+size)

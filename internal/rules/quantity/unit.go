@@ -30,12 +30,16 @@ func (ts tokens) unitAt(n, i int) (unit, int) {
 	case ts.inline(i, opener) && ts.inline(i+1, length) && ts.inline(i+2, closer) &&
 		ts.at(i+1).text != "m" && !ts.inline(i+3, number|colon):
 		return ts.at(i + 1).asUnit(), i + 2
+	case ts.inline(i, opener) && ts.endsChain(n):
+		if t, last := ts.unitAfterNote(i); t != nil {
+			return t.asUnit(), last
+		}
 	}
 	t := ts.at(i)
 	switch {
 	case !t.is(word | length | measure),
 		t.is(joiner|rangeSign) && ts.at(i+1).is(number|label),
-		t.gap == newLine && !ts.unitAfterBreak(i),
+		t.gap == newLine && !ts.unitAfterBreak(n, i),
 		t.text == "in" && ts.isPreposition(n, i),
 		t.is(inchMark) && ts.isQuotationMark(n, i):
 		return unit{}, none
@@ -48,6 +52,32 @@ func (ts tokens) unitAt(n, i int) (unit, int) {
 	return t.asUnit(), i
 }
 
+// endsChain reports whether the number at token n is joined to one before it.
+func (ts tokens) endsChain(n int) bool {
+	return ts.at(n-1).is(joiner) && ts.at(n-2).is(number|length|label)
+}
+
+// noteTokens is the most that brackets after a size may hold and still give its unit.
+const noteTokens = 6
+
+// unitAfterNote returns the unit of 118×215 (W×H) mm or 118×215（单位：mm）, whose bracket opens at token i, and the last
+// token of the two. It returns nil if there is none.
+func (ts tokens) unitAfterNote(i int) (*token, int) {
+	end := i + 1
+	for ; !ts.inline(end, closer); end++ {
+		if end > i+noteTokens || ts.at(end).gap == newLine || ts.at(end).is(number) {
+			return nil, 0
+		}
+	}
+	if end == i+2 && ts[i+1].is(legend) && ts.inline(end+1, length) && ts[end+1].millimetres <= 10 && !ts.inline(end+2, number|colon) {
+		return &ts[end+1], end + 1
+	}
+	if t := unitInBrackets(ts[i+1 : end]); t != nil && t.is(length) && end > i+2 && !ts.inline(end+1, number|colon) {
+		return t, end
+	}
+	return nil, 0
+}
+
 // hyphenatesLength reports whether token i is the hyphen of "11-inch".
 func (ts tokens) hyphenatesLength(i int) bool {
 	next := ts.at(i + 1)
@@ -55,9 +85,9 @@ func (ts tokens) hyphenatesLength(i int) bool {
 		(next.text != "in" || !ts.touches(i+2, "-") && !ts.touches(i+2, "‐"))
 }
 
-// unitAfterBreak reports whether token i, which begins a line, is the unit of the line before and not the heading of
-// a new row, as in "Quantity 5" over "In stock".
-func (ts tokens) unitAfterBreak(i int) bool {
+// unitAfterBreak reports whether token i, which begins a line, is the unit of the number at token n and not the
+// heading of a new row, as in "Quantity 5" over "In stock".
+func (ts tokens) unitAfterBreak(n, i int) bool {
 	t := ts.at(i)
 	if !t.is(length|measure) || t.is(inchMark|label) || t.text == "m" && t.capital {
 		return false
@@ -65,8 +95,14 @@ func (ts tokens) unitAfterBreak(i int) bool {
 	if ts.at(i+1).gap == newLine || ts.at(i+1).is(joiner) {
 		return true
 	}
-	plain := len(t.text) > 1 && t.text != "in" && t.text != "米" && (!t.capital || t.text == "mah")
-	return plain && !ts.at(i+1).is(colon|number|han)
+	next := ts.at(i + 1)
+	if len(t.text) == 1 || t.text == "in" || t.text == "米" || next.is(colon) || next.is(han) && (next.gap == glued || !t.is(length)) {
+		return false
+	}
+	if t.is(length) && ts.endsChain(n) {
+		return !ts.at(i+2).is(joiner) || !next.is(number) // "cm 11,8 x 21,5" is a size of its own.
+	}
+	return (!t.capital || t.text == "mah") && !next.is(number)
 }
 
 // isPreposition tells the "in" of "5 in 1" and "3 in stock" from inches.
@@ -79,7 +115,7 @@ func (ts tokens) isPreposition(n, i int) bool {
 	if next.gap == newLine || ts.at(before).is(label) {
 		return false
 	}
-	chained := ts.at(n-1).is(joiner) && ts.at(n-2).is(number|length|label)
+	chained := ts.endsChain(n)
 	if next.is(number) {
 		measured := ts.inline(i+2, length|measure|joiner) && (next.text != "1" || ts.at(i+2).text != "in")
 		return ts.at(n).isWhole() && next.isWhole() && !measured && (!chained || next.text == "1")
@@ -154,7 +190,7 @@ func (ts tokens) lengthAt(n, i int) (unit, int) {
 		return other("3", power)
 	case ts.inline(i+2, perTime) && next.text == "/" && (ts.at(i+2).text != "h" || !ts.at(i+2).capital):
 		return other("/"+ts.at(i+2).text, i+2)
-	case t.millimetres == 1000 && (ts.metresGoOn(i) || ts.endsModelName(n, i)):
+	case t.millimetres == 1000 && (ts.metresGoOn(n, i) || ts.endsModelName(n, i)):
 		return other("", i)
 	}
 	if ts.isPartOfMore(n, t) {
@@ -164,9 +200,9 @@ func (ts tokens) lengthAt(n, i int) (unit, int) {
 }
 
 // metresGoOn reports whether the m at token i is that of 1m80 or M.2.
-func (ts tokens) metresGoOn(i int) bool {
+func (ts tokens) metresGoOn(n, i int) bool {
 	next, then := ts.at(i+1), ts.at(i+2)
-	return next.gap == glued && (next.is(number) || ts.at(i).capital && then.gap == glued &&
+	return next.gap == glued && (next.is(number) && ts.at(n).isWhole() || ts.at(i).capital && then.gap == glued &&
 		(next.text == "." && then.is(number) || (next.text == "&" || next.text == "-") && then.is(word)))
 }
 
@@ -198,10 +234,10 @@ func (ts tokens) isNegative(n, last int, u unit) bool {
 	if ts.at(n).gap != glued || sign.text != "-" && sign.text != "−" && sign.text != "–" || u.millimetres > 0 {
 		return false
 	}
-	endsNumber := before.is(number) || (before.is(measure|length) || before.text == "度") && ts.at(n-3).is(number)
+	endsNumber := before.is(number) || (before.is(measure|length) || strings.HasSuffix(before.text, "度") && !before.is(label)) && ts.at(n-3).is(number)
 	if sign.gap != newLine && endsNumber || sign.gap == glued && before.is(word) {
 		return false
 	}
 	return sign.text == "−" || strings.HasPrefix(u.name, "°") || strings.HasPrefix(u.name, "db") || u.name == "v" ||
-		ts.at(last+1).text == "度" || ts.inline(last+1, rangeSign)
+		ts.at(last+1).text == "度" || ts.at(last+1).text == "摄氏度" || ts.inline(last+1, rangeSign)
 }
