@@ -12,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/require"
 
-	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
 	"example.com/refleet/tasks/evidence"
@@ -71,8 +70,7 @@ func encode[T any](b *testing.B, value T) string {
 }
 
 // enqueue runs a command that must succeed.
-func enqueue(b *testing.B, f *fleet.Fleet, stdin string, args ...string) *testkit.Process {
+func enqueue(b *testing.B, f *fleet.Fleet, stdin string, args ...string) {
 	command := f.Enqueue(b, stdin, args...)
 	require.Zero(b, command.Status, "%s", &command.Stderr)
-	return command
 }
