@@ -125,6 +125,7 @@ func TestValues(t *testing.T) {
 		{"Up to 10² cycles, IP68³", []string{"10²", "IP68"}, []string{"102", "102 cycles", "IP683"}},
 		{"Range 20 Hz–20 kHz, 100-200 mm", []string{"20Hz - 20kHz", "100–200 mm"}, []string{"20 MHz", "100-300 mm", "100-200 cm"}},
 		{"Impedance 4 ohms, 阻抗 8欧姆, 3 W", []string{"4 Ω", "8Ω"}, []string{"3 Ω", "6 Ω"}},
+		{"Ports: 4, Bluetooth 5.0", []string{"4"}, []string{"4 Ω", "5 Ω"}},
 		{"Power 2 x 5 W", []string{"2×5W", "5 W", "2 x"}, []string{"2 W", "10 W"}},
 		{"Bluetooth 5.0\nWiFi 6\nPorts 2\nW 118 mm", []string{"Bluetooth 5", "Bluetooth 5.0 WiFi 6"}, []string{"2 W", "Bluetooth 5.1"}},
 		{"W118 x H215 mm", []string{"Height 21.5 cm", "高215毫米", "118 mm"}, []string{"H118 x W215 mm", "高 118 mm", "215\nM", "215英尺"}},

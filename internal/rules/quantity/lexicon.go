@@ -101,6 +101,7 @@ func buildLexicon() map[string]term {
 	add(measure, `克 千克 公斤 斤 升 毫升 瓦 伏 毫安时 赫兹 分钟 小时 天 元 g kg lb lbs oz gram grams gramm grammes kilograms pound pounds
 		ounce ounces l ml cl litre litres liter liters w watt watts v volt volts a ah mah hz ghz db dba dbm ohm ω s ms sec min h hr hrs
 		hours days kb mb gb tb mp px pixel pixels dpi ppi fps rpm lm lx pa kpa psi bar pcs pieces usd eur rmb cny ft feet % ° °c °f`)
+	terms["欧姆"] = term{class: measure, alias: "ω"}
 	add(measure, "vac vdc")
 	add(memory, "kb mb gb tb")
 	add(0, "摄氏度 米色 升级 天线 元件 最高 提高 升高 增高 较高 更高 超高 座高 坐高 跟高 带宽 时长 最长")

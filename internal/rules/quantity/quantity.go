@@ -104,8 +104,7 @@ func (q *Quantity) Shows(claimed *Quantity) bool {
 	if claimed.IsLength() {
 		return q.Measures(claimed.Millimetres) && (claimed.Axis != Height || q.Axis != NotHeight)
 	}
-	// Pages spell Ω out, in English or in Chinese, where it reads as no unit.
-	ohms := claimed.Unit == "ω" && (q.Unit == "" || q.Unit == "ohm" || q.Unit == "ohms")
+	ohms := claimed.Unit == "ω" && (q.Unit == "ohm" || q.Unit == "ohms") // Pages spell Ω out.
 	return q.SameNumber(claimed) && (claimed.Unit == "" || claimed.Unit == q.Unit || ohms)
 }
 
