@@ -1,8 +1,9 @@
 package app
 
 import (
-	"bytes"
 	"cmp"
+	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"math"
@@ -111,16 +112,22 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	return s, nil
 }
 
-// readRoots parses no certificate: a system's bundle has a hundred or more, and most commands need none.
+// readRoots parses only up to the first sound certificate: a system's bundle has a hundred or more, and most commands
+// need none.
 func readRoots(path string) ([]byte, error) {
 	if path == "" {
 		return nil, nil
 	}
 	roots, err := os.ReadFile(path)
-	if err == nil && !bytes.Contains(roots, []byte("-----BEGIN CERTIFICATE-----")) {
-		err = fmt.Errorf("%s holds no PEM certificate", path)
+	if err != nil {
+		return nil, err
 	}
-	return roots, err
+	for block, rest := pem.Decode(roots); block != nil; block, rest = pem.Decode(rest) {
+		if x509.NewCertPool().AppendCertsFromPEM(pem.EncodeToMemory(block)) {
+			return roots, nil
+		}
+	}
+	return nil, fmt.Errorf("%s holds no PEM certificate", path)
 }
 
 func parseRate(text string) (float64, error) {

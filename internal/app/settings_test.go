@@ -1,7 +1,10 @@
 package app_test
 
 import (
+	"encoding/pem"
 	"net/netip"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,6 +30,14 @@ func TestEveryBadSettingIsNamedAndNoSecretIs(t *testing.T) {
 		assert.ErrorContains(t, err, name)
 	}
 	assert.NotContains(t, err.Error(), "hunter2")
+}
+
+func TestRootsWithNoUsableCertificateAreABadSetting(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "roots.pem")
+	require.NoError(t, os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: []byte("damaged")}), 0o600))
+	_, err := app.Load(testkit.Env{"SSL_CERT_FILE": path}.Get, false)
+	assert.ErrorContains(t, err, "SSL_CERT_FILE")
 }
 
 func TestSettingsAreReadAsPeopleTypeThem(t *testing.T) {

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"crypto/x509"
-	"errors"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -52,11 +51,12 @@ func (a *App) workerConfig() (worker.Config, error) {
 	s := a.Settings
 	reading := fetch.Config{Policy: urlpolicy.Policy{Allow: s.Client.AllowNetworks}, DNSServers: s.DNSServers}
 	demo := a.config.Embedded != nil && a.config.Embedded.Demo
-	if s.Roots != nil && !demo {
-		roots, err := trusting(s.Roots)
+	if s.Roots != nil {
+		roots, err := x509.SystemCertPool()
 		if err != nil {
 			return worker.Config{}, evidence.Errorf(evidence.CodeConfig, "SSL_CERT_FILE: %w", err)
 		}
+		roots.AppendCertsFromPEM(s.Roots)
 		reading.RootCAs, s.Search.RootCAs = roots, roots
 	}
 	if demo {
@@ -90,12 +90,4 @@ func (a *App) workerConfig() (worker.Config, error) {
 	a.onClose(config.Converter.Close)
 	config.State, err = a.OpenState()
 	return config, err
-}
-
-func trusting(pem []byte) (*x509.CertPool, error) {
-	roots, err := x509.SystemCertPool()
-	if err == nil && !roots.AppendCertsFromPEM(pem) {
-		err = errors.New("none of its certificates can be read")
-	}
-	return roots, err
 }
