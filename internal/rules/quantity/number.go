@@ -131,7 +131,7 @@ func beginsLength(before tokens, read, after string) bool {
 	case last.is(colon):
 		return joined || before.at(n-2).is(label)
 	case last.is(shortLabel) && last.is(word) && !isBlank(read[len(read)-1]):
-		return before.at(n-2).is(joiner) || joined && lookUp(strings.ToLower(leadingWord(following))).is(label)
+		return before.at(n-2).is(joiner) || joined && wordToken(leadingWord(following)).is(label)
 	}
 	return last.is(label)
 }
@@ -192,10 +192,11 @@ func typedFraction(text string) scanned {
 		return scanned{}
 	}
 	unit := strings.TrimLeft(text[size:], " -"+groupSpace)
-	if lookUp(strings.ToLower(leadingWord(unit))).is(memory) {
+	spelled := wordToken(leadingWord(unit))
+	if spelled.is(memory) {
 		return scanned{}
 	}
-	inches := unit != "" && (wordToken(leadingWord(unit)).millimetres == 25.4 || leadingSign(unit).millimetres == 25.4)
+	inches := unit != "" && (spelled.millimetres == 25.4 || leadingSign(unit).millimetres == 25.4)
 	if isRulerFraction(text[:size]) || inches && (above == 1 || slices.Contains(rulerParts, below)) ||
 		strings.Contains(text[:size], "⁄") {
 		return scanned{size: size, value: above / below}
