@@ -28,6 +28,15 @@ func (e Env) With(more Env) Env {
 	return merged
 }
 
+// List returns the settings in the form of exec.Cmd's Env.
+func (e Env) List() []string {
+	var list []string
+	for name, value := range e {
+		list = append(list, name+"="+value)
+	}
+	return list
+}
+
 // Output collects what a process writes.
 type Output struct {
 	mu      sync.Mutex
@@ -73,9 +82,7 @@ func spawn(env Env, stdin, program string, args ...string) (*Process, error) {
 	for _, name := range []string{"PATH", "HOME", "TMPDIR", "SYSTEMROOT"} {
 		command.Env = append(command.Env, name+"="+os.Getenv(name))
 	}
-	for name, value := range env {
-		command.Env = append(command.Env, name+"="+value)
-	}
+	command.Env = append(command.Env, env.List()...)
 	if err := command.Start(); err != nil {
 		return nil, err
 	}

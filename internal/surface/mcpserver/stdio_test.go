@@ -19,9 +19,7 @@ import (
 
 func enqueue(t *testing.T, f *fleet.Fleet, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), fleet.Program(t, "enqueue"), args...)
-	for name, value := range f.Env {
-		command.Env = append(command.Env, name+"="+value)
-	}
+	command.Env = f.Env.List()
 	return command
 }
 

@@ -77,9 +77,7 @@ func (f *Fleet) Enqueue(tb testing.TB, stdin string, args ...string) *testkit.Pr
 func (f *Fleet) StartAgent(tb testing.TB) *mcp.ClientSession {
 	tb.Helper()
 	server := exec.Command(Program(tb, "enqueue"), "mcp")
-	for name, value := range f.Env {
-		server.Env = append(server.Env, name+"="+value)
-	}
+	server.Env = f.Env.List()
 	agent, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(tb.Context(), &mcp.CommandTransport{Command: server}, nil)
 	require.NoError(tb, err)
 	tb.Cleanup(func() { _ = agent.Close() })
