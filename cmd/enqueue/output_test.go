@@ -22,7 +22,7 @@ func TestTextFromTheWebCannotSteerATerminal(t *testing.T) {
 	assert.Equal(t, hostile, decoded)
 }
 
-// A line that wrapped used to leave a row behind each time it was drawn.
+// A line that wrapped would leave a row behind each time it was drawn.
 func TestTheProgressLineFitsANarrowTerminal(t *testing.T) {
 	t.Parallel()
 	const counts = "running: searches 1/2, pages 4/4, images 0/3"

@@ -240,7 +240,7 @@ func TestPeriodsAreReadAsPeopleTypeThem(t *testing.T) {
 	assert.Equal(t, evidence.CodeValidation, evidence.CodeOf(err))
 }
 
-// A process that still held a failed job's lock, or remembered its failure, used to report that failure again.
+// A process that still holds a failed job's lock, or remembers its failure, must not report that failure again.
 func TestAnEmbeddedJobIsResumedStraightAfterItFails(t *testing.T) {
 	t.Parallel()
 	f := fleet.Embedded(t)
@@ -272,7 +272,7 @@ func TestAnEmbeddedJobIsResumedStraightAfterItFails(t *testing.T) {
 	assert.Equal(t, <-collected, doc)
 }
 
-// The owner looks for another process's cancellation only now and then. A resume that came first used to join the job,
+// The owner looks for another process's cancellation only now and then. A resume that comes first must not join the job,
 // and be cancelled with it.
 func TestAnEmbeddedJobIsResumedStraightAfterAnotherProcessCancelsIt(t *testing.T) {
 	t.Parallel()
@@ -302,7 +302,7 @@ func TestAnEmbeddedJobIsResumedStraightAfterAnotherProcessCancelsIt(t *testing.T
 	}
 }
 
-// A slip in S3_BUCKET used to read as a bill of nothing.
+// A slip in S3_BUCKET must not read as a bill of nothing.
 func TestUsageNamesAMissingBucket(t *testing.T) {
 	t.Parallel()
 	f := fleet.OnServers(t)

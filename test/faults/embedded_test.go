@@ -170,7 +170,7 @@ func TestEmbeddedDailyCapHoldsAcrossProcesses(t *testing.T) {
 	assert.Len(t, s.Web.Searches(), 2)
 }
 
-// The command used to hang without a word, and whoever then killed it lost the paid reply.
+// A command that hung without a word would be killed, and the paid reply lost.
 func TestEmbeddedSaysWhyItCannotRecordASearch(t *testing.T) {
 	t.Parallel()
 	s := newFolder(t)

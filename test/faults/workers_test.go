@@ -104,7 +104,7 @@ func TestAWorkerThatThawsAfterItsStepWasRedoneSendsNothing(t *testing.T) {
 	s.collect(ticket)
 }
 
-// The survivor's 32 slots once booked the rate limit a minute ahead, and a redone dispatch waited behind them all.
+// The survivor's 32 slots must not book the rate limit so far ahead that a redone dispatch waits behind them all.
 func TestADeadWorkersJobGoesAheadOfTheBacklog(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)

@@ -76,7 +76,7 @@ func TestAnOutcomeThatComesJustBeforeTheStopPreventsIt(t *testing.T) {
 	assert.Equal(t, evidence.JobRunning, f.job(id).State)
 }
 
-// Only a worker that had lived through a restore used to notice it, so one made with the fleet stopped hid its losses.
+// With the fleet stopped, no heartbeat is there to notice the lost writes.
 func TestJobsLostInARestoreThatNoWorkerSawAreListedAgain(t *testing.T) {
 	f := setup(t)
 	id, _ := f.submit("one")
@@ -93,7 +93,7 @@ func TestJobsLostInARestoreThatNoWorkerSawAreListedAgain(t *testing.T) {
 	assert.True(t, Interrupted(f.job(id)))
 }
 
-// Only the store used to hear of such a cancellation, so resuming every job listed as failed paid for it after all.
+// Were it still listed as failed, resuming every failed job would pay for it after all.
 func TestCancellingAJobThatWasListedAgainShowsInTheList(t *testing.T) {
 	f := setup(t)
 	id, _ := f.submit("one")

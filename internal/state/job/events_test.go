@@ -13,7 +13,7 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// A waiter used to return the evidence of a fleet in another database, whose blobs its own store does not have.
+// The evidence of a fleet in another database names blobs that the waiter's own store does not have.
 func TestAWatchHearsOnlyItsOwnDatabase(t *testing.T) {
 	f := setup(t)
 	options := redis.Options{Addr: f.redis.Options().Addr, DB: 1}
