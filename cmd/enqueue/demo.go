@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/refleet/internal/web/sample"
+	"example.com/refleet/internal/demo"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -24,7 +24,7 @@ func (*demoCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	request, id := sample.Request(), ""
+	request, id := demo.Request(), ""
 	err = (&batch{console: c, client: refleet, size: 1, submit: func(ctx context.Context, _ int) (*client.Ticket, error) {
 		ticket, err := refleet.Submit(ctx, request)
 		if err == nil {
@@ -48,7 +48,7 @@ func (c *console) suggest(doc *evidence.Evidence) error {
 	if err != nil {
 		return err
 	}
-	honest, dishonest := sample.Judgement(doc), sample.Judgement(doc)
+	honest, dishonest := demo.Judgement(doc), demo.Judgement(doc)
 	dishonest.Identity.Candidates[0].DimensionsMM.Height += 20
 	honestPath, dishonestPath := filepath.Join(dir, "demo-judgement.json"), filepath.Join(dir, "demo-false-claim.json")
 	for path, judgement := range map[string]evidence.Judgement{honestPath: honest, dishonestPath: dishonest} {

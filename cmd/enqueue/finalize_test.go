@@ -11,12 +11,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/tasks/evidence"
 )
 
 // The demo converts its pictures in a child, which here is the test binary.
-func init() { convert.ServeChild() }
+func init() { picture.ServeChild() }
 
 // demoFolder is a data folder in which the demo has run.
 type demoFolder struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/refleet/internal/app"
-	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -40,7 +40,7 @@ type commands struct {
 }
 
 func main() {
-	convert.ServeChild()
+	picture.ServeChild()
 	os.Exit(run(app.Interruptible(), os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr))
 }
 

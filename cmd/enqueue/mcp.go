@@ -1,8 +1,8 @@
 package main
 
 import (
+	"example.com/refleet/internal/demo"
 	"example.com/refleet/internal/surface/mcpserver"
-	"example.com/refleet/internal/web/sample"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -21,7 +21,7 @@ func (m *mcpCommand) Run(c *console) error {
 func (m *mcpCommand) serve(c *console) (err error) {
 	var config mcpserver.Config
 	if m.Demo {
-		config.Demo = new(sample.Request())
+		config.Demo = new(demo.Request())
 		config.Client, err = c.demoClient()
 	} else {
 		config.Client, err = c.workingClient()

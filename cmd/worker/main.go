@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/refleet/internal/app"
-	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
@@ -30,7 +30,7 @@ type flags struct {
 }
 
 func main() {
-	convert.ServeChild()
+	picture.ServeChild()
 	os.Exit(run(app.Interruptible(), os.Args[1:], os.Getenv, os.Stdout, os.Stderr))
 }
 

@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -16,9 +16,9 @@ func ReadPhoto(ctx context.Context, path string) ([]byte, error) {
 		return nil, evidence.Errorf(evidence.CodeValidation, "the photo cannot be read: %w", err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, convert.MaxPhotoBytes+1)) // One byte more, for Photo to refuse.
+	data, err := io.ReadAll(io.LimitReader(file, picture.MaxPhotoBytes+1)) // One byte more, for Photo to refuse.
 	if err != nil {
 		return nil, evidence.Errorf(evidence.CodeValidation, "the photo cannot be read: %w", err)
 	}
-	return convert.Photo(ctx, data)
+	return picture.Photo(ctx, data)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/rs/zerolog"
 
-	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -93,7 +93,7 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	}
 	_, err = search.New(s.Search)
 	note("", err)
-	_, err = convert.New(s.Converter)
+	_, err = picture.New(s.Converter)
 	note("ABELIEN_REFERENCE_IMAGE_CONVERTER", err)
 	s.SearchesPerSecond, err = parseRate(get("WEB_SEARCH_QPS"))
 	note("WEB_SEARCH_QPS", err)

@@ -7,11 +7,11 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"example.com/refleet/internal/demo"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state/ledger"
-	"example.com/refleet/internal/web/convert"
 	"example.com/refleet/internal/web/fetch"
-	"example.com/refleet/internal/web/sample"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks"
@@ -50,7 +50,7 @@ func (a *App) StartEmbeddedWorker(ctx context.Context, log zerolog.Logger) error
 func (a *App) workerConfig() (worker.Config, error) {
 	s := a.Settings
 	reading := fetch.Config{Policy: urlpolicy.Policy{Allow: s.Client.AllowNetworks}, DNSServers: s.DNSServers}
-	demo := a.config.Embedded != nil && a.config.Embedded.Demo
+	isDemo := a.config.Embedded != nil && a.config.Embedded.Demo
 	if s.Roots != nil {
 		roots, err := x509.SystemCertPool()
 		if err != nil {
@@ -59,8 +59,8 @@ func (a *App) workerConfig() (worker.Config, error) {
 		roots.AppendCertsFromPEM(s.Roots)
 		reading.RootCAs, s.Search.RootCAs = roots, roots
 	}
-	if demo {
-		web, err := sample.Start()
+	if isDemo {
+		web, err := demo.Start()
 		if err != nil {
 			return worker.Config{}, err
 		}
@@ -78,13 +78,13 @@ func (a *App) workerConfig() (worker.Config, error) {
 		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace,
 	}
 	a.onClose(config.Reader.Close)
-	if demo {
+	if isDemo {
 		config.Search.Provider = ledger.DemoProvider
 	}
 	if s.Embedded() { // What an embedded process has read is lost with its Redis, so it does not wait for reads.
 		config.Patience, config.ReadGrace = embeddedPatience, 0
 	}
-	if config.Converter, err = convert.New(s.Converter); err != nil {
+	if config.Converter, err = picture.New(s.Converter); err != nil {
 		return worker.Config{}, err
 	}
 	a.onClose(config.Converter.Close)

@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
-	"example.com/refleet/internal/web/convert"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -22,23 +22,23 @@ func (w *Worker) readImage(s *step) error {
 		return fmt.Errorf("the page of %s has no image candidates on record", s.Step)
 	}
 	var url string
-	var picture convert.Picture
+	var saved picture.Picture
 	for _, url = range read.Page.ImageCandidates {
-		if picture, err = w.picture(w.reads, url, cmp.Or(evidence.OrZero(read.Page.FinalURL), read.Page.URL)); err != nil {
+		if saved, err = w.picture(w.reads, url, cmp.Or(evidence.OrZero(read.Page.FinalURL), read.Page.URL)); err != nil {
 			return err
 		}
-		if picture.Reason == "" {
+		if saved.Reason == "" {
 			break
 		}
 	}
 	image := &evidence.Image{
-		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(picture.Reason), SourceMediaType: evidence.OrNull(picture.SourceMediaType),
+		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(saved.Reason), SourceMediaType: evidence.OrNull(saved.SourceMediaType),
 	}
-	if picture.Reason == "" {
-		blob := document.ImageBlob(picture.Bytes)
+	if saved.Reason == "" {
+		blob := document.ImageBlob(saved.Bytes)
 		image.Status, image.BlobRef, image.SHA256 = evidence.Read, new(blob.Ref), new(blob.SHA256)
-		image.MediaType, image.Measurement = new(picture.MediaType), picture.Measurement
-		if err := w.saveBlob(s, blob, picture.MediaType); err != nil {
+		image.MediaType, image.Measurement = new(saved.MediaType), saved.Measurement
+		if err := w.saveBlob(s, blob, saved.MediaType); err != nil {
 			return err
 		}
 	}
@@ -46,10 +46,10 @@ func (w *Worker) readImage(s *step) error {
 	return w.finish(s, planner.Read{Image: image})
 }
 
-func (w *Worker) picture(ctx context.Context, url, pageURL string) (convert.Picture, error) {
+func (w *Worker) picture(ctx context.Context, url, pageURL string) (picture.Picture, error) {
 	download, err := w.Reader.Image(ctx, url, pageURL)
 	if err != nil || download.Reason != "" {
-		return convert.Picture{Reason: download.Reason}, err
+		return picture.Picture{Reason: download.Reason}, err
 	}
 	return w.Converter.Convert(ctx, download.Body)
 }

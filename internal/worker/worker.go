@@ -15,10 +15,10 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/job"
 	"example.com/refleet/internal/state/queue"
-	"example.com/refleet/internal/web/convert"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
@@ -45,7 +45,7 @@ type Config struct {
 	// Search is needed only to serve the search queue.
 	Search    SearchConfig
 	Reader    *fetch.Reader
-	Converter *convert.Converter
+	Converter *picture.Converter
 	// Patience is how long a step sits out an outage of Redis or the store before it stops its job.
 	Patience time.Duration
 	// ReadGrace is how long other steps get at shutdown before they are handed to another worker.

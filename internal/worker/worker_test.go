@@ -14,6 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/archive"
@@ -22,7 +23,6 @@ import (
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
-	"example.com/refleet/internal/web/convert"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker"
@@ -77,7 +77,7 @@ func setup(t *testing.T, faulty faultyStore, patience time.Duration, env testkit
 	f.Settings.Search.RootCAs.AppendCertsFromPEM(f.Settings.Roots)
 	provider, err := search.New(f.Settings.Search)
 	require.NoError(t, err)
-	converter, err := convert.New("")
+	converter, err := picture.New("")
 	require.NoError(t, err)
 	reader := fetch.New(fetch.Config{
 		Policy: urlpolicy.Policy{Allow: f.Settings.Client.AllowNetworks}, DNSServers: f.Settings.DNSServers, RootCAs: f.Settings.Search.RootCAs,

@@ -9,7 +9,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/app"
-	"example.com/refleet/internal/web/sample"
+	"example.com/refleet/internal/demo"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -20,13 +20,13 @@ func Example() {
 	refleet, stop := demoClient() // A host calls client.FromEnv or client.New.
 	defer stop()
 
-	doc, err := refleet.Research(ctx, sample.Request())
+	doc, err := refleet.Research(ctx, demo.Request())
 	if err != nil {
 		panic(err)
 	}
 	fmt.Println(doc.Status, "with", len(doc.Pages), "pages")
 
-	judgement := sample.Judgement(doc) // An agent writes this, from doc and refleet.Text.
+	judgement := demo.Judgement(doc) // An agent writes this, from doc and refleet.Text.
 	judgement.Identity.Candidates[0].DimensionsMM.Height += 20
 	_, err = refleet.Finalize(ctx, judgement)
 	fmt.Println(evidence.CodeOf(err), "at", evidence.AsError(err).Failures[0].Field)
@@ -52,15 +52,15 @@ func demoClient() (*client.Client, func()) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	demo, err := app.OpenDemo(app.Settings{DataDir: dir})
+	opened, err := app.OpenDemo(app.Settings{DataDir: dir})
 	if err == nil {
-		err = demo.StartEmbeddedWorker(context.Background(), zerolog.Nop())
+		err = opened.StartEmbeddedWorker(context.Background(), zerolog.Nop())
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
-	return demo.Client, func() {
-		demo.Close()
+	return opened.Client, func() {
+		opened.Close()
 		_ = os.RemoveAll(dir)
 	}
 }

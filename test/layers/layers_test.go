@@ -17,7 +17,8 @@ const module = "example.com/refleet/"
 
 // layers lists the product's folders from the top down. A package may import from its own layer and from those below.
 var layers = []string{
-	"examples", "cmd", "internal/surface", "internal/app", "internal/worker", "tasks/client", "internal/web", "internal/state",
+	"examples", "cmd", "internal/surface", "internal/app", "internal/worker", "tasks/client", "internal/demo", "internal/web",
+	"internal/read", "internal/state",
 	"internal/rules", "tasks/evidence", "tasks", "schemas",
 }
 
@@ -28,10 +29,11 @@ var bans = []struct {
 	reason string
 }{
 	{
-		"tasks/client", []string{module + "internal/web", "github.com/alicebob/miniredis", "github.com/hibiken/asynqmon"},
+		"tasks/client", []string{module + "internal/web", module + "internal/read", "github.com/alicebob/miniredis", "github.com/hibiken/asynqmon"},
 		"a host should not link codecs, the embedded Redis or a dashboard",
 	},
 	{"internal/web", []string{module + "internal/state", "github.com/redis", "github.com/hibiken"}, "the web knows nothing of jobs"},
+	{"internal/read", []string{module + "internal/state", "github.com/redis", "github.com/hibiken"}, "reading is bytes in, text or a picture out"},
 	{"tasks/evidence", []string{"github.com", "golang.org", module + "internal"}, "the documents need only the standard library"},
 	{"cmd/enqueue", []string{"github.com/hibiken/asynqmon"}, "the command line should start quickly"},
 }

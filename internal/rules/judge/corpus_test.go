@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/read/page"
 	"example.com/refleet/internal/testkit"
-	"example.com/refleet/internal/web/extract"
 )
 
 // Each quote is typed from memory, and so misses. The passage that comes back must prove the size, and no other height.
@@ -26,10 +26,10 @@ func TestRealShopPages(t *testing.T) {
 		{"prod-jumbo-ch.html", "Masse der Verpackung (LxBxH): 19 cm x 17 cm x 2 cm", 190, 20, 170},
 		{"prod-nay-sk-2.html", "Šírka 21.2 cm, Výška 13.9 cm, Hĺbka 2.6 cm", 212, 139, 26},
 	} {
-		page := extract.Read(extract.Source{
+		read := page.Read(page.Source{
 			Body: testkit.CorpusFile(t, "pages", c.file), ContentType: "text/html; charset=utf-8", URL: &url.URL{Scheme: "https", Host: "shop.example"},
 		})
-		r := collect(page.Text)
+		r := collect(read.Text)
 		missed := r.failures(t, sized(c.remembered, c.width, c.height, c.depth))
 		require.Equal(t, []string{"identity.candidates[0].quote.text"}, fields(missed), c.file)
 		quote := missed[0].Nearest

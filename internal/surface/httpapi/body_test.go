@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fleet"
-	"example.com/refleet/internal/web/convert"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -42,7 +42,7 @@ func TestABodyOverItsLimitIsRefusedBeforeItIsSent(t *testing.T) {
 	t.Parallel()
 	s := serveFleet(t, fleet.Embedded(t), "")
 	for path, limit := range map[string]int{
-		"/v1/research": client.MaxRequestBytes, "/v1/finalize": document.MaxJudgementBytes, "/v1/images": convert.MaxPhotoBytes,
+		"/v1/research": client.MaxRequestBytes, "/v1/finalize": document.MaxJudgementBytes, "/v1/images": picture.MaxPhotoBytes,
 	} {
 		assert.LessOrEqual(t, limit, bodyBudget)
 		s.firstAnswer(s.announce(path, limit, "Expect: 100-continue\r\n")).is(100)

@@ -7,8 +7,8 @@ import (
 	"mime/multipart"
 	"net/http"
 
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/silhouette"
-	"example.com/refleet/internal/web/convert"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -22,7 +22,7 @@ type convertedPhoto struct {
 
 // image converts and measures a photo. It stores nothing.
 func (a *api) image(w http.ResponseWriter, r *http.Request) error {
-	return a.withBody(w, r, convert.MaxPhotoBytes, func(body []byte) error {
+	return a.withBody(w, r, picture.MaxPhotoBytes, func(body []byte) error {
 		if err := a.photos.Acquire(r.Context(), 1); err != nil {
 			return err
 		}
@@ -31,7 +31,7 @@ func (a *api) image(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		png, err := convert.Photo(r.Context(), file)
+		png, err := picture.Photo(r.Context(), file)
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"example.com/refleet/internal/web/convert"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/schemas"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -36,7 +36,7 @@ type Config struct {
 type server struct {
 	Config
 	// shrinker fits a user's photo to what a model takes.
-	shrinker *convert.Converter
+	shrinker *picture.Converter
 }
 
 // Stdio returns the transport of a process's standard streams. It never closes them.
@@ -50,7 +50,7 @@ func (leftOpen) Close() error { return nil }
 
 // Serve answers one client until it hangs up or ctx ends. Calls under way are abandoned then; their jobs are not.
 func Serve(ctx context.Context, config Config, transport mcp.Transport) error {
-	shrinker, err := convert.New("")
+	shrinker, err := picture.New("")
 	if err != nil {
 		return err
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/demo"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
-	"example.com/refleet/internal/web/sample"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -176,8 +176,8 @@ func TestStoppingDoesNotWaitForCalls(t *testing.T) {
 func TestToolsDescribeThemselves(t *testing.T) {
 	t.Parallel()
 	const clientsCutAt = 2048
-	demo := sample.Request()
-	a := connect(t, Config{Demo: &demo})
+	request := demo.Request()
+	a := connect(t, Config{Demo: &request})
 	tools, schemas := map[string]*mcp.Tool{}, map[string]*jsonschema.Schema{}
 	for tool, err := range a.Tools(t.Context(), nil) {
 		require.NoError(t, err)

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/demo"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fleet"
-	"example.com/refleet/internal/web/sample"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -27,11 +27,11 @@ func TestTheDemoOverStdio(t *testing.T) {
 	t.Parallel()
 	f := fleet.Embedded(t)
 	a := dial(t, &mcp.CommandTransport{Command: enqueue(t, f, "mcp", "--demo"), TerminateDuration: testkit.Deadline})
-	demo := sample.Request()
-	found := ask[summary](t, a, "research", object{"intent": demo.Intent, "text": demo.Text, "plan": demo.Plan, "image_path": demoPhotoPath})
-	assert.Equal(t, demo.UserImage.PNG, a.picture(t, found.ID, "u1"))
+	request := demo.Request()
+	found := ask[summary](t, a, "research", object{"intent": request.Intent, "text": request.Text, "plan": request.Plan, "image_path": demoPhotoPath})
+	assert.Equal(t, request.UserImage.PNG, a.picture(t, found.ID, "u1"))
 	doc := ask[evidence.Evidence](t, a, "job_status", object{"id": found.ID, "full": true})
-	final := ask[summary](t, a, "finalize", sample.Judgement(&doc))
+	final := ask[summary](t, a, "finalize", demo.Judgement(&doc))
 	assert.Equal(t, evidence.RatioConsistent, final.Identity.Candidates[0].RatioCheck.Status)
 
 	assert.Contains(t, a.refused(t, "research", object{"text": strings.Repeat("a", client.MaxRequestBytes)}).Message, "larger than")

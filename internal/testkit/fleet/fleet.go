@@ -9,16 +9,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
-	"example.com/refleet/internal/web/convert"
 	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks/evidence"
 )
 
 // Main must be called by the TestMain of a package that uses a Fleet.
 func Main(m *testing.M) {
-	convert.ServeChild()
+	picture.ServeChild()
 	testkit.Main(m)
 }
 

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"strings"
 
+	"example.com/refleet/internal/read/page"
 	"example.com/refleet/internal/rules/urlpolicy"
-	"example.com/refleet/internal/web/extract"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -26,8 +26,8 @@ type Download struct {
 func (r *Reader) Image(ctx context.Context, url, pageURL string) (Download, error) {
 	v := r.newVisit(acceptImage, wantsImage)
 	v.left = imageTime
-	if page, err := urlpolicy.Resolve(nil, pageURL); err == nil {
-		v.header.Set("Referer", "https://"+page.Host+"/")
+	if referrer, err := urlpolicy.Resolve(nil, pageURL); err == nil {
+		v.header.Set("Referer", "https://"+referrer.Host+"/")
 	}
 	for retried := false; ; {
 		body, status, err := v.attemptImage(ctx, url)
@@ -51,8 +51,8 @@ func wantsImage(resp *http.Response) bool {
 }
 
 func mayBeImage(header http.Header) bool {
-	mediaType, _ := extract.ParseContentType(header.Get("Content-Type"))
-	return strings.HasPrefix(mediaType, "image/") || extract.IsBinaryStream(mediaType)
+	mediaType, _ := page.ParseContentType(header.Get("Content-Type"))
+	return strings.HasPrefix(mediaType, "image/") || page.IsBinaryStream(mediaType)
 }
 
 func (v *visit) attemptImage(ctx context.Context, url string) (body []byte, status int, err error) {

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"net/http"
 
-	"example.com/refleet/internal/web/extract"
-	"example.com/refleet/internal/web/extract/pdf"
+	"example.com/refleet/internal/read/page"
+	"example.com/refleet/internal/read/pdf"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -33,31 +33,31 @@ type Page struct {
 func (r *Reader) Page(ctx context.Context, url string) (Page, error) {
 	v := r.newVisit(acceptPage, wantsPage)
 	v.header.Set("Upgrade-Insecure-Requests", "1")
-	page, err := v.attemptPage(ctx, url)
+	result, err := v.attemptPage(ctx, url)
 	if worthRetrying(err) {
-		page, err = v.attemptPage(ctx, url)
+		result, err = v.attemptPage(ctx, url)
 	}
 	if errors.Is(err, errSlowPDF) {
 		err = errTimeout
 	}
-	if page.Reason, err = settle(ctx, err); err != nil {
+	if result.Reason, err = settle(ctx, err); err != nil {
 		return Page{}, err
 	}
-	return page, nil
+	return result, nil
 }
 
 func wantsPage(resp *http.Response) bool {
-	mediaType, _ := extract.ParseContentType(resp.Header.Get("Content-Type"))
-	return extract.MayBeReadable(mediaType) && !isChallenge(resp.Header)
+	mediaType, _ := page.ParseContentType(resp.Header.Get("Content-Type"))
+	return page.MayBeReadable(mediaType) && !isChallenge(resp.Header)
 }
 
 func (v *visit) attemptPage(ctx context.Context, url string) (Page, error) {
 	v.left = attemptTime
 	err := v.begin(url)
 	for err == nil {
-		page, refresh, readErr := v.loadPage(ctx)
+		result, refresh, readErr := v.loadPage(ctx)
 		if refresh == "" {
-			return page, readErr
+			return result, readErr
 		}
 		err = v.redirect(refresh)
 	}
@@ -65,31 +65,31 @@ func (v *visit) attemptPage(ctx context.Context, url string) (Page, error) {
 }
 
 // loadPage reads the page at the visit's URL. If that only points at another, it returns where.
-func (v *visit) loadPage(ctx context.Context) (page Page, refresh string, err error) {
+func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err error) {
 	found, err := v.load(ctx)
 	if err != nil {
-		return page, "", err
+		return result, "", err
 	}
 	defer found.body.release()
-	page.FinalURL = v.url.String()
+	result.FinalURL = v.url.String()
 	switch {
 	case isChallenge(found.header), !isSuccess(found.status):
-		return page, "", v.refusal(ctx, found)
+		return result, "", v.refusal(ctx, found)
 	case found.body == nil:
-		return page, "", errType
+		return result, "", errType
 	}
 
-	var doc extract.Document
+	var doc page.Document
 	isPDF := false
 	err = v.reader.pageSlots.withBody(ctx, found.body, func(data []byte, err error) error {
 		if errors.Is(err, errTooLarge) {
-			page.PartialSHA256 = digest(data)
+			result.PartialSHA256 = digest(data)
 		}
 		if err != nil {
 			return err
 		}
-		page.RawSHA256 = digest(data)
-		if isPDF = extract.IsPDF(found.header.Get("Content-Type"), data); !isPDF {
+		result.RawSHA256 = digest(data)
+		if isPDF = page.IsPDF(found.header.Get("Content-Type"), data); !isPDF {
 			doc = v.extract(found, data)
 		}
 		return nil
@@ -97,15 +97,15 @@ func (v *visit) loadPage(ctx context.Context) (page Page, refresh string, err er
 	if isPDF {
 		doc, err = v.reader.readPDF(ctx, found.body)
 	}
-	page.Title, page.Text, page.ImageCandidates = doc.Title, doc.Text, doc.ImageCandidates
+	result.Title, result.Text, result.ImageCandidates = doc.Title, doc.Text, doc.ImageCandidates
 	if doc.Reason != "" {
 		err = failure(doc.Reason)
 	}
-	return page, doc.Refresh, err
+	return result, doc.Refresh, err
 }
 
-func (v *visit) extract(found reply, data []byte) extract.Document {
-	return extract.Read(extract.Source{Body: data, ContentType: found.header.Get("Content-Type"), URL: v.url})
+func (v *visit) extract(found reply, data []byte) page.Document {
+	return page.Read(page.Source{Body: data, ContentType: found.header.Get("Content-Type"), URL: v.url})
 }
 
 // refusal says whether an error status is a wall, or just that. An application's page for what it does not have may
@@ -130,7 +130,7 @@ func (v *visit) refusal(ctx context.Context, found reply) error {
 var errSlowPDF = errors.New("the PDF took too long to read")
 
 // readPDF decompresses the body anew when its turn comes, so that waiting PDFs hold no page's slot.
-func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc extract.Document, err error) {
+func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc page.Document, err error) {
 	err = r.pdfSlots.withBody(ctx, body, func(data []byte, _ error) error {
 		if err := r.pdf.Start(); err != nil {
 			return err
@@ -141,7 +141,7 @@ func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc extract.Docum
 		read, err := r.pdf.Read(ctx, data)
 		switch {
 		case err == nil:
-			doc = extract.FromText(read.Title, read.Text)
+			doc = page.FromText(read.Title, read.Text)
 		case errors.Is(context.Cause(ctx), errTimeout):
 			return errSlowPDF
 		case errors.Is(err, pdf.ErrUnreadable):

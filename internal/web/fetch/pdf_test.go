@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"example.com/refleet/internal/web/extract/pdf"
+	"example.com/refleet/internal/read/pdf"
 	"example.com/refleet/tasks/evidence"
 )
 

@@ -15,8 +15,8 @@ import (
 	"runtime"
 	"time"
 
+	"example.com/refleet/internal/read/pdf"
 	"example.com/refleet/internal/rules/urlpolicy"
-	"example.com/refleet/internal/web/extract/pdf"
 	"example.com/refleet/tasks/evidence"
 )
 

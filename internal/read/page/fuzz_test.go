@@ -1,0 +1,110 @@
+package page_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"example.com/refleet/internal/read/page"
+)
+
+func requireSound(t *testing.T, doc page.Document) {
+	require.Equal(t, doc.Reason == "", doc.Text != "")
+	require.True(t, utf8.ValidString(doc.Text) && utf8.ValidString(doc.Title))
+	require.False(t, strings.ContainsFunc(doc.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }))
+	require.Equal(t, strings.TrimSpace(doc.Text), doc.Text)
+	require.LessOrEqual(t, utf8.RuneCountInString(doc.Title), page.MaxTitle)
+	require.LessOrEqual(t, len(doc.ImageCandidates), page.MaxCandidates)
+	for _, candidate := range doc.ImageCandidates {
+		require.True(t, strings.HasPrefix(candidate, "https://") && utf8.ValidString(candidate) && len(candidate) <= page.MaxURL, candidate)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("text/html", "<title>a</title><meta charset=gbk><table><tr><th>\xb3\xdf<td>1<br>2</table><svg><text x=1>3</text></svg>")
+	f.Add("text/html;charset=utf-8", `<meta http-equiv=refresh content="0;url='/a'"><noscript><img src=a></noscript><script><!--<script></script>`)
+	f.Add("application/xhtml+xml", `<?xml encoding="big5"?><script/><![CDATA[a]]><base href=//a/><picture><source srcset="a 1x"><img alt=a>`)
+	f.Add("text/plain; charset=utf-16", "\xff\xfea\x00")
+	f.Fuzz(func(t *testing.T, contentType, body string) { requireSound(t, readAs(contentType, body)) })
+}
+
+func FuzzCandidates(f *testing.F) {
+	f.Add(`{"@graph":[{"image":[{"@id":"#a"},"b"]},{"@id":"#a","@type":["ImageObject"],"url":"c"}]}`, "a,b 2x, c 100w")
+	f.Add(`<![CDATA[{"author":{"@type":"Person","image":{"contentUrl":"//a/Logo"}}}]]>`, "&amp;&#47;&copy=1,")
+	f.Fuzz(func(t *testing.T, json, srcset string) {
+		requireSound(t, read(linked(json)+`<img srcset="`+srcset+`" style="`+srcset+`">a`))
+	})
+}
+
+// The tree that a browser would build is the reference: the same characters must be visible, in the same order.
+func TestCorpusTextAgreesWithTheTree(t *testing.T) {
+	t.Parallel()
+	letters := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return r
+			}
+			return -1
+		}, s)
+	}
+	for _, saved := range corpusPages(t) {
+		if !strings.EqualFold(saved.Encoding, "utf-8") {
+			continue
+		}
+		src := saved.source(t)
+		tree, err := html.Parse(strings.NewReader(string(src.Body)))
+		require.NoError(t, err)
+		doc := page.Read(src)
+		want, got := letters(visibleText(tree)), letters(strings.TrimPrefix(doc.Text, doc.Title))
+		same := 0
+		for same < min(len(want), len(got)) && want[same] == got[same] {
+			same++
+		}
+		assert.Equal(t, fmt.Sprintf("%.60s", want[same:]), fmt.Sprintf("%.60s", got[same:]), saved.File)
+	}
+}
+
+func visibleText(n *html.Node) string {
+	switch n.DataAtom {
+	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Noframes, atom.Iframe, atom.Title, atom.Desc:
+		return ""
+	}
+	if n.Type == html.TextNode {
+		if n.Parent.DataAtom == atom.Textarea && strings.Contains(n.Data, "</") {
+			return ""
+		}
+		return n.Data
+	}
+	var text strings.Builder
+	for child := range n.ChildNodes() {
+		text.WriteString(visibleText(child))
+	}
+	return text.String()
+}
+
+// BenchmarkAwkwardMarkup shows that time is linear: each kind keeps its speed from the small page to the large.
+func BenchmarkAwkwardMarkup(b *testing.B) {
+	for name, c := range map[string]struct{ head, unit string }{
+		"nesting": {"", "<div><font>"}, "bodies": {"", "<body a=1>"}, "stray ends": {"", "</p>a"}, "open svg": {"", "<svg>"},
+		"attributes": {"<a", " a=1"}, "entities": {"", "&aaaaaaaa"}, "noscript": {"", "<noscript>"}, "script": {"<script>", "<!--</scrip"},
+		"images": {"", "<meta name=og:image content=/logo>"}, "srcset": {`<img srcset="`, "a 1x,"}, "cdata": {"", "<![CDATA["},
+		"JSON-LD": {`<script type=application/ld+json>`, `{"image":[`}, "metas": {"", "<meta charset=x>"},
+	} {
+		for _, size := range []int{256 << 10, 4 << 20} {
+			markup := c.head + strings.Repeat(c.unit, size/len(c.unit)) + `">`
+			b.Run(fmt.Sprintf("%s/%dkB", name, size>>10), func(b *testing.B) {
+				b.SetBytes(int64(len(markup)))
+				for b.Loop() {
+					readAs("text/html", markup)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package page
+
+import (
+	"bytes"
+	"strconv"
+)
+
+// minImageSide is in pixels. An img that is marked as narrower or lower is no candidate.
+const minImageSide = 200
+
+// lazyAttributes hold the real image where src is a placeholder, the better ones first.
+var lazyAttributes = [...]string{
+	"data-src", "data-original", "data-lazy-src", "data-lazyload", "data-lazy", "data-original-src", "data-actualsrc",
+	"data-ks-lazyload", "data-lazy-img", "data-lazyload-src", "data-echo", "data-old-hires", "data-img-src", "data-image",
+	"data-url", "lazy-src", "lazy_src", "original", "_src", "zoomfile", "file", "src2",
+}
+
+// offer is one entry of a srcset. Its size is its width or its pixel density, and 0 if there is no offer.
+type offer struct {
+	ref  []byte
+	size float64
+}
+
+// imgRef returns the one reference that best stands for an img, or nil. source is the offer of the picture around it.
+func imgRef(t *tokenizer, source offer) []byte {
+	for _, name := range lazyAttributes {
+		// Some of these names are also used for flags and numbers.
+		if ref := t.attr(name); isFetchable(ref) && (name == "data-src" || bytes.ContainsAny(ref, "/.")) {
+			return ref
+		}
+	}
+	best := srcsetOffer(t)
+	if source.size > best.size {
+		best = source
+	}
+	if best.ref != nil {
+		return best.ref
+	}
+	if ref := t.attr("src"); isFetchable(ref) {
+		return ref
+	}
+	return nil
+}
+
+func isFetchable(ref []byte) bool {
+	return len(ref) > 0 && !hasPrefixFold(ref, "data:") && !isUnfilledTemplate(ref)
+}
+
+// sourceOffer returns what a picture's source element offers, unless that is in a format that cannot be converted.
+func sourceOffer(t *tokenizer) offer {
+	switch string(bytes.ToLower(t.attr("type"))) {
+	case "image/jxl", "image/jp2", "image/jxr", "image/vnd.ms-photo":
+		return offer{}
+	}
+	return srcsetOffer(t)
+}
+
+func srcsetOffer(t *tokenizer) offer {
+	for _, name := range [...]string{"data-srcset", "data-lazy-srcset", "srcset"} {
+		if best := largestOffer(t.attr(name)); best.ref != nil {
+			return best
+		}
+	}
+	return offer{}
+}
+
+// largestOffer reads a srcset. A URL ends at white space, not at a comma: CDNs put commas in their paths.
+func largestOffer(srcset []byte) offer {
+	var best offer
+	for {
+		srcset = bytes.TrimLeft(srcset, ", \t\r\n\f")
+		if len(srcset) == 0 {
+			return best
+		}
+		end := bytes.IndexAny(srcset, " \t\r\n\f")
+		if end < 0 {
+			end = len(srcset)
+		}
+		next := offer{ref: bytes.TrimRight(srcset[:end], ","), size: 1}
+		srcset = srcset[end:]
+		if len(next.ref) == end {
+			var descriptor []byte
+			descriptor, srcset, _ = bytes.Cut(srcset, []byte(","))
+			if size, _, ok := leadingNumber(descriptor); ok {
+				next.size = size
+			}
+		}
+		if next.size > best.size && isFetchable(next.ref) {
+			best = next
+		}
+	}
+}
+
+// markedSmall reports whether an img's attributes or style give it a side under minImageSide.
+func markedSmall(t *tokenizer) bool {
+	if isSmall(t.attr("width")) || isSmall(t.attr("height")) {
+		return true
+	}
+	for declaration := range bytes.SplitSeq(t.attr("style"), []byte(";")) {
+		property, value, _ := bytes.Cut(declaration, []byte(":"))
+		if property = bytes.TrimSpace(property); (equalFold(property, "width") || equalFold(property, "height")) && isSmall(value) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSmall(length []byte) bool {
+	n, unit, ok := leadingNumber(length)
+	return ok && n < minImageSide && (len(unit) == 0 || hasPrefixFold(unit, "px"))
+}
+
+func leadingNumber(s []byte) (n float64, rest []byte, ok bool) {
+	s = bytes.TrimSpace(s)
+	rest = bytes.TrimLeft(s, "0123456789.")
+	if len(rest) == len(s) {
+		return 0, rest, false
+	}
+	n, err := strconv.ParseFloat(string(s[:len(s)-len(rest)]), 64)
+	return n, rest, err == nil
+}

@@ -1,0 +1,111 @@
+// Package page turns the bytes of a page into its title, its text and its image candidates. It uses no network,
+// and its time and memory are linear in the page.
+package page
+
+import (
+	"bytes"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/refleet/tasks/evidence"
+)
+
+// MaxTitle is the most characters of a title that are kept.
+const MaxTitle = 300
+
+// Source is a page as it was served.
+type Source struct {
+	// Body is scratch space once it is handed over: reading it may change it. No Document refers to it.
+	Body        []byte
+	ContentType string
+	// URL is where the page was found, after redirects.
+	URL *url.URL
+}
+
+// Document is what a page says. Its strings are valid UTF-8, without control characters but for the text's newlines.
+type Document struct {
+	// Reason is empty when there is Text. A page with the reason no_text keeps its Title and ImageCandidates.
+	Reason          evidence.Reason
+	Title           string
+	Text            string
+	ImageCandidates []string
+	// Refresh is where a page with next to no text sends its reader, or "". It is absolute if it can be fetched.
+	Refresh string
+	// ScriptNotice marks a challenge that does no more than ask for JavaScript.
+	ScriptNotice bool
+}
+
+// Read reads an HTML, XHTML or plain-text page. Anything else is unsupported_type: see [IsPDF].
+func Read(src Source) Document {
+	mediaType, charset := ParseContentType(src.ContentType)
+	format := formatOf(mediaType, charset, src.Body)
+	if format == formatOther {
+		return Document{Reason: evidence.ReasonUnsupportedType}
+	}
+	body, ok := toUTF8(src.Body, charset, format)
+	if !ok {
+		return Document{Reason: evidence.ReasonUnknownEncoding}
+	}
+	if format != formatPlain {
+		return readMarkup(body, format, src.URL)
+	}
+	doc := FromText("", body)
+	if len(doc.Text) <= maxWallText {
+		if wall := wallIn("", doc.Text, "", nil); wall != noWall {
+			return wall.document()
+		}
+	}
+	return doc
+}
+
+// FromText makes a document of text that is already laid out in lines.
+func FromText(title string, text []byte) Document {
+	var body textWriter
+	body.writeLines(text)
+	return compose(cleanTitle([]byte(title)), body.buf)
+}
+
+// compose puts the title before the body.
+func compose(title string, body []byte) Document {
+	switch {
+	case len(body) == 0:
+		return Document{Reason: evidence.ReasonNoText, Title: title}
+	case title == "":
+		return Document{Text: string(body)}
+	}
+	return Document{Title: title, Text: title + "\n" + string(body)}
+}
+
+func cleanTitle(raw []byte) string {
+	var w textWriter
+	w.write(raw)
+	title := w.buf
+	end := 0
+	for n := 0; n < MaxTitle && end < len(title); n++ {
+		_, size := utf8.DecodeRune(title[end:])
+		end += size
+	}
+	return string(bytes.TrimSpace(title[:end]))
+}
+
+// placeholders are what a page says, in lower case, until a script has drawn it.
+var placeholders = []string{
+	"loading", "please wait", "skip to content", "skip to main content",
+	"加载中", "正在加载", "正在加载中", "页面加载中", "数据加载中", "努力加载中", "載入中", "请稍候", "请稍后", "请稍等",
+}
+
+// isPlaceholder recognises a body that stands in for what a script would draw.
+func isPlaceholder(body []byte) bool {
+	const longest = 80
+	if len(body) > longest {
+		return false
+	}
+	for part := range strings.FieldsFuncSeq(string(body), func(r rune) bool { return strings.ContainsRune(".…。,，!！\n", r) }) {
+		if part = strings.ToLower(strings.TrimSpace(part)); part != "" && !slices.Contains(placeholders, part) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,216 @@
+package page
+
+import (
+	"bytes"
+
+	"github.com/tdewolff/parse/v2"
+	lex "github.com/tdewolff/parse/v2/html"
+	"golang.org/x/net/html/atom"
+)
+
+type tokenKind int
+
+const (
+	textToken tokenKind = iota
+	startTag
+	endTag
+)
+
+// maxAttributes is how many attributes of one tag are looked at.
+const maxAttributes = 128
+
+type attribute struct{ name, value []byte }
+
+// tokenizer yields a page's tags and text as slices of the page. It wraps a lexer that was made for minifying, and
+// mends the places where that departs from what browsers do.
+type tokenizer struct {
+	src   []byte
+	input *parse.Input
+	lexer *lex.Lexer
+	xhtml bool
+	// foreign counts the open svg and math elements, within which XML's rules hold.
+	foreign int
+
+	kind tokenKind
+	// name begins with the tag's name, and tag is its atom: 0 for a name that HTML does not have.
+	name []byte
+	tag  atom.Atom
+	// empty marks a start tag that closed itself, where that counts.
+	empty bool
+	attrs []attribute
+	// text is a text token, or the content of a start tag such as script or title. Its entities are not decoded.
+	text []byte
+}
+
+func newTokenizer(src []byte, format format) *tokenizer {
+	input := parse.NewInputBytes(src)
+	return &tokenizer{src: input.Bytes(), input: input, lexer: lex.NewLexer(input), xhtml: format == formatXHTML}
+}
+
+// next moves to the next token, and reports whether there was one.
+func (t *tokenizer) next() bool {
+	for {
+		switch kind, data := t.lex(); kind {
+		case lex.ErrorToken:
+			return false
+		case lex.TextToken:
+			if t.kind, t.text = textToken, data; bytes.HasPrefix(data, []byte("<![CDATA[")) {
+				t.text = t.lexer.Text()
+			}
+			return true
+		case lex.StartTagToken:
+			t.kind, t.name, t.tag = startTag, data[1:], tagNamed(data[1:])
+			return t.finishStartTag()
+		case lex.EndTagToken:
+			t.kind, t.name, t.tag, t.attrs = endTag, data[2:], tagNamed(data[2:]), t.attrs[:0]
+			if t.foreign > 0 && (t.tag == atom.Svg || t.tag == atom.Math) {
+				t.foreign--
+			}
+			return true
+		}
+	}
+}
+
+// lex returns the lexer's next token, stepping in where it would swallow more of the page than a browser does.
+func (t *tokenizer) lex() (lex.TokenType, []byte) {
+	rest := t.rest()
+	if n := index(rest, '<'); n > 0 {
+		t.input.Move(n) // many times faster than the lexer's own way through text
+		return lex.TextToken, t.input.Shift()
+	}
+	if len(rest) < len("</>") {
+		return t.lexer.Next()
+	}
+	switch first := rest[1]; first {
+	case '!', '/':
+		if n := t.shortComment(rest); n > 0 {
+			t.input.Move(n)
+			return lex.CommentToken, t.input.Shift()
+		}
+	case 's', 'S', 'm', 'M', 'x', 'X':
+		if hasPrefixFold(rest, "<svg") || hasPrefixFold(rest, "<math") || hasPrefixFold(rest, "<xml") {
+			// The lexer takes these as one token, up to an end tag that may never come. It is shown another name.
+			rest[1] = 'z'
+			kind, data := t.lexer.Next()
+			rest[1] = first | 0x20
+			return kind, data
+		}
+	}
+	return t.lexer.Next()
+}
+
+// shortComment returns the length of a comment at the start of rest whose end the lexer would miss, or 0.
+func (t *tokenizer) shortComment(rest []byte) int {
+	isComment := hasPrefixFold(rest, "<!-->") || hasPrefixFold(rest, "<!--->") || hasPrefixFold(rest, "</>") ||
+		hasPrefixFold(rest, "<![cdata[") && !t.isXML()
+	if !isComment {
+		return 0
+	}
+	return min(index(rest, '>')+1, len(rest))
+}
+
+// rest returns what has not been read yet.
+func (t *tokenizer) rest() []byte { return t.src[min(t.input.Offset(), len(t.src)):] }
+
+// index is [bytes.IndexByte], but for returning len(b) where there is no c.
+func index(b []byte, c byte) int {
+	if i := bytes.IndexByte(b, c); i >= 0 {
+		return i
+	}
+	return len(b)
+}
+
+func (t *tokenizer) isXML() bool { return t.xhtml || t.foreign > 0 }
+
+// finishStartTag reads the attributes, and the content of an element that holds no markup.
+func (t *tokenizer) finishStartTag() bool {
+	t.attrs, t.text = t.attrs[:0], nil
+	kind, _ := t.lexer.Next()
+	for ; kind == lex.AttributeToken; kind, _ = t.lexer.Next() {
+		if len(t.attrs) < maxAttributes {
+			t.attrs = append(t.attrs, attribute{t.lexer.AttrKey(), t.lexer.AttrVal()})
+		}
+	}
+	opensForeign := t.tag == atom.Svg || t.tag == atom.Math
+	t.empty = kind == lex.StartTagVoidToken && (opensForeign || t.isXML())
+	switch t.tag {
+	case atom.Svg, atom.Math:
+		if !t.empty {
+			t.foreign++
+		}
+	case atom.Body, atom.Div, atom.P, atom.Span, atom.Table, atom.Ul, atom.Li, atom.Img, atom.Meta, atom.H1, atom.H2:
+		t.foreign = 0 // HTML's own elements end an svg that was left open
+	case atom.Script, atom.Style, atom.Title, atom.Textarea, atom.Iframe, atom.Xmp, atom.Plaintext:
+		t.readRawText()
+	case atom.Noscript, atom.Noframes, atom.Noembed:
+		if !t.empty {
+			t.input.Move(t.rawTextEnd(false)) // the lexer would take these for ordinary elements
+			t.text = t.input.Shift()
+		}
+	}
+	return kind != lex.ErrorToken
+}
+
+func (t *tokenizer) readRawText() {
+	if t.empty {
+		t.lexer = lex.NewLexer(t.input) // the old one is waiting for raw text
+		return
+	}
+	if t.tag != atom.Plaintext {
+		t.input.Move(t.rawTextEnd(t.tag == atom.Script))
+	}
+	// With no content, this is the end tag, which nobody needs.
+	if kind, data := t.lexer.Next(); kind == lex.TextToken {
+		t.text = data
+	}
+}
+
+// rawTextEnd returns how far it is to the current element's end tag, or to a comment, within which a script has rules
+// of its own.
+func (t *tokenizer) rawTextEnd(orComment bool) int {
+	rest, name := t.rest(), t.tag.String()
+	for i := index(rest, '<'); i < len(rest); i += 1 + index(rest[i+1:], '<') {
+		after := rest[i+1:]
+		if len(after) > 0 && after[0] == '/' && hasPrefixFold(after[1:], name) && endsName(after[1+len(name):]) ||
+			orComment && bytes.HasPrefix(after, []byte("!--")) {
+			return i
+		}
+	}
+	return len(rest)
+}
+
+// attr returns the value of the current tag's first attribute of that name, trimmed, with its entities not decoded.
+func (t *tokenizer) attr(name string) []byte {
+	for _, a := range t.attrs {
+		if string(a.name) == name {
+			return a.unquoted()
+		}
+	}
+	return nil
+}
+
+func (a attribute) unquoted() []byte {
+	value := a.value
+	if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
+		value = value[1 : len(value)-1]
+	}
+	return bytes.TrimSpace(value)
+}
+
+func tagNamed(name []byte) atom.Atom {
+	end := 0
+	for !endsName(name[end:]) {
+		end++
+	}
+	return atom.Lookup(name[:end])
+}
+
+func endsName(rest []byte) bool {
+	return len(rest) == 0 || isASCIISpace(rest[0]) || rest[0] == '/' || rest[0] == '>'
+}
+
+func equalFold(b []byte, s string) bool { return len(b) == len(s) && bytes.EqualFold(b, []byte(s)) }
+
+func hasPrefixFold(b []byte, prefix string) bool {
+	return len(b) >= len(prefix) && equalFold(b[:len(prefix)], prefix)
+}

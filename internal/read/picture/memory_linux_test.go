@@ -1,0 +1,93 @@
+//go:build !race
+
+package picture
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/semaphore"
+)
+
+func TestMemoryIsFlat(t *testing.T) {
+	c, data := converter(t, ""), asJPEG(t, product(200, 200))
+	liveAfter := func(images int) float64 {
+		for range images {
+			picture, err := c.Convert(t.Context(), data)
+			require.NoError(t, err)
+			require.Empty(t, picture.Reason)
+		}
+		// The second collection empties the pools.
+		runtime.GC()
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	assert.InDelta(t, liveAfter(10), liveAfter(2000), 100<<10)
+}
+
+// resident returns the memory of a process and its children, as a container's limit would count it.
+func resident(pid string) (bytes int) {
+	rollup, _ := os.ReadFile("/proc/" + pid + "/statm")
+	if fields := strings.Fields(string(rollup)); len(fields) > 1 {
+		pages, _ := strconv.Atoi(fields[1])
+		bytes = pages * os.Getpagesize()
+	}
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			bytes += resident(child)
+		}
+	}
+	return bytes
+}
+
+func TestFiftyOfTheLargestImagesStayWithinTheBudget(t *testing.T) {
+	c, frame := converter(t, ""), image.Rect(0, 0, 8000, 8000)
+	inProcess, halfTheBudget := asJPEG(t, image.NewGray(frame)), asPNG(t, image.NewNRGBA64(frame))
+	debug.FreeOSMemory()
+	// On a machine with many cores only the budget holds conversions back.
+	defer func(usual func() *semaphore.Weighted) { turns = usual }(turns)
+	turns = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(64) })
+
+	convertAll := func(data []byte, times int) {
+		var all sync.WaitGroup
+		for range times {
+			all.Go(func() {
+				picture, err := c.Convert(t.Context(), data)
+				assert.NoError(t, err)
+				assert.Empty(t, picture.Reason)
+			})
+		}
+		all.Wait()
+	}
+	done, peak := make(chan struct{}), 0
+	go func() {
+		defer close(done)
+		// The worst order: children take the whole budget while the others' garbage is still about.
+		convertAll(inProcess, 46)
+		convertAll(halfTheBudget, 4)
+	}()
+	for {
+		select {
+		case <-time.After(10 * time.Millisecond):
+			peak = max(peak, resident("self"))
+		case <-done:
+			t.Logf("peak: %d MiB", peak>>20)
+			assert.Less(t, peak, memoryBudget+100<<20)
+			return
+		}
+	}
+}

@@ -1,8 +1,0 @@
-//go:build !unix
-
-package convert
-
-import "os/exec"
-
-// ownGroup does nothing where there are no process groups: only the program itself is killed.
-func ownGroup(*exec.Cmd) {}
