@@ -4,7 +4,6 @@ package testkit
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -17,11 +16,19 @@ func Missing(tb testing.TB, what string) {
 	tb.Skipf("this test needs %s", what)
 }
 
+// root is found before any test can leave its package's folder.
+var root = func() string {
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}()
+
 // Root returns the folder that holds go.mod.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+func Root() string { return root }
 
 // Corpus returns the path of a file or folder in the corpus of real pages and images, which lives outside the
 // repository: in $REFLEET_CORPUS, or else in ../shared/corpus.
