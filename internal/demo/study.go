@@ -1,10 +1,22 @@
 package demo
 
 import (
+	"bytes"
+	_ "embed"
 	"slices"
 
-	"example.com/refleet/internal/demo/studio"
 	"example.com/refleet/tasks/evidence"
+)
+
+// photo shows the Halo. The demo's plan id depends on its bytes.
+//
+//go:embed photo.png
+var photo []byte
+
+// The sizes of the two candidates.
+var (
+	halo  = evidence.Dimensions{Width: 104, Depth: 104, Height: 172}
+	spire = evidence.Dimensions{Width: 84, Depth: 84, Height: 198}
 )
 
 // Request returns the demo's request: a photo of a speaker to identify and rebuild, and a search of each purpose.
@@ -15,7 +27,7 @@ func Request() evidence.Request {
 		Keep:       []string{"size and proportions", "cloth sleeve"},
 		Changeable: []string{"controls"},
 		Depth:      evidence.DepthAssembly,
-		UserImage:  &evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: asPNG(halo.Front())},
+		UserImage:  &evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: bytes.Clone(photo)},
 		Plan: evidence.Plan{Queries: []evidence.Query{
 			{Purpose: evidence.PurposeIdentify, Query: "grey cloth smart speaker light ring dimensions", Count: 3},
 			{Purpose: evidence.PurposeTeardown, Query: "Ondrelle Halo teardown", Count: 2},
@@ -53,11 +65,11 @@ func Judgement(collected *evidence.Evidence) evidence.Judgement {
 	return judgement
 }
 
-func candidate(id, name string, speaker studio.Column, quote string) evidence.Candidate {
+func candidate(id, name string, size evidence.Dimensions, quote string) evidence.Candidate {
 	return evidence.Candidate{
 		ItemID:       id,
 		Name:         name,
-		DimensionsMM: &evidence.Dimensions{Width: speaker.Width, Depth: speaker.Width, Height: speaker.Height},
+		DimensionsMM: &size,
 		Quote:        evidence.Quote{PageID: id, Text: quote},
 	}
 }

@@ -27,7 +27,7 @@ const (
 	readHeaderTimeout = 10 * time.Second
 )
 
-// Web is a running sample web.
+// Web is the demo's web, being served.
 type Web struct {
 	addr    netip.AddrPort
 	hosts   []string
@@ -36,7 +36,7 @@ type Web struct {
 	stopped chan struct{}
 }
 
-// Start serves the sample web on a free loopback port until Close. A picture is drawn when it is first asked for.
+// Start serves the demo's web on a free loopback port until Close.
 func Start() (*Web, error) {
 	handler, hosts := routes()
 	certificate, err := selfSigned(hosts)
@@ -73,7 +73,7 @@ func (w *Web) Close() {
 	<-w.stopped
 }
 
-// Search returns the settings of a search client that asks the sample's endpoint.
+// Search returns the settings of a search client that asks the demo's endpoint.
 func (w *Web) Search() search.Config {
 	return search.Config{
 		Provider: "volc",
@@ -84,7 +84,7 @@ func (w *Web) Search() search.Config {
 	}
 }
 
-// Fetch returns the settings of a reader that can reach the sample web and nothing else. Other names do not resolve.
+// Fetch returns the settings of a reader that can reach the demo's web and nothing else. Other names do not resolve.
 func (w *Web) Fetch() fetch.Config {
 	own := w.addr.Addr()
 	return fetch.Config{
@@ -104,7 +104,7 @@ func (w *Web) dial(ctx context.Context) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "tcp", w.addr.String())
 }
 
-// resolver knows the sample's names, and asks no one about others.
+// resolver knows the demo's names, and asks no one about others.
 type resolver struct {
 	hosts []string
 	addr  netip.Addr

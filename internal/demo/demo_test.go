@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	_ "image/jpeg"
+	_ "image/png"
 	"math"
 	"strings"
 	"testing"
@@ -14,6 +16,7 @@ import (
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/silhouette"
+	"example.com/refleet/internal/rules/silhouette/raster"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
@@ -22,7 +25,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// visitor reads a running sample web with the real client and reader.
+// visitor reads the demo's web with the real client and reader.
 type visitor struct {
 	web    *Web
 	client *search.Client
@@ -64,8 +67,9 @@ func TestRequestIsValidAndFindsEachPageOnce(t *testing.T) {
 	v, request := visit(t), Request()
 	raw, err := document.MarshalRequest(request)
 	require.NoError(t, err)
-	_, _, err = document.ParseRequest(raw, urlpolicy.Policy{}.CheckLink)
+	parsed, _, err := document.ParseRequest(raw, urlpolicy.Policy{}.CheckLink)
 	require.NoError(t, err)
+	assert.Equal(t, "ref-6f1831171b78634f", parsed.ID())
 	assert.Equal(t, evidence.DemoScope, request.Scope)
 	assert.Equal(t, request, Request())
 
@@ -146,7 +150,7 @@ func TestPagesReadAsTheStudyNeeds(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, want[listed.URL].format, format)
 			assert.GreaterOrEqual(t, min(picture.Bounds().Dx(), picture.Bounds().Dy()), 200)
-			assert.Equal(t, evidence.Measured, silhouette.MeasurePNG(asPNG(picture)).Status, "the background is plain")
+			assert.Equal(t, evidence.Measured, silhouette.Measure(raster.Of(picture)).Status, "the background is plain")
 		})
 	}
 	assert.Equal(t, spireMovedURL, v.page(t, spireURL).FinalURL)
@@ -215,7 +219,7 @@ func TestJudgementClaimsNothingOfUnreadPages(t *testing.T) {
 	assert.Equal(t, evidence.Judgement{EvidenceID: collected.ID}, Judgement(collected))
 }
 
-// BenchmarkDemo is all that the sample adds to a demo: the server, the user's photo and the five pictures.
+// BenchmarkDemo is all that this package adds to a demo: the server, the user's photo and the five pictures.
 func BenchmarkDemo(b *testing.B) {
 	for b.Loop() {
 		v := visit(b)
