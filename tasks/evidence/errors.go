@@ -51,7 +51,8 @@ func (c Code) HTTPStatus() int {
 	}
 }
 
-// Error is a failure with a stable code and a message that is safe to show.
+// Error is a failure with a stable code and a message that is safe to show to any caller. What only an operator should
+// see, such as a server's address, is in its private cause: see [Error.Because] and [Detail].
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
@@ -100,6 +101,40 @@ func (e *Error) For(jobID string) *Error {
 	named := *e
 	named.JobID = jobID
 	return &named
+}
+
+// Because returns a copy of the error with a private cause. errors.Is and errors.As find it, and [Detail] prints it, but
+// it is in neither the error's text nor its JSON.
+func (e *Error) Because(cause error) *Error {
+	explained := *e
+	explained.cause = errors.Join(private{cause}, e.cause)
+	return &explained
+}
+
+type private struct{ error }
+
+func (p private) Unwrap() error { return p.error }
+
+// PrivateCause returns the text of the private cause in err's chain, or "".
+func PrivateCause(err error) string {
+	cause, found := errors.AsType[private](err)
+	if !found {
+		return ""
+	}
+	return withCause(cause.Error(), cause.error)
+}
+
+// Detail returns err's message with its private cause, for a log or an operator.
+func Detail(err error) string {
+	coded := AsError(err)
+	return withCause(coded.Message, coded)
+}
+
+func withCause(text string, err error) string {
+	if cause := PrivateCause(err); cause != "" {
+		return text + ": " + cause
+	}
+	return text
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
