@@ -29,8 +29,9 @@ const (
 // Words returns the distinct words of a search, as Find compares them.
 func Words(search string) []string {
 	var words []string
-	for word := range strings.FieldsSeq(strings.Map(searchable, Normalise(search))) {
-		if bare := strings.Trim(word, `,;:"“”`); bare != "" {
+	for word := range strings.FieldsSeq(Normalise(search)) {
+		word = strings.Map(searchable, cmp.Or(Fold(word), word))
+		if bare := strings.Trim(word, `,;:"`); bare != "" {
 			word = bare
 		}
 		if len(words) <= MaxWords && !slices.Contains(words, word) {
@@ -48,7 +49,7 @@ func searchable(r rune) rune {
 	return r
 }
 
-// hit is a word at an offset of the normalised text, and then the passage that begins with it.
+// hit is a word at an offset of the folded text, and then the passage that begins with it.
 type hit struct {
 	start, end int
 	words      uint32
@@ -58,7 +59,7 @@ type hit struct {
 // Find returns up to MaxPassages passages around any of the words, which are at most MaxWords and come from Words.
 // Those with more of the words come first, then those with a number, then the earlier ones.
 func (p *Page) Find(words []string) []evidence.Passage {
-	text := strings.Map(searchable, p.normal)
+	text := strings.Map(searchable, p.folded.text)
 	hits := findWords(text, words)
 	phrase := strings.Join(words, " ")
 	for i := range hits {
@@ -90,9 +91,9 @@ func (p *Page) Find(words []string) []evidence.Passage {
 		if slices.ContainsFunc(shown, quantity.Span{Start: h.start, End: h.end}.Overlaps) {
 			continue
 		}
-		start, end := stepBack(p.normal, h.start, charsBefore), stepOn(p.normal, h.end, charsAfter)
+		start, end := stepBack(p.folded.text, h.start, charsBefore), stepOn(p.folded.text, h.end, charsAfter)
 		shown = append(shown, quantity.Span{Start: start, End: end})
-		quote, at := p.quoteAt(p.around(start, end-start))
+		quote, at := p.quoteAt(p.folded.around(start, end-start))
 		passages = append(passages, evidence.Passage{Text: quote, Offset: utf8.RuneCountInString(p.Saved[:at])})
 	}
 	return passages

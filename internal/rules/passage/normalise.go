@@ -1,164 +1,167 @@
 package passage
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"math"
+	"sort"
 	"strings"
-	"sync/atomic"
-	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"example.com/refleet/internal/rules/quantity"
 )
 
-// Normalise returns text in the form in which quotes are compared: NFKC, with each run of white space made one space,
-// and trimmed.
-func Normalise(text string) string { return NewPage(text).normal }
-
-// edit is a stretch of the saved text that normalising replaced.
-type edit struct{ normalStart, normalEnd, savedStart, savedEnd int32 }
-
-// normaliser copies what is already normal, which is nearly all of a page, and notes where it did not. Those notes
-// lead from a quote back to the page as saved; x/text offers none, and is several times slower on Chinese punctuation.
-type normaliser struct {
-	saved string
-	out   strings.Builder
-	edits []edit
-	// copied is how much of saved is accounted for in out.
-	copied int
+// Normalise returns text in NFKC, with each run of white space made one space, and trimmed. It is for short texts,
+// as it can make one eleven times as long.
+func Normalise(text string) string {
+	return strings.TrimSuffix(rewrite(text, 0, math.MaxInt, normalStep).text, " ")
 }
 
-func normalise(saved string) (string, []edit) {
-	n := normaliser{saved: saved, edits: make([]edit, 0, len(saved)/32+1)}
-	n.out.Grow(len(saved))
-	for at := skipPlain(saved, 0); at < len(saved); at = skipPlain(saved, at) {
-		r, size := utf8.DecodeRuneInString(saved[at:])
-		char := characterOf(r)
-		if char.plain == "" && !char.combines {
-			at += size
-			continue
+// A step returns what stands for the saved text from at to end. A verbatim one is that text itself, and may be cut.
+// It depends on the saved text alone, so it can be taken again.
+type step func(saved string, at int) (piece string, end int, verbatim bool)
+
+// view is saved text as some step rewrites it. It keeps a waypoint now and then, and finds its way back to the saved
+// text by taking the steps from there again, so that its size does not depend on how much was rewritten.
+type view struct {
+	saved, text string
+	step        step
+	// waypoints begins with the view's start and ends with its end.
+	waypoints []waypoint
+}
+
+type waypoint struct{ text, saved int32 }
+
+// stride is how many saved bytes lie between waypoints, and the most that a verbatim step takes.
+const stride = 128
+
+// rewrite makes a view of saved[from:], and stops early once it has limit bytes.
+func rewrite(saved string, from, limit int, step step) *view {
+	size := min(len(saved)-from, limit)
+	waypoints := append(make([]waypoint, 0, size/stride+2), waypoint{0, int32(from)})
+	var out strings.Builder
+	out.Grow(size)
+	at := from
+	for at < len(saved) && out.Len() < limit {
+		if at-int(waypoints[len(waypoints)-1].saved) >= stride {
+			waypoints = append(waypoints, waypoint{int32(out.Len()), int32(at)})
 		}
-		start, end := at, endOfCluster(saved, at+size)
-		if char.combines && at > n.copied {
-			_, before := utf8.DecodeLastRuneInString(saved[:at])
-			start -= before
-		}
-		plain := char.plain
-		if char.combines || end > at+size {
-			plain = plainForm(saved[start:end])
-		}
-		n.replace(start, end, plain)
+		piece, end, _ := step(saved, at)
+		out.WriteString(following(out.String(), piece))
 		at = end
 	}
-	n.out.WriteString(saved[n.copied:])
-	n.edits = append(n.edits, edit{int32(n.out.Len()), int32(n.out.Len()) + 1, int32(len(saved)), int32(len(saved))})
-	return strings.TrimSuffix(n.out.String(), " "), n.edits
+	return &view{saved: saved, text: out.String(), step: step, waypoints: append(waypoints, waypoint{int32(out.Len()), int32(at)})}
 }
 
-// skipPlain returns the end of the printable ASCII and common Chinese at text[at:], with the single spaces inside it.
-func skipPlain(text string, at int) int {
-	for inside := false; at < len(text); {
-		switch c := text[at]; {
-		case ' ' < c && c < utf8.RuneSelf:
-			at = skipASCII(text, at+1)
-			inside = text[at-1] != ' '
-		case c == ' ' && inside:
-			at, inside = at+1, false
-		case 0xe5 <= c && c <= 0xe9 && at+2 < len(text) && !utf8.RuneStart(text[at+1]) && !utf8.RuneStart(text[at+2]):
-			at, inside = at+3, true
-		case c >= 0xc2 && c < 0xe0 && at+1 < len(text) && !utf8.RuneStart(text[at+1]) &&
-			*characterOf(rune(c&0x1f)<<6 | rune(text[at+1]&0x3f)) == character{}:
-			at, inside = at+2, true
+// following returns piece less a space that would begin the text or follow another.
+func following(text, piece string) string {
+	if text == "" || text[len(text)-1] == ' ' {
+		return strings.TrimPrefix(piece, " ")
+	}
+	return piece
+}
+
+// waypointBefore returns the last one that is not past an offset of the text.
+func (v *view) waypointBefore(offset int) waypoint {
+	return v.waypoints[sort.Search(len(v.waypoints), func(i int) bool { return int(v.waypoints[i].text) > offset })-1]
+}
+
+// source returns the piece of the text that holds the byte at offset, and the saved text that it stands for.
+func (v *view) source(offset int) (piece, saved quantity.Span) {
+	from := v.waypointBefore(offset)
+	for written, at := int(from.text), int(from.saved); ; {
+		text, end, verbatim := v.step(v.saved, at)
+		next := written + len(following(v.text[:written], text))
+		switch {
+		case next <= offset:
+			written, at = next, end
+		case verbatim:
+			at = end - (next - offset)
+			return quantity.Span{Start: offset, End: offset + 1}, quantity.Span{Start: at, End: at + 1}
 		default:
-			return at
+			return quantity.Span{Start: written, End: next}, quantity.Span{Start: at, End: end}
 		}
-	}
-	return at
-}
-
-// skipASCII passes over printable ASCII eight bytes at a time, for as long as no space follows another. A test for
-// each byte would be mispredicted at every word. text[at-1] is not a space.
-func skipASCII(text string, at int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for carried := uint64(0); at+8 <= len(text); at += 8 {
-		eight := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
-		low := eight &^ highs
-		controls, blanks := ^(low+(0x80-' ')*ones)&highs, ^(low+(0x80-'!')*ones)&highs
-		if stops := eight&highs | controls | blanks&(blanks<<8|carried); stops != 0 {
-			return at + bits.TrailingZeros64(stops)/8
-		}
-		carried = blanks >> 56
-	}
-	return at
-}
-
-// replace puts plain in the place of saved[start:end], less any space that would follow another.
-func (n *normaliser) replace(start, end int, plain string) {
-	n.out.WriteString(n.saved[n.copied:start])
-	from := n.out.Len()
-	for i := range len(plain) {
-		if out := n.out.String(); plain[i] != ' ' || out != "" && out[len(out)-1] != ' ' {
-			n.out.WriteByte(plain[i])
-		}
-	}
-	n.copied = end
-	if end-start != 1 || n.out.Len()-from != 1 {
-		n.edits = append(n.edits, edit{int32(from), int32(n.out.Len()), int32(start), int32(end)})
 	}
 }
 
-// endOfCluster returns the end of the combining characters at text[at:].
+// within returns the saved characters that lie wholly in size bytes of the text at offset. A quote that takes one m
+// of ㎜ does not hold that unit.
+func (v *view) within(offset, size int) quantity.Span {
+	first, start := v.source(offset)
+	last, end := v.source(offset + size - 1)
+	if first.Start < offset {
+		start.Start = start.End
+	}
+	if last.End > offset+size {
+		end.End = end.Start
+	}
+	return quantity.Span{Start: start.Start, End: max(start.Start, end.End)}
+}
+
+// around is like within, but takes in the characters that lie only partly inside.
+func (v *view) around(offset, size int) quantity.Span {
+	if size == 0 {
+		return quantity.Span{}
+	}
+	_, start := v.source(offset)
+	_, end := v.source(offset + size - 1)
+	return start.Join(end)
+}
+
+func normalStep(saved string, at int) (piece string, end int, verbatim bool) {
+	if end = skipInert(saved, at); end > at {
+		return saved[at:end], end, true
+	}
+	for end < len(saved) {
+		char, size := characterAt(saved, end)
+		if !char.blank {
+			break
+		}
+		end += size
+	}
+	if end > at {
+		return " ", end, false
+	}
+	char, size := characterAt(saved, at)
+	if end = endOfCluster(saved, at+size); end > at+size {
+		return plainForm(saved[at:end]), end, false
+	}
+	return char.plain, end, false
+}
+
+// skipInert returns the end of the text at text[at:] that no step changes, which is nearly all of a page: inert
+// characters, and single spaces between those of scripts that use them.
+func skipInert(text string, at int) int {
+	end, previousEnd, limit := at, at, at+stride
+	for spaced := false; at < len(text); {
+		afterSpace := spaced && text[at] == ' ' && at+1 < len(text)
+		if afterSpace {
+			at++
+		}
+		char, size := characterAt(text, at)
+		if char.combines && !afterSpace {
+			return previousEnd
+		}
+		if !char.inert || afterSpace && char.unspaced || at >= limit {
+			break
+		}
+		at += size
+		previousEnd, end, spaced = end, at, !char.unspaced
+	}
+	return end
+}
+
+func characterAt(text string, at int) (char *character, size int) {
+	r, size := utf8.DecodeRuneInString(text[at:])
+	return characterOf(r), size
+}
+
+// endOfCluster returns the end of the combining characters at text[at:], or of the first stride of them.
 func endOfCluster(text string, at int) int {
-	for at < len(text) && text[at] >= utf8.RuneSelf {
-		r, size := utf8.DecodeRuneInString(text[at:])
-		if !characterOf(r).combines {
+	for limit := min(at+stride, len(text)); at < limit; {
+		char, size := characterAt(text, at)
+		if !char.combines {
 			break
 		}
 		at += size
 	}
 	return at
-}
-
-// plainForm is NFKC with every kind of white space as a space.
-func plainForm(text string) string {
-	plain := []rune(norm.NFKC.String(text))
-	for i, r := range plain {
-		if unicode.IsSpace(r) {
-			plain[i] = ' '
-		}
-	}
-	return string(plain)
-}
-
-// character is what normalising does to one code point on its own.
-type character struct {
-	// plain is empty if it stays as it is.
-	plain string
-	// combines is set if it may join the character before it.
-	combines bool
-}
-
-// characters is filled in 256 code points at a time, as they are met.
-var characters [unicode.MaxRune>>8 + 1]atomic.Pointer[[256]character]
-
-func characterOf(r rune) *character {
-	block := characters[r>>8].Load()
-	if block == nil {
-		block = describeBlock(r &^ 0xff)
-	}
-	return &block[r&0xff]
-}
-
-func describeBlock(first rune) *[256]character {
-	block := new([256]character)
-	for i := range block {
-		char := string(first + rune(i))
-		plain := plainForm(char)
-		block[i].combines = !norm.NFKC.PropertiesString(plain).BoundaryBefore()
-		if plain != char || plain == " " {
-			block[i].plain = plain
-		}
-	}
-	characters[first>>8].Store(block)
-	return block
 }

@@ -3,8 +3,7 @@
 package passage
 
 import (
-	"iter"
-	"sort"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,59 +17,15 @@ const (
 	MaxQuote = 500
 )
 
-// Page is a page's text, both as saved and normalised. Spans are in the saved text.
+// Page is a page's text, both as saved and folded. Spans are in the saved text.
 type Page struct {
-	Saved  string
-	normal string
-	// edits ends with one that stands for the end of the text.
-	edits []edit
+	Saved          string
+	folded, normal *view
 }
 
-// NewPage normalises a page's saved text.
+// NewPage folds a page's saved text.
 func NewPage(saved string) *Page {
-	normal, edits := normalise(saved)
-	return &Page{Saved: saved, normal: normal, edits: edits}
-}
-
-// Has reports whether a normalised quote occurs in the page.
-func (p *Page) Has(quote string) bool { return strings.Contains(p.normal, quote) }
-
-// Occurrences yields the offset in the normalised text of each occurrence of a normalised quote, overlapping ones too.
-func (p *Page) Occurrences(quote string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for from := 0; from < len(p.normal); from++ {
-			skipped := strings.Index(p.normal[from:], quote)
-			if skipped < 0 || !yield(from+skipped) {
-				return
-			}
-			from += skipped
-		}
-	}
-}
-
-// Span returns the saved characters that lie wholly in size bytes of the normalised text at offset. A quote that takes
-// one m of ㎜ does not hold that unit.
-func (p *Page) Span(offset, size int) quantity.Span {
-	_, start := p.savedOffset(offset)
-	end, _ := p.savedOffset(offset + size)
-	return quantity.Span{Start: start, End: max(start, end)}
-}
-
-// around is like Span, but takes in the characters that lie only partly inside.
-func (p *Page) around(offset, size int) quantity.Span {
-	start, _ := p.savedOffset(offset)
-	_, end := p.savedOffset(offset + size)
-	return quantity.Span{Start: start, End: end}
-}
-
-// savedOffset maps an offset in the normalised text to the saved text. The two differ inside a replaced character.
-func (p *Page) savedOffset(offset int) (down, up int) {
-	e := p.edits[sort.Search(len(p.edits), func(i int) bool { return int(p.edits[i].normalEnd) > offset })]
-	if int(e.normalStart) < offset {
-		return int(e.savedStart), int(e.savedEnd)
-	}
-	exact := int(e.savedStart) - (int(e.normalStart) - offset)
-	return exact, exact
+	return &Page{Saved: saved, folded: rewrite(saved, 0, math.MaxInt, foldStep)}
 }
 
 // Context is how many bytes on either side of a span are read for what they make of its numbers.

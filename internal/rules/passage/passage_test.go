@@ -52,22 +52,6 @@ func TestNormaliseIsNFKCWithSingleSpaces(t *testing.T) {
 	assert.True(t, reference(every.String()) == passage.Normalise(every.String()), "every character after a letter")
 }
 
-func TestOccurrencesLeadBackToTheSavedText(t *testing.T) {
-	t.Parallel()
-	page := passage.NewPage("\n 尺寸：  １８㎜\n\n18mm ababab")
-	saved := func(quote string) (found []string) {
-		for offset := range page.Occurrences(quote) {
-			span := page.Span(offset, len(quote))
-			found = append(found, page.Saved[span.Start:span.End])
-		}
-		return found
-	}
-	assert.Equal(t, []string{"１８㎜", "18mm"}, saved("18mm"))
-	assert.Equal(t, []string{"１８", "18m"}, saved("18m"), "half of ㎜ is not held")
-	assert.Equal(t, []string{"寸：  １"}, saved("寸: 1"))
-	assert.Equal(t, []string{"abab", "abab"}, saved("abab"))
-}
-
 func requireQuotable(t *testing.T, page *passage.Page, quote string) {
 	t.Helper()
 	require.Contains(t, reference(page.Saved), reference(quote))

@@ -79,10 +79,9 @@ func lost(err error) bool {
 // mark finds a quote as finalizing does. Of several places it takes the first whose numbers are whole, since a place
 // that cuts one proves nothing about it.
 func mark(page *passage.Page, text string) *marked {
-	text = passage.Normalise(text)
 	var places []quantity.Span
-	for offset := range page.Occurrences(text) {
-		if places = append(places, page.Span(offset, len(text))); len(places) == maxOccurrences {
+	for place := range page.Places(text) {
+		if places = append(places, place); len(places) == maxOccurrences {
 			break
 		}
 	}
