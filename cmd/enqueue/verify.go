@@ -13,8 +13,17 @@ func (v *verifyCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	if err := printJSON(c, verification); err != nil || verification.Verified {
+	if err := printJSON(c, verification); err != nil {
 		return err
+	}
+	if verification.Verified {
+		if len(verification.Notes) > 0 {
+			c.say("%s is intact. Earlier rules made it, and today's would do otherwise:", verification.ID)
+		}
+		for _, note := range verification.Notes {
+			c.say("  %s", note)
+		}
+		return nil
 	}
 	c.say("%s does not match what is stored with it:", verification.ID)
 	for _, difference := range verification.Differences {

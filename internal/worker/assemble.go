@@ -24,7 +24,9 @@ func (w *Worker) assemble(s *step) error {
 	if err := errors.Join(searchesErr, readsErr); err != nil {
 		return err
 	}
-	assembly, err := planner.Assemble(planner.Results{Request: submission.Request, Photo: submission.Photo, Searches: searches, Reads: reads})
+	assembly, err := planner.Assemble(planner.Results{
+		Request: submission.Request, Photo: submission.Photo, PhotoMeasuring: submission.Measuring, Searches: searches, Reads: reads,
+	})
 	if err == nil {
 		err = planner.Answers(assembly.Evidence, submission.Request)
 	}
@@ -32,7 +34,7 @@ func (w *Worker) assemble(s *step) error {
 		return store.Damaged("the checkpoint of "+s.Job, err)
 	}
 	doc := assembly.Evidence
-	ours := &archive.Record{StoredAt: evidence.At(time.Now()), Timeline: assembly.Timeline}
+	ours := &archive.Record{StoredAt: evidence.At(time.Now()), Rules: assembly.Rules, Timeline: assembly.Timeline}
 	if ours.Evidence, err = document.MarshalEvidence(doc); err != nil {
 		return fmt.Errorf("the evidence would break its schema: %w", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -43,7 +44,7 @@ func (w *Worker) readImage(s *step) error {
 		}
 	}
 	w.metrics.images.WithLabelValues(cmp.Or(string(evidence.OrZero(image.Reason)), string(evidence.Read))).Inc()
-	return w.finish(s, planner.Read{Image: image})
+	return w.finish(s, planner.Read{Image: image, Measuring: version.Measuring})
 }
 
 func (w *Worker) picture(ctx context.Context, url, pageURL string) (picture.Picture, error) {

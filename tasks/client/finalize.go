@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/judge"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
@@ -16,7 +15,8 @@ import (
 // Finalize checks a judgement against the saved pages, and returns the final evidence, which is stored with it. The
 // same judgement always gives the same final, and the collected evidence never changes. It needs only the store.
 //
-// A refusal is a CodeValidation error whose Failures list every broken rule.
+// A refusal is a CodeValidation error whose Failures list every broken rule. The rules are always this build's: a
+// judgement that they refuse is refused even if earlier rules stored a final for it.
 func (c *Client) Finalize(ctx context.Context, judgement evidence.Judgement) (*evidence.Evidence, error) {
 	raw, err := document.MarshalJudgement(judgement)
 	if err != nil {
@@ -36,7 +36,7 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
-	texts, err := c.pageTexts(ctx, judge.QuotedPages(collected, &judgement.Judgement))
+	texts, err := c.state.Archive.Texts(ctx, judge.QuotedPages(collected, &judgement.Judgement))
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
-	return c.saveFinal(ctx, final, judgement)
+	return c.saveFinal(ctx, final, collected, judgement)
 }
 
 // judged returns the collected evidence that a judgement names.
@@ -80,38 +80,14 @@ func (c *Client) wasSubmitted(ctx context.Context, id string) (bool, error) {
 	return err == nil, err
 }
 
-// pageTexts reads the pages' saved texts side by side, and returns them by page id.
-func (c *Client) pageTexts(ctx context.Context, pages []evidence.Page) (map[string]string, error) {
-	read := make([]string, len(pages))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, page := range pages {
-		group.Go(func() (err error) {
-			read[i], err = c.state.Archive.Text(ctx, evidence.OrZero(page.TextBlobRef))
-			if err != nil && evidence.CodeOf(err) != evidence.CodeHost {
-				// The judgement is not at fault, so this must not look like a refusal or an unknown id.
-				return evidence.Errorf(evidence.CodeHost, "the store has lost the text of %s: %s", page.ID, evidence.AsError(err).Message)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	texts := make(map[string]string, len(pages))
-	for i, page := range pages {
-		texts[page.ID] = read[i]
-	}
-	return texts, nil
-}
-
 // saveFinal stores a final unless it is there already, and returns the one that stands.
-func (c *Client) saveFinal(ctx context.Context, final *evidence.Evidence, judgement *document.Judgement) (*evidence.Evidence, error) {
-	data, err := document.MarshalEvidence(final)
+func (c *Client) saveFinal(ctx context.Context, final, collected *evidence.Evidence, judgement *document.Judgement) (*evidence.Evidence, error) {
+	data, err := document.MarshalFinal(final, collected)
 	if err != nil {
 		return nil, evidence.Errorf(evidence.CodeInternal, "the final evidence breaks its schema: %w", err)
 	}
 	record, err := c.state.Archive.SaveRecord(ctx, final.ID, &archive.Record{
-		StoredAt: evidence.At(time.Now()), Evidence: data, Judgement: judgement.Given,
+		StoredAt: evidence.At(time.Now()), Rules: version.Rules{Judging: version.Judging}, Evidence: data, Judgement: judgement.Given,
 	})
 	if err != nil {
 		return nil, err

@@ -18,6 +18,7 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/store"
@@ -94,7 +95,7 @@ func (s *shelf) collect(tb testing.TB, retryOf string, texts ...string) *evidenc
 		if i == 0 {
 			saved := picture(30, 30)
 			page.ImageCandidates = []string{"https://shop.example/a.png"}
-			reads[planner.ImageStep(step)] = planner.Read{Image: &evidence.Image{
+			reads[planner.ImageStep(step)] = planner.Read{Measuring: version.Measuring, Image: &evidence.Image{
 				URL: page.ImageCandidates[0], Status: evidence.Read, BlobRef: &saved.BlobRef, SHA256: &saved.SHA256,
 				MediaType: &saved.MediaType, SourceMediaType: &saved.MediaType, Measurement: &saved.Measurement,
 			}}
@@ -109,12 +110,14 @@ func (s *shelf) collect(tb testing.TB, retryOf string, texts ...string) *evidenc
 		search = *reusable[0]
 	}
 
-	assembly, err := planner.Assemble(planner.Results{Request: request, Photo: photo, Searches: []planner.Search{search}, Reads: reads})
+	assembly, err := planner.Assemble(planner.Results{
+		Request: request, Photo: photo, PhotoMeasuring: version.Measuring, Searches: []planner.Search{search}, Reads: reads,
+	})
 	require.NoError(tb, err)
 	save(assembly.Snippets[0], nil)
 	data, err := document.MarshalEvidence(assembly.Evidence)
 	require.NoError(tb, err)
-	_, err = s.archive.SaveRecord(ctx, request.ID(), &archive.Record{StoredAt: now, Evidence: data})
+	_, err = s.archive.SaveRecord(ctx, request.ID(), &archive.Record{StoredAt: now, Rules: assembly.Rules, Evidence: data})
 	require.NoError(tb, err)
 	return assembly.Evidence
 }

@@ -8,8 +8,9 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// Verify recomputes collected or final evidence from the store alone: its id, every blob and digest, its searches and
+// Verify checks collected or final evidence against the store alone: its id, every blob and digest, its searches and
 // items, and a final's quotes and verdicts. What is missing or altered is in the result's Differences, and is no error.
+// Where today's rules would do otherwise than the earlier ones that made the evidence, it still verifies, with Notes.
 func (c *Client) Verify(ctx context.Context, id string) (*evidence.Verification, error) {
 	id, err := document.ParseID(id)
 	if err != nil {

@@ -69,6 +69,21 @@ func ParseJudgement(raw []byte) (*Judgement, error) {
 	return &Judgement{Judgement: typed, Given: canonical, Failures: failures}, err
 }
 
+// StoredJudgement reads a judgement that was accepted once. It applies no schema, which may have changed since.
+func StoredJudgement(given []byte) (*Judgement, error) {
+	var root tree
+	if err := json.Unmarshal(given, &root); err != nil {
+		return nil, err
+	}
+	canonical, err := Canonical(root)
+	if err != nil {
+		return nil, err
+	}
+	typed, err := into[evidence.Judgement](trimStrings(root))
+	typed.EvidenceID = strings.TrimPrefix(typed.EvidenceID, IDPrefix)
+	return &Judgement{Judgement: typed, Given: canonical}, err
+}
+
 // MarshalJudgement returns the JSON that an agent would write for judgement.
 func MarshalJudgement(judgement evidence.Judgement) ([]byte, error) {
 	data, err := json.Marshal(judgement)

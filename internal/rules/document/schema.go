@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -35,39 +34,15 @@ func lazySchema(name string) func() *jsonschema.Schema {
 	})
 }
 
-// ParseEvidence returns the evidence in data, if it follows the schema.
-func ParseEvidence(data []byte) (*evidence.Evidence, error) {
-	if err := CheckEvidence(data); err != nil {
-		return nil, err
-	}
-	var parsed evidence.Evidence
-	return &parsed, json.Unmarshal(data, &parsed)
-}
-
-// MarshalEvidence returns a document's JSON, if it follows the schema.
-func MarshalEvidence(doc *evidence.Evidence) ([]byte, error) {
-	data, err := json.Marshal(doc)
-	if err != nil {
-		return nil, err
-	}
-	return data, CheckEvidence(data)
-}
-
-// CheckEvidence reports how data breaks the evidence schema. The error has no code: whose fault it is depends on
-// where the data came from.
-func CheckEvidence(data []byte) error {
-	var root tree
-	if err := json.Unmarshal(data, &root); err != nil {
-		return err
-	}
-	if failures := check(evidenceSchema(), root); len(failures) > 0 {
-		return errors.New(evidence.Invalid(failures...).Message)
-	}
-	return nil
-}
-
 // check returns every way in which root breaks the schema, by field.
 func check(schema *jsonschema.Schema, root tree) []evidence.Failure {
+	return checkExcept(schema, root, func(string, jsontext.Pointer) bool { return false })
+}
+
+// excuse says whether breaking a schema's keyword at some place is let pass.
+type excuse func(keyword string, at jsontext.Pointer) bool
+
+func checkExcept(schema *jsonschema.Schema, root tree, excused excuse) []evidence.Failure {
 	err := schema.Validate(root)
 	if err == nil {
 		return nil
@@ -76,7 +51,7 @@ func check(schema *jsonschema.Schema, root tree) []evidence.Failure {
 	if !ok {
 		return []evidence.Failure{{Message: err.Error()}}
 	}
-	failures := leaves(broken)
+	failures := leaves(broken, excused)
 	slices.SortFunc(failures, func(a, b evidence.Failure) int {
 		return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
 	})
@@ -86,23 +61,23 @@ func check(schema *jsonschema.Schema, root tree) []evidence.Failure {
 // quotedName finds the property names in the validator's messages, which is the only place that it gives them.
 var quotedName = regexp.MustCompile(`'((?:[^'\\]|\\.)*)'`)
 
-func leaves(broken *jsonschema.ValidationError) []evidence.Failure {
+func leaves(broken *jsonschema.ValidationError, excused excuse) []evidence.Failure {
 	var failures []evidence.Failure
 	for _, cause := range broken.Causes {
-		failures = append(failures, leaves(cause)...)
-	}
-	if len(failures) > 0 {
-		return failures
+		failures = append(failures, leaves(cause, excused)...)
 	}
 	at := jsontext.Pointer(broken.InstanceLocation)
 	keyword := path.Base(broken.KeywordLocation)
+	if len(broken.Causes) > 0 || excused(keyword, at) {
+		return failures
+	}
 	if message, ok := map[string]string{"required": "is required", "additionalProperties": "is not a known field"}[keyword]; ok {
 		for _, name := range quotedName.FindAllStringSubmatch(broken.Message, -1) {
-			failures = append(failures, evidence.Failure{Field: fieldPath(at.AppendToken(name[1])), Message: message})
+			failures = append(failures, evidence.Failure{Field: FieldPath(at.AppendToken(name[1])), Message: message})
 		}
 		return failures
 	}
-	return []evidence.Failure{{Field: fieldPath(at), Message: plainly(keyword, broken.Message)}}
+	return []evidence.Failure{{Field: FieldPath(at), Message: plainly(keyword, broken.Message)}}
 }
 
 func plainly(keyword, message string) string {

@@ -48,14 +48,14 @@ func parse(raw []byte, limit int) (tree, []byte, error) {
 
 func describeSyntax(text []byte, err error) string {
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
-		return fmt.Sprintf("the number at %s is out of range", fieldPath(semantic.JSONPointer))
+		return fmt.Sprintf("the number at %s is out of range", FieldPath(semantic.JSONPointer))
 	}
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case !ok || errors.Is(err, io.ErrUnexpectedEOF):
 		return "the JSON ends early: a closing quote, bracket or brace is missing"
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		return fmt.Sprintf("the field %s is given twice", fieldPath(syntax.JSONPointer))
+		return fmt.Sprintf("the field %s is given twice", FieldPath(syntax.JSONPointer))
 	}
 	before := text[:min(int(syntax.ByteOffset), len(text))]
 	line := bytes.Count(before, []byte("\n")) + 1
@@ -95,8 +95,8 @@ func into[T any](root tree) (T, error) {
 	return typed, err
 }
 
-// fieldPath turns /plan/queries/0/count into plan.queries[0].count.
-func fieldPath(pointer jsontext.Pointer) string {
+// FieldPath turns /plan/queries/0/count into plan.queries[0].count.
+func FieldPath(pointer jsontext.Pointer) string {
 	var path strings.Builder
 	for token := range pointer.Tokens() {
 		switch {

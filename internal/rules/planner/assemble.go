@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/rules/wording"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
@@ -20,6 +21,7 @@ type Assembly struct {
 	Snippets []document.Blob
 	// Timeline stays out of Evidence, which does not depend on who did what when.
 	Timeline []evidence.Span
+	Rules    version.Rules
 }
 
 // Checkpoint returns the in-progress document of a job that has only searches so far.
@@ -45,7 +47,7 @@ func Assemble(results Results) (Assembly, error) {
 	if next := Next(state); !slices.Equal(next, []tasks.Step{AssembleStep}) {
 		return Assembly{}, fmt.Errorf("assembly began before the steps %v had results", next)
 	}
-	assembly := Assembly{Evidence: Checkpoint(results)}
+	assembly := Assembly{Evidence: Checkpoint(results), Rules: results.rules()}
 	doc := assembly.Evidence
 	for _, search := range doc.Searches {
 		if search.ReusedFrom == "" {

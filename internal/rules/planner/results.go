@@ -2,6 +2,7 @@ package planner
 
 import (
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -13,6 +14,8 @@ const excerptLength = 1200
 type Results struct {
 	Request *document.Request
 	Photo   *evidence.Photo
+	// PhotoMeasuring is the version of the rules that measured the photo.
+	PhotoMeasuring int
 	// Searches are in plan order.
 	Searches []Search
 	Reads    map[tasks.Step]Read
@@ -31,6 +34,8 @@ type Read struct {
 	Page  *evidence.Page  `json:"page,omitzero"`
 	Image *evidence.Image `json:"image,omitzero"`
 	Span  evidence.Span   `json:"span"`
+	// Measuring is the version of the rules that measured the image.
+	Measuring int `json:"measuring,omitzero"`
 }
 
 // HasCandidates is the read's value in State.Done.
@@ -56,4 +61,17 @@ func (r Results) State() State {
 		state.Done[step] = read.HasCandidates()
 	}
 	return state
+}
+
+// rules returns the versions that make these results' document. During an upgrade, another build may have measured a
+// picture, and then no one version of measuring made it.
+func (r Results) rules() version.Rules {
+	mixed := r.Photo != nil && r.PhotoMeasuring != version.Measuring
+	for _, read := range r.Reads {
+		mixed = mixed || evidence.OrZero(read.Image).Measurement != nil && read.Measuring != version.Measuring
+	}
+	if mixed {
+		return version.Rules{Assembling: version.Assembling}
+	}
+	return version.Rules{Assembling: version.Assembling, Measuring: version.Measuring}
 }

@@ -13,6 +13,8 @@ import (
 	"iter"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/format1"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -29,10 +31,19 @@ type Submission struct {
 	SubmittedAt evidence.Time     `json:"submitted_at"`
 	Request     *document.Request `json:"request"`
 	Photo       *evidence.Photo   `json:"photo,omitzero"`
+	// Measuring is the version of the rules that measured the photo.
+	Measuring int `json:"measuring,omitzero"`
 }
+
+// Newest implements store.Record. Format 2 is for a submission that holds anything that format 1 had no word for.
+func (Submission) Newest() store.Version { return 2 }
 
 // SaveSubmission stores a request unless it was submitted before, and returns the first submission.
 func (a *Archive) SaveSubmission(ctx context.Context, id string, submission *Submission) (*Submission, error) {
+	if submission.Photo != nil {
+		submission.Measuring = version.Measuring
+	}
+	submission.Format = store.Version(format1.FormatOf(submission, format1.Submission))
 	first, err := store.SaveFirst(ctx, a.store, "requests/"+id, submission)
 	if err != nil || first == submission {
 		return first, err

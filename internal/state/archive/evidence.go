@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -14,7 +15,11 @@ import (
 // Record is a stored document with what is kept beside it.
 type Record struct {
 	store.Versioned
-	StoredAt evidence.Time  `json:"stored_at"`
+	StoredAt evidence.Time `json:"stored_at"`
+	// Rules made the document. A final has only Judging: the rest are its collected record's. Format 1 has none.
+	Rules version.Rules `json:"rules,omitzero"`
+	// Digest is what Sum gave when the record was stored. Format 1 has none.
+	Digest   string         `json:"digest,omitzero"`
 	Evidence jsontext.Value `json:"evidence"`
 	// Judgement is the judgement behind final evidence, as the JSON that judgement_digest is the digest of.
 	Judgement jsontext.Value `json:"judgement,omitzero"`
@@ -22,8 +27,29 @@ type Record struct {
 	Timeline []evidence.Span `json:"timeline,omitempty"`
 }
 
-// SaveRecord stores a document unless its id has one, and returns the record that stands. Evidence never changes.
+// Newest implements store.Record. Every record is written in format 2: a reader of format 1 takes an added field for
+// damage, and the work of other rules for tampering.
+func (Record) Newest() store.Version { return 2 }
+
+// Sum returns the digest of the canonical JSON of the record's rules, evidence and judgement. The rules are in it so
+// that changing them cannot pass an altered document off as the work of others.
+func (r *Record) Sum() (string, error) {
+	canonical, err := document.Canonical(struct {
+		Rules     version.Rules  `json:"rules"`
+		Evidence  jsontext.Value `json:"evidence"`
+		Judgement jsontext.Value `json:"judgement,omitzero"`
+	}{r.Rules, r.Evidence, r.Judgement})
+	return document.Digest(canonical), err
+}
+
+// SaveRecord gives a record its format and digest, and stores it unless its id has one. It returns the record that
+// stands. Evidence never changes.
 func (a *Archive) SaveRecord(ctx context.Context, id string, record *Record) (*Record, error) {
+	digest, err := record.Sum()
+	if err != nil {
+		return nil, err
+	}
+	record.Format, record.Digest = record.Newest(), digest
 	return store.SaveFirst(ctx, a.store, "evidence/"+id, record)
 }
 
@@ -33,7 +59,7 @@ func (a *Archive) Record(ctx context.Context, id string) (*Record, error) {
 	return record, named(err, "no evidence has the id %s", id)
 }
 
-// Evidence returns a stored document that follows the schema, or a CodeNotFound error.
+// Evidence returns a stored document, or a CodeNotFound error.
 func (a *Archive) Evidence(ctx context.Context, id string) (*evidence.Evidence, error) {
 	record, err := a.Record(ctx, id)
 	if err != nil {
@@ -42,7 +68,7 @@ func (a *Archive) Evidence(ctx context.Context, id string) (*evidence.Evidence, 
 	return record.Parse(id)
 }
 
-// Parse returns the record's document, if it follows the schema and is a result with the given id.
+// Parse returns the record's document, if it can be read and is a result with the given id.
 func (r *Record) Parse(id string) (*evidence.Evidence, error) {
 	want := evidence.StatusFinal
 	if id == document.PlanID(id) {

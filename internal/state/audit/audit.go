@@ -1,13 +1,16 @@
-// Package audit recomputes stored evidence from the store alone, and names whatever differs. It writes nothing.
+// Package audit checks stored evidence against the store alone. It writes nothing.
+//
+// It first checks integrity, which needs none of the rules that make evidence and so holds for good: digests, the
+// request, the ledger, a final's claims and quotes, and arithmetic. It then assembles, measures and judges again. What
+// that changes is tampering if this build's rules made the record, and only a note if earlier ones did.
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/go-json-experiment/json"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
@@ -16,12 +19,12 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// Verify recomputes the evidence with a parsed id. What is missing or altered is a result; it fails only if the id has
-// no record, with CodeNotFound, or if the store cannot be read.
+// Verify checks the evidence with a parsed id. What is missing or altered is a result. It fails only if the id has no
+// record, with CodeNotFound; if the store cannot be read; or if it takes a newer Refleet to tell.
 func Verify(ctx context.Context, s store.Store, id string) (*evidence.Verification, error) {
 	a := &auditor{
 		archive: archive.New(s), ledger: ledger.New(s), blobs: map[string]*blob{},
-		result: &evidence.Verification{ID: id, Differences: []evidence.Difference{}},
+		result: &evidence.Verification{ID: id, Differences: []evidence.Difference{}, Notes: []evidence.Note{}},
 	}
 	record, err := a.archive.Record(ctx, id)
 	if evidence.CodeOf(err) == evidence.CodeNotFound {
@@ -34,30 +37,54 @@ func Verify(ctx context.Context, s store.Store, id string) (*evidence.Verificati
 			a.final(ctx, id, record)
 		}
 	}
-	if a.fault != nil {
-		return nil, a.fault
-	}
 	a.result.Verified, a.result.Checked.Blobs = len(a.result.Differences) == 0, len(a.blobs)
+	if a.fault != nil || a.result.Verified && a.undecided != nil {
+		return nil, cmp.Or(a.fault, a.undecided)
+	}
 	return a.result, nil
 }
 
 type auditor struct {
 	archive *archive.Archive
 	ledger  *ledger.Ledger
-	// blobs holds each blob that was asked for, by ref, so that it is read and measured once.
+	// blobs holds what is known of each blob, by ref, so that it is read and measured once.
 	blobs  map[string]*blob
 	result *evidence.Verification
 	// prefix stands before the fields of a final's collected document.
 	prefix string
 	// fault is the first failure of the store itself. It voids the result: an outage is not tampering.
 	fault error
+	// undecided is set when a record names later rules than this build's, and these give something else.
+	undecided error
 }
 
-// differs notes a difference, unless its field has one already.
+// report takes one finding.
+type report func(field, format string, args ...any)
+
+// differs reports a difference, unless its field has one already.
 func (a *auditor) differs(field, format string, args ...any) {
-	difference := evidence.Difference{Field: a.prefix + field, Message: fmt.Sprintf(format, args...)}
-	if !slices.ContainsFunc(a.result.Differences, func(d evidence.Difference) bool { return d.Field == difference.Field }) {
-		a.result.Differences = append(a.result.Differences, difference)
+	if field = a.prefix + field; !a.hasDifference(field) {
+		a.result.Differences = append(a.result.Differences, evidence.Difference{Field: field, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+func (a *auditor) hasDifference(field string) bool {
+	return slices.ContainsFunc(a.result.Differences, func(d evidence.Difference) bool { return d.Field == field })
+}
+
+// recomputed returns where the findings of today's rules go, for a record that was made by the given ones. A build
+// never vouches for rules that it has not heard of, or naming such rules would excuse any change.
+func (a *auditor) recomputed(made, today int) report {
+	if made == today {
+		return a.differs
+	}
+	return func(field, format string, args ...any) {
+		switch field = a.prefix + field; {
+		case made > today:
+			a.undecided = evidence.Errorf(evidence.CodeHost, "%s cannot be verified, since later rules made it: %w", a.result.ID, store.ErrNewerFormat)
+		case !a.hasDifference(field):
+			a.result.Notes = append(a.result.Notes, evidence.Note{Field: field, Message: fmt.Sprintf(format, args...)})
+		}
 	}
 }
 
@@ -74,16 +101,4 @@ func (a *auditor) usable(field string, err error) bool {
 		a.fault = err
 	}
 	return false
-}
-
-// parse returns a record's document even if it breaks the schema, as long as it can be read at all; else nil.
-func (a *auditor) parse(id string, record *archive.Record) *evidence.Evidence {
-	doc, err := record.Parse(id)
-	if a.usable("record", err) {
-		return doc
-	}
-	if json.Unmarshal(record.Evidence, &doc) != nil {
-		return nil
-	}
-	return doc
 }

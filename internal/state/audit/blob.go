@@ -5,7 +5,9 @@ import (
 	"context"
 	"image/png"
 	"net/http"
+	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
 	"example.com/refleet/internal/rules/document"
@@ -13,89 +15,101 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-const parallelReads = 8
+const (
+	parallelReads = 8
+	// excerptLength is how many characters of its text a page's record shows, in every format.
+	excerptLength = 1200
+)
 
-// blob is the outcome of reading one blob.
+// blob is what reading a blob showed. Its bytes are not kept.
 type blob struct {
-	data     []byte
-	err      error
-	measured *evidence.Measurement
+	err   error
+	image evidence.ImageRef
+	// textSHA256 is empty unless it is a text blob.
+	textSHA256, excerpt string
+	// size and measurement are those of a PNG.
+	size        evidence.Size
+	measurement *evidence.Measurement
 }
 
-// readAhead reads a document's texts and pictures side by side, and measures the pictures, which is most of the work.
-func (a *auditor) readAhead(ctx context.Context, doc *evidence.Evidence) {
+// readBlobs reads every blob that a document names, side by side, and reports those that are missing or altered. It
+// goes by the JSON, so it also covers fields that this build does not know.
+func (a *auditor) readBlobs(ctx context.Context, raw jsontext.Value, doc *evidence.Evidence) {
+	unmeasured := map[string]bool{}
+	for _, image := range doc.Images {
+		unmeasured[evidence.OrZero(image.BlobRef)] = evidence.OrZero(image.Measurement).Reason == evidence.PNGTooLarge
+	}
+	delete(unmeasured, evidence.OrZero(doc.UserImage).BlobRef)
+
 	var group errgroup.Group
 	group.SetLimit(parallelReads)
-	read := func(ref *string, measured *evidence.Measurement) {
-		if ref == nil || a.blobs[*ref] != nil || a.fault != nil {
-			return
+	var fields, refs []string
+	for decoder := jsontext.NewDecoder(bytes.NewBuffer(raw)); ; {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			break
+		}
+		if token.Kind() != '"' || !strings.HasPrefix(token.String(), "sha256:") {
+			continue
+		}
+		ref, at := token.String(), decoder.StackPointer()
+		if a.blobs[ref] != nil || !strings.HasSuffix(at.LastToken(), "_ref") {
+			continue
 		}
 		b := new(blob)
-		a.blobs[*ref] = b
+		a.blobs[ref], fields, refs = b, append(fields, document.FieldPath(at)), append(refs, ref)
 		group.Go(func() error {
-			if b.data, b.err = a.archive.Blob(ctx, *ref); b.err == nil && measured != nil && !b.mayBeUnmeasured() {
-				b.measure()
-			}
-			return nil // The field that names a blob reports its error.
+			b.err = a.read(ctx, ref, b, unmeasured[ref])
+			return nil
 		})
 	}
-	for _, image := range doc.Images {
-		read(image.BlobRef, image.Measurement)
-	}
-	for _, page := range doc.Pages {
-		read(page.TextBlobRef, nil)
-	}
 	_ = group.Wait()
+	for i, ref := range refs {
+		a.usable(fields[i], a.blobs[ref].err)
+	}
+}
+
+// read fills in b. A picture that was saved as too large to measure is measured only if it is not.
+func (a *auditor) read(ctx context.Context, ref string, b *blob, unmeasured bool) error {
+	data, err := a.archive.Blob(ctx, ref)
+	if err != nil {
+		return err
+	}
+	b.image = evidence.ImageRef{BlobRef: ref, SHA256: strings.TrimPrefix(ref, "sha256:"), MediaType: http.DetectContentType(data)}
+	if b.image.MediaType != evidence.MediaTypePNG {
+		if text, err := document.BlobText(data); err == nil {
+			b.textSHA256, b.excerpt = document.Digest([]byte(text)), strings.Clone(document.Clip(text, excerptLength))
+		}
+		return nil
+	}
+	config, _ := png.DecodeConfig(bytes.NewReader(data)) // Measuring says what is wrong with it.
+	b.size = evidence.Size{Width: config.Width, Height: config.Height}
+	if unmeasured && int64(config.Width)*int64(config.Height) > silhouette.MaxOriginalPixels {
+		b.measurement = new(silhouette.Unknown(evidence.PNGTooLarge))
+	} else {
+		b.measurement = new(silhouette.MeasurePNG(data))
+	}
+	return nil
 }
 
 // blob returns the blob whose ref stands in field, or nil if it is missing or altered.
-func (a *auditor) blob(ctx context.Context, field, ref string) *blob {
-	if a.fault != nil {
-		return nil
-	}
-	b := a.blobs[ref]
+func (a *auditor) blob(field string, ref *string) *blob {
+	b := a.blobs[evidence.OrZero(ref)]
 	if b == nil {
-		b = new(blob)
-		b.data, b.err = a.archive.Blob(ctx, ref)
-		a.blobs[ref] = b
+		a.differs(field, "should name a blob")
 	}
-	if !a.usable(field, b.err) {
+	if b == nil || !a.usable(field, b.err) {
 		return nil
 	}
 	return b
 }
 
-// text returns the page text or receipt whose ref stands in field.
-func (a *auditor) text(ctx context.Context, field string, ref *string) (string, bool) {
-	if ref == nil {
-		a.differs(field, "is null, and should name a blob")
-		return "", false
-	}
-	b := a.blob(ctx, field, *ref)
-	if b == nil {
-		return "", false
-	}
-	text, err := document.BlobText(b.data)
-	if err != nil {
+// text is blob for a page's text or a receipt.
+func (a *auditor) text(field string, ref *string) *blob {
+	b := a.blob(field, ref)
+	if b != nil && b.textSHA256 == "" {
 		a.differs(field, "%s is not a text blob", *ref)
+		return nil
 	}
-	return text, err == nil
-}
-
-func (b *blob) ref() evidence.ImageRef {
-	image := document.ImageBlob(b.data)
-	return evidence.ImageRef{BlobRef: image.Ref, SHA256: image.SHA256, MediaType: http.DetectContentType(b.data)}
-}
-
-func (b *blob) measure() evidence.Measurement {
-	if b.measured == nil {
-		b.measured = new(silhouette.MeasurePNG(b.data))
-	}
-	return *b.measured
-}
-
-// mayBeUnmeasured reports whether a PNG is large enough to have been saved with png_too_large.
-func (b *blob) mayBeUnmeasured() bool {
-	size, err := png.DecodeConfig(bytes.NewReader(b.data))
-	return err == nil && int64(size.Width)*int64(size.Height) > silhouette.MaxOriginalPixels
+	return b
 }

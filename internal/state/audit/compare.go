@@ -2,6 +2,8 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,25 +13,22 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/refleet/internal/rules/document"
-	"example.com/refleet/tasks/evidence"
 )
 
-// compare notes each value of a stored document that is not the one in want. source says how want came about.
-func (a *auditor) compare(stored jsontext.Value, want *evidence.Evidence, source string) {
-	wanted, err := document.Canonical(want)
-	if !a.usable("record", err) {
+// compare reports each value under field that is not the one in want. source says how want came about. It sees only
+// the fields that this build knows: a record's digest guards the others.
+func compare[T any](field string, stored, want T, source string, report report) {
+	storedJSON, storedErr := document.Canonical(stored)
+	wantJSON, wantErr := document.Canonical(want)
+	if err := errors.Join(storedErr, wantErr); err != nil {
+		report(cmp.Or(field, "record"), "cannot be compared: %v", err)
 		return
 	}
-	stored = stored.Clone()
-	if err := stored.Canonicalize(); err != nil {
-		a.differs("record", "holds no document: %v", err)
-		return
-	}
-	a.compareAt("", stored, wanted, source)
+	compareJSON(field, storedJSON, wantJSON, source, report)
 }
 
-// compareAt takes canonical values, of which one may be absent.
-func (a *auditor) compareAt(field string, stored, want jsontext.Value, source string) {
+// compareJSON takes canonical values, of which one may be absent.
+func compareJSON(field string, stored, want jsontext.Value, source string, report report) {
 	var storedFields, wantFields map[string]jsontext.Value
 	var storedEntries, wantEntries []jsontext.Value
 	switch kind := stored.Kind(); {
@@ -38,25 +37,21 @@ func (a *auditor) compareAt(field string, stored, want jsontext.Value, source st
 		names := maps.Clone(storedFields)
 		maps.Copy(names, wantFields)
 		for _, name := range slices.Sorted(maps.Keys(names)) {
-			a.compareAt(strings.TrimPrefix(field+"."+document.Clip(name, shownLength), "."), storedFields[name], wantFields[name], source)
+			compareJSON(strings.TrimPrefix(field+"."+document.Clip(name, shownLength), "."), storedFields[name], wantFields[name], source, report)
 		}
 	case kind == '[' && want.Kind() == kind && json.Unmarshal(stored, &storedEntries) == nil && json.Unmarshal(want, &wantEntries) == nil:
-		for i := range max(len(storedEntries), len(wantEntries)) {
-			a.compareAt(fmt.Sprintf("%s[%d]", field, i), entry(storedEntries, i), entry(wantEntries, i), source)
+		// After a record that one list lacks, every field of every later one would differ.
+		if len(storedEntries) != len(wantEntries) && at(storedEntries, 0).Kind() == '{' {
+			report(field, "has %d entries, and %s gives %d", len(storedEntries), source, len(wantEntries))
+			return
 		}
-	case field == "":
-		a.differs("record", "holds no document")
+		for i := range max(len(storedEntries), len(wantEntries)) {
+			compareJSON(fmt.Sprintf("%s[%d]", field, i), at(storedEntries, i), at(wantEntries, i), source, report)
+		}
 	default:
 		stored, want := excerpts(string(stored), string(want))
-		a.differs(field, "is %s, and %s gives %s", stored, source, want)
+		report(field, "is %s, and %s gives %s", stored, source, want)
 	}
-}
-
-func entry(entries []jsontext.Value, i int) jsontext.Value {
-	if i < len(entries) {
-		return entries[i]
-	}
-	return nil
 }
 
 // shownLength is how many characters of a value a message shows. A blob's ref fits.

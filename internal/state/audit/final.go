@@ -2,66 +2,87 @@ package audit
 
 import (
 	"context"
-	"slices"
+	"errors"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/judge"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
 
-// final verifies the collected document behind a final, then judges it again and compares the result with the record.
+// final checks the collected document behind a final, then the final against that and its judgement.
 func (a *auditor) final(ctx context.Context, id string, record *archive.Record) {
-	doc, plan := a.parse(id, record), document.PlanID(id)
+	doc, plan := a.open(id, record), document.PlanID(id)
 	var collected *evidence.Evidence
 	a.prefix = "collected."
-	if source, err := a.archive.Record(ctx, plan); a.usable("record", err) {
+	source, err := a.archive.Record(ctx, plan)
+	if a.usable("record", err) {
 		collected = a.collected(ctx, plan, source)
 	}
 	a.prefix = ""
-	if collected == nil && doc != nil {
-		// The final repeats all that the collected document is made from.
-		collected = a.rebuild(ctx, plan, doc)
-	}
-
-	judgement := a.judgement(id, record, doc)
-	if judgement == nil || collected == nil {
+	judgement := a.judgement(id, record)
+	switch {
+	case doc == nil:
+		return
+	case collected == nil:
+		a.sources(ctx, plan, record, doc) // The final repeats all that the collected document is made from.
 		return
 	}
-	texts := map[string]string{}
-	for _, page := range judge.QuotedPages(collected, &judgement.Judgement) {
-		if b := a.blobs[evidence.OrZero(page.TextBlobRef)]; b != nil && b.err == nil {
-			if text, err := document.BlobText(b.data); err == nil {
-				texts[page.ID] = text
-			}
+	a.follows(record, source.Versioned, "collected evidence")
+	if judgement == nil || doc.Judged == nil {
+		return
+	}
+	texts, err := a.archive.Texts(ctx, judge.QuotedPages(collected, &judgement.Judgement))
+	if !errors.Is(err, archive.ErrTextLost) && !errors.Is(err, archive.ErrAltered) { // Those have their difference.
+		a.usable("pages", err)
+	}
+
+	first := record.Rules.Judging <= firstRules
+	a.claims(doc, collected, judgement)
+	a.ratios(doc)
+	a.quotes(&judgement.Judgement, texts, first)
+	if first {
+		a.firstFinal(doc, collected, &judgement.Judgement)
+	}
+	a.judgeAgain(doc, collected, record, texts)
+	for _, item := range doc.Items {
+		if item.Verdict != nil {
+			a.result.Checked.Verdicts++
 		}
-	}
-	want, failures := judge.Review(collected, judgement, texts)
-	for _, failure := range failures {
-		a.differs("judgement."+failure.Field, "%s", failure.Message)
-	}
-	a.result.Checked.Quotes = len(evidence.OrZero(judgement.Identity).Candidates) + len(judgement.Specs)
-	if want != nil {
-		a.compare(record.Evidence, want, "judging the collected evidence again")
-		a.result.Checked.Verdicts = len(slices.DeleteFunc(want.Items, func(item evidence.Item) bool { return item.Verdict == nil }))
 	}
 }
 
-// judgement returns the judgement that is stored with a final, or nil if it cannot be read. doc may be nil.
-func (a *auditor) judgement(id string, record *archive.Record, doc *evidence.Evidence) *document.Judgement {
+// judgement returns the judgement that is stored with a final, or nil if it cannot be read.
+func (a *auditor) judgement(id string, record *archive.Record) *document.Judgement {
 	if len(record.Judgement) == 0 {
 		a.differs("judgement", "is missing from the final's record")
 		return nil
 	}
-	judgement, err := document.ParseJudgement(record.Judgement)
-	if !a.usable("judgement", err) {
+	judgement, err := document.StoredJudgement(record.Judgement)
+	if err != nil {
+		a.differs("judgement", "cannot be read: %v", err)
 		return nil
 	}
 	if made := judgement.FinalID(); made != id {
-		a.differs("judgement", "is not the one that made this final: it makes %s", made)
-	}
-	if doc != nil && doc.Judged != nil && doc.JudgementDigest != judgement.Digest() {
-		a.differs("judgement_digest", "is %q, and the stored judgement has the digest %q", doc.JudgementDigest, judgement.Digest())
+		a.differs("judgement", "is not the one that made this final: it makes %s", document.Clip(made, shownLength))
 	}
 	return judgement
+}
+
+// judgeAgain compares a final with what today's rules make of its judgement.
+func (a *auditor) judgeAgain(doc, collected *evidence.Evidence, record *archive.Record, texts map[string]string) {
+	report := a.recomputed(record.Rules.Judging, version.Judging)
+	judgement, err := document.ParseJudgement(record.Judgement)
+	if err != nil {
+		report("judgement", "would be refused today: %s", evidence.AsError(err).Message)
+		return
+	}
+	want, failures := judge.Review(collected, judgement, texts)
+	for _, failure := range failures {
+		report("judgement."+failure.Field, "would be refused today: %s", failure.Message)
+	}
+	if want != nil {
+		compare("", doc, want, "judging it today", report)
+	}
 }

@@ -37,8 +37,8 @@ func (a *auditor) searches(ctx context.Context, id string, request *document.Req
 			a.differs(field, "the ledger has no outcome for this search")
 		}
 		if search.ReceiptBlobRef != nil {
-			if receipt, ok := a.text(ctx, field+".receipt_blob_ref", search.ReceiptBlobRef); ok {
-				search.ReceiptSHA256 = new(document.Digest([]byte(receipt)))
+			if receipt := a.text(field+".receipt_blob_ref", search.ReceiptBlobRef); receipt != nil {
+				search.ReceiptSHA256 = &receipt.textSHA256
 			}
 		}
 	}

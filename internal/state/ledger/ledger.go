@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/format1"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
@@ -30,6 +31,14 @@ type Entry struct {
 	// Sender is the token of the claim under which the entry was created.
 	Sender string         `json:"sender"`
 	Search planner.Search `json:"search"`
+}
+
+// Newest implements store.Record. Format 2 is for an entry whose search holds anything that format 1 had no word for.
+func (Entry) Newest() store.Version { return 2 }
+
+func (e Entry) versioned() *Entry {
+	e.Format = store.Version(format1.FormatOf(e.Search.Search, format1.Search))
+	return &e
 }
 
 // Ledger reads and writes entries.
@@ -50,13 +59,13 @@ func outcomeKey(entryKey string) string { return entriesFolder + "/outcomes/" + 
 // Open creates the entry, and reports whether its sender has the right to send. After a fault it can be called again:
 // finding the sender's own entry means that the first call won.
 func (l *Ledger) Open(ctx context.Context, entry *Entry) (won bool, err error) {
-	standing, err := store.SaveFirst(ctx, l.store, key(entry.Plan, entry.Search.ID), entry)
+	standing, err := store.SaveFirst(ctx, l.store, key(entry.Plan, entry.Search.ID), entry.versioned())
 	return err == nil && standing.Sender == entry.Sender, err
 }
 
 // Settle stores the outcome of an entry that its sender opened.
 func (l *Ledger) Settle(ctx context.Context, entry *Entry) error {
-	return store.Save(ctx, l.store, outcomeKey(key(entry.Plan, entry.Search.ID)), entry)
+	return store.Save(ctx, l.store, outcomeKey(key(entry.Plan, entry.Search.ID)), entry.versioned())
 }
 
 // Entry returns one search's entry, with its outcome if it has one, or nil if it was never sent.

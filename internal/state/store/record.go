@@ -13,7 +13,7 @@ import (
 // JSON is the media type of records and text blobs.
 const JSON = "application/json"
 
-// Format is the version of every record that this build writes, in the store and in Redis.
+// Format is the first format of every kind of record.
 const Format = 1
 
 // Faults of a record that was read whole.
@@ -24,29 +24,38 @@ var (
 	ErrDamaged = errors.New("it is damaged")
 )
 
-// Versioned is embedded in every record. Its zero value is written as the current Format.
+// Versioned is embedded in every record. Each kind of record counts its own formats, and a record has a later one only
+// if a reader of the earlier one would get it wrong.
 type Versioned struct {
-	Format version `json:"format"`
+	Format Version `json:"format"`
 }
 
-type version int
+// Newest returns the latest format that this build reads. A kind of record that has a second one overrides it.
+func (Versioned) Newest() Version { return Format }
 
-func (version) MarshalJSON() ([]byte, error) { return json.Marshal(Format) }
+// Version is a record's format. Zero is written as the first.
+type Version int
+
+// MarshalJSON implements json.Marshaler.
+func (v Version) MarshalJSON() ([]byte, error) { return json.Marshal(int(max(v, Format))) }
+
+// Record is a struct that embeds Versioned.
+type Record interface{ Newest() Version }
 
 // Encode returns the object that holds record.
-func Encode[T any](record T) (Object, error) {
+func Encode[T Record](record *T) (Object, error) {
 	data, err := json.Marshal(record)
 	return Object{Data: data, MediaType: JSON}, err
 }
 
-// Decode reads a record. name says which, in an error.
-func Decode[T any](name string, data []byte) (*T, error) {
+// Decode reads a record, and passes over fields that it does not know. name says which record, in an error.
+func Decode[T Record](name string, data []byte) (*T, error) {
 	var header Versioned
+	var record T
 	err := json.Unmarshal(data, &header)
-	if header.Format > Format {
+	if header.Format > record.Newest() {
 		return nil, evidence.Errorf(evidence.CodeHost, "%s has format %d: %w", name, header.Format, ErrNewerFormat)
 	}
-	var record T
 	if err = errors.Join(err, json.Unmarshal(data, &record)); err != nil {
 		return nil, Damaged(name, err)
 	}
@@ -59,7 +68,7 @@ func Damaged(name string, cause error) error {
 }
 
 // Load returns the record at key, or ErrNotFound.
-func Load[T any](ctx context.Context, s Store, key string) (*T, error) {
+func Load[T Record](ctx context.Context, s Store, key string) (*T, error) {
 	data, err := s.Get(ctx, key)
 	if err != nil {
 		return nil, err
@@ -68,7 +77,7 @@ func Load[T any](ctx context.Context, s Store, key string) (*T, error) {
 }
 
 // LoadOptional returns the record at key, or nil.
-func LoadOptional[T any](ctx context.Context, s Store, key string) (*T, error) {
+func LoadOptional[T Record](ctx context.Context, s Store, key string) (*T, error) {
 	record, err := Load[T](ctx, s, key)
 	if errors.Is(err, ErrNotFound) {
 		return nil, nil
@@ -77,7 +86,7 @@ func LoadOptional[T any](ctx context.Context, s Store, key string) (*T, error) {
 }
 
 // Save writes record at key, replacing any other.
-func Save[T any](ctx context.Context, s Store, key string, record *T) error {
+func Save[T Record](ctx context.Context, s Store, key string, record *T) error {
 	object, err := Encode(record)
 	if err != nil {
 		return err
@@ -86,7 +95,7 @@ func Save[T any](ctx context.Context, s Store, key string, record *T) error {
 }
 
 // SaveFirst writes record unless key has one, and returns the record that stands: record itself if it was first.
-func SaveFirst[T any](ctx context.Context, s Store, key string, record *T) (*T, error) {
+func SaveFirst[T Record](ctx context.Context, s Store, key string, record *T) (*T, error) {
 	object, err := Encode(record)
 	if err != nil {
 		return nil, err
