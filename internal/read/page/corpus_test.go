@@ -28,8 +28,20 @@ type corpusPage struct {
 }
 
 func corpusPages(tb testing.TB) []corpusPage {
+	return corpusPagesIn(tb, "pages")
+}
+
+// allCorpusPages adds the pages that the benchmark leaves out.
+func allCorpusPages(tb testing.TB) []corpusPage {
+	return append(corpusPages(tb), corpusPagesIn(tb, "more/pages")...)
+}
+
+func corpusPagesIn(tb testing.TB, folder string) []corpusPage {
 	var pages []corpusPage
-	require.NoError(tb, json.Unmarshal(testkit.CorpusFile(tb, "pages", "manifest.json"), &pages))
+	require.NoError(tb, json.Unmarshal(testkit.CorpusFile(tb, folder, "manifest.json"), &pages))
+	for i := range pages {
+		pages[i].File = folder + "/" + pages[i].File
+	}
 	require.NotEmpty(tb, pages)
 	return pages
 }
@@ -39,7 +51,7 @@ func (p corpusPage) source(tb testing.TB) page.Source {
 	if err != nil {
 		u = &url.URL{Scheme: "https", Host: "corpus.example", Path: "/"}
 	}
-	return page.Source{Body: testkit.CorpusFile(tb, "pages", p.File), ContentType: p.ContentType, URL: u}
+	return page.Source{Body: testkit.CorpusFile(tb, p.File), ContentType: p.ContentType, URL: u}
 }
 
 func squeeze(s string) string { return strings.Join(strings.Fields(norm.NFKC.String(s)), "") }
@@ -47,11 +59,12 @@ func squeeze(s string) string { return strings.Join(strings.Fields(norm.NFKC.Str
 func TestCorpusPagesYieldTheirLabels(t *testing.T) {
 	t.Parallel()
 	logo := regexp.MustCompile(`(?i)(^|[^a-z])(logo|icon)s?[^a-z]`)
-	for _, saved := range corpusPages(t) {
+	for _, saved := range allCorpusPages(t) {
 		t.Run(saved.File, func(t *testing.T) {
 			t.Parallel()
 			doc := page.Read(saved.source(t))
 			require.Empty(t, doc.Reason)
+			requireSound(t, doc)
 			assert.Empty(t, doc.Refresh)
 			assert.Contains(t, squeeze(doc.Title), squeeze(saved.Title))
 			text := squeeze(doc.Text)

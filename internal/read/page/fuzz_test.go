@@ -18,8 +18,9 @@ import (
 func requireSound(t *testing.T, doc page.Document) {
 	require.Equal(t, doc.Reason == "", doc.Text != "")
 	require.True(t, utf8.ValidString(doc.Text) && utf8.ValidString(doc.Title))
-	require.False(t, strings.ContainsFunc(doc.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }))
-	require.Equal(t, strings.TrimSpace(doc.Text), doc.Text)
+	require.False(t, strings.ContainsFunc(doc.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }))
+	require.Equal(t, strings.TrimSpace(doc.Text), strings.TrimLeft(doc.Text, "\t"))
+	require.NoError(t, doc.Shape.Check(doc.Text))
 	require.LessOrEqual(t, utf8.RuneCountInString(doc.Title), page.MaxTitle)
 	require.LessOrEqual(t, len(doc.ImageCandidates), page.MaxCandidates)
 	for _, candidate := range doc.ImageCandidates {
@@ -43,22 +44,29 @@ func FuzzCandidates(f *testing.F) {
 	})
 }
 
-// The tree that a browser would build is the reference: the same characters must be visible, in the same order.
+// The tree that a browser would build is the reference: the same characters must be visible, in the same order. Both
+// read the page without what hides or adds text, which a tree does not know of.
 func TestCorpusTextAgreesWithTheTree(t *testing.T) {
 	t.Parallel()
 	letters := func(s string) string {
 		return strings.Map(func(r rune) rune {
+			if r == '²' || r == '³' {
+				return '2' + r - '²'
+			}
 			if unicode.IsLetter(r) || unicode.IsDigit(r) {
 				return r
 			}
 			return -1
 		}, s)
 	}
+	unstyled := strings.NewReplacer("class=", "klass=", "style=", "stile=", "hidden", "hiddem", "noscript", "noframes", "<slot", "<span",
+		"ld+json", "json", "itemtype", "itemkind", "shadowroot", "shadow")
 	for _, saved := range corpusPages(t) {
 		if !strings.EqualFold(saved.Encoding, "utf-8") {
 			continue
 		}
 		src := saved.source(t)
+		src.Body = []byte(unstyled.Replace(string(src.Body)))
 		tree, err := html.Parse(strings.NewReader(string(src.Body)))
 		require.NoError(t, err)
 		doc := page.Read(src)

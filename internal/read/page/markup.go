@@ -3,44 +3,54 @@ package page
 import (
 	"bytes"
 	"net/url"
-	"slices"
 	"sync"
 
 	"golang.org/x/net/html/atom"
 
-	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/read/layout"
 )
 
-// textBuffers spares each page the growing of a buffer for its text.
-var textBuffers = sync.Pool{New: func() any { return new([]byte) }}
+// pages spares each page the growing of its text and its stacks.
+var pages = sync.Pool{New: func() any { return &page{out: new(layout.Builder)} }}
 
-// page gathers what one pass over the markup finds. It counts open elements and keeps no tree, so no nesting can make
-// it slow.
+// page gathers what one pass over the markup finds. It keeps a stack of the open elements and no tree, and looks only a
+// fixed way into that, so no nesting can make it slow.
 type page struct {
-	// body is the text that a reader sees, and noscript what one without scripts would see as well.
-	body, noscript textWriter
-	images         imageFinder
+	out *layout.Builder
 
-	title, shareTitle string
-	base, refresh     []byte
-
+	stack []element
+	// floor is how much of the stack is out of the reach of tags, as within noscript.
+	floor int
+	grids []openGrid
+	boxes []closedBox
+	// breaks counts the blocks and line breaks so far.
+	breaks int
+	seam   seam
+	raised raisedText
 	context
+
+	head
+	asides asides
+	images imageFinder
+	// notices holds what the page says only to a reader without scripts, about that.
+	notices []byte
 }
 
-// context is what is open around the current token.
+// context is what is open around the current token, besides the stack.
 type context struct {
 	templates, preformatted int
-	inNoscript, inCell      bool
+	inNoscript              bool
 	// inNote is set within a part of an svg or math element that is not drawn.
 	inNote bool
 }
 
 func readMarkup(markup []byte, format format, pageURL *url.URL) Document {
-	buf := textBuffers.Get().(*[]byte)
-	p := page{body: textWriter{buf: (*buf)[:0]}}
+	p := pages.Get().(*page)
 	defer func() {
-		*buf = p.body.buf
-		textBuffers.Put(buf)
+		p.out.Reset()
+		clear(p.boxes[:cap(p.boxes)])
+		*p = page{out: p.out, stack: p.stack[:0], boxes: p.boxes[:0]}
+		pages.Put(p)
 	}()
 	p.read(markup, format)
 	return p.document(markup, pageURL)
@@ -52,54 +62,30 @@ func (p *page) read(markup []byte, format format) {
 	for tokens.next() {
 		p.take(tokens)
 	}
-}
-
-func (p *page) document(markup []byte, pageURL *url.URL) Document {
-	title, body := p.title, p.body.buf
-	if title == "" {
-		title = p.shareTitle
-	}
-	if isPlaceholder(body) {
-		body = nil
-		if len(p.noscript.buf) > maxWallText {
-			body = p.noscript.buf // some forums put the whole page there
-		}
-	}
-	base := pageURL
-	if u, err := urlpolicy.Resolve(pageURL, unescapeAttribute(p.base)); err == nil && len(p.base) <= MaxURL {
-		base = u
-	}
-
-	wall := noWall
-	if len(body) <= maxWallText {
-		wall = wallIn(title, string(body), string(p.noscript.buf), markup)
-	}
-	doc := wall.document()
-	if wall == noWall {
-		doc = compose(title, body)
-		doc.ImageCandidates = p.images.candidates(title, base, pageURL)
-	}
-	if wall != botWall && len(body) <= maxRefreshText && p.refresh != nil && !measurement().Match(body) {
-		doc.Refresh = refreshTarget(unescapeAttribute(p.refresh), base)
-	}
-	return doc
+	p.closeFrom(p.floor)
 }
 
 func (p *page) take(t *tokenizer) {
 	switch {
-	case t.kind != textToken && t.tag == atom.Template:
+	case t.kind != textToken && t.tag == atom.Template && (p.templates > 0 || t.kind == startTag && !isShadowRoot(t)):
 		p.templates = nest(p.templates, t)
 	case p.templates > 0:
 	case t.kind == textToken:
 		p.text(t)
 	case t.kind == startTag:
-		p.layOut(t)
-		p.open(t)
+		p.start(t)
+		p.note(t)
 		p.images.open(t)
 	default:
-		p.layOut(t)
+		p.layOutDrawing(t)
+		p.end(t)
 		p.images.close(t)
 	}
+}
+
+// isShadowRoot recognises a template that a browser draws at once, without a script.
+func isShadowRoot(t *tokenizer) bool {
+	return len(t.attr("shadowrootmode")) > 0 || len(t.attr("shadowroot")) > 0
 }
 
 // nest returns how many elements of one kind are open after a start or end tag of theirs.
@@ -113,115 +99,147 @@ func nest(open int, t *tokenizer) int {
 	return open + 1
 }
 
-func (p *page) writer() *textWriter {
-	if p.inNoscript {
-		return &p.noscript
-	}
-	return &p.body
-}
-
 func (p *page) text(t *tokenizer) {
 	p.inNote = p.inNote && t.foreign > 0
 	switch {
 	case p.inNote:
 	case p.preformatted > 0:
-		p.writer().writeLines(unescapeText(t.text))
+		p.out.WriteLines(unescapeText(t.text))
 	default:
-		p.writer().write(unescapeText(t.text))
+		p.writeInline(unescapeText(t.text))
 	}
 }
 
-// layOut separates the text before a tag from the text after it, as the tag's element does on screen.
-func (p *page) layOut(t *tokenizer) {
-	w := p.writer()
-	switch t.tag {
-	case atom.Td, atom.Th:
-		if p.inCell = t.kind == startTag; p.inCell {
-			w.separate(cellGap)
-		}
-	case atom.Tr, atom.Table, atom.Caption:
-		p.inCell = false
-		w.separate(rowGap)
-	case atom.Br:
-		if p.inCell {
-			w.separate(spaceGap)
-		} else {
-			w.separate(lineGap)
-		}
-	case atom.Pre, atom.Listing:
-		p.preformatted = nest(p.preformatted, t)
-		w.separate(lineGap)
-	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Center, atom.Dd, atom.Details, atom.Dialog,
-		atom.Dir, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form,
-		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hgroup, atom.Hr, atom.Legend, atom.Li,
-		atom.Main, atom.Menu, atom.Nav, atom.Ol, atom.Optgroup, atom.Option, atom.P, atom.Plaintext, atom.Search,
-		atom.Section, atom.Summary, atom.Ul, atom.Xmp:
-		w.separate(lineGap)
-	case atom.Button, atom.Select, atom.Textarea, atom.Rt:
-		w.separate(spaceGap) // boxes of their own: the buttons 38 and 40 do not read 3840
+func (p *page) breakLine() {
+	p.breaks++
+	p.out.Separate(layout.Line)
+}
+
+// start opens an element, and separates its text from the text before it as a browser does on screen.
+func (p *page) start(t *tokenizer) {
+	p.layOutDrawing(t)
+	is := p.describe(t)
+	p.closeImplied(t.tag, is)
+	if is&tablePart != 0 {
+		is = p.fitToTable(t.tag, is)
+	}
+	e := element{id: t.id, traits: is, seam: p.seam, start: p.out.Here(), boxes: len(p.boxes)}
+	switch {
+	case e.is(block):
+		p.breakLine()
+	case e.is(control | hidden | spoken):
+		p.out.Separate(layout.Space)
+	case e.is(struck | lowered), e.is(box) && (e.is(void) || t.foreign > 0):
+		p.seam |= apart
+	case e.is(box):
+		p.seam |= boxOpened
 	default:
-		if t.foreign > 0 {
-			p.layOutDrawing(t)
-		}
+		p.seam |= anyTag
+	}
+	if e.is(void) || t.empty || len(p.stack) >= maxDepth || len(p.stack) >= maxInlineDepth && !e.is(block) {
+		return
+	}
+	e.breaks = p.breaks
+	p.stack = append(p.stack, e)
+	p.enter(&p.stack[len(p.stack)-1], t)
+}
+
+func (p *page) enter(e *element, t *tokenizer) {
+	switch {
+	case e.is(grid | tablePart):
+		p.enterTable(e, t)
+	case t.tag == atom.Dt || t.tag == atom.Dd:
+		p.define(t.tag)
+		p.breaks++
+	}
+	if e.is(heading) {
+		e.level = headingLevel(t)
+	}
+	if e.is(content) || e.level == 1 {
+		p.asides.subject = p.out.Len() + 1
+	}
+	if e.is(preformatted) {
+		p.preformatted++
+	}
+}
+
+func headingLevel(t *tokenizer) int {
+	if n, _, ok := leadingNumber(t.attr("aria-level")); ok {
+		return int(min(max(n, 1), 6))
+	}
+	if isHeadingTag(t.id) {
+		return int(t.name[1] - '0')
+	}
+	return 2
+}
+
+// leave closes the innermost open element.
+func (p *page) leave(e *element) {
+	depth := len(p.stack) - 1
+	if e.is(struck | raised | hidden | spoken) {
+		p.leaveInline(e)
+	}
+	if e.is(preformatted) {
+		p.preformatted--
+	}
+	if e.is(block | control | box) {
+		p.closeBox(e)
+	}
+	if e.is(heading) {
+		p.leaveHeading(e, depth)
+	}
+	if e.is(aside) || p.asides.section.open {
+		p.asides.leave(p.out.Since(e.start.Len), e.is(aside), depth)
+	}
+	switch {
+	case e.is(block):
+		p.breakLine()
+	case e.is(control):
+		p.out.Separate(layout.Space)
+	case e.is(box):
+		p.seam |= boxClosed
+	}
+	if e.is(grid | tablePart) {
+		p.leaveTable(e)
+	}
+}
+
+// leaveHeading records a heading, unless it was left open over much of the page.
+func (p *page) leaveHeading(e *element, depth int) {
+	const longest = 1000
+	if span := p.out.Since(e.start.Len); span.End-span.Start <= longest {
+		p.out.Heading(span.Start, e.level)
+		p.asides.heading(p.out.Bytes(), span, e.level, depth)
 	}
 }
 
 func (p *page) layOutDrawing(t *tokenizer) {
 	switch {
+	case t.foreign == 0:
 	case t.tag == atom.Desc, hasPrefixFold(t.name, "metadata"), hasPrefixFold(t.name, "annotation"):
 		p.inNote = t.kind == startTag && !t.empty
 	case hasPrefixFold(t.name, "text"), t.attr("x") != nil:
-		p.writer().separate(spaceGap) // each label stands apart
+		p.out.Separate(layout.Space) // each label stands apart
 	}
 }
 
-func (p *page) open(t *tokenizer) {
+// note takes what an element holds or says besides its children.
+func (p *page) note(t *tokenizer) {
 	switch t.tag {
-	case atom.Title:
-		if p.title == "" && t.foreign == 0 {
-			p.title = cleanTitle(unescapeText(t.text))
-		}
-	case atom.Meta:
-		p.meta(t)
-	case atom.Base:
-		if p.base == nil {
-			p.base = t.attr("href")
-		}
+	case atom.Title, atom.Meta, atom.Base, atom.Html:
+		p.head.note(t)
 	case atom.Noscript:
 		if !p.inNoscript {
 			p.readNoscript(t.text)
 		}
 	case atom.Textarea:
 		// One that holds markup is a script's template, and a hidden one is its data: neither is something to read.
-		if text := unescapeText(t.text); !bytes.Contains(text, []byte("</")) && !isHidden(t) {
-			p.writer().writeLines(text)
+		if text := unescapeText(t.text); !bytes.Contains(text, []byte("</")) && !t.has("hidden") && styleTraits(t.attr("style"))&hidden == 0 {
+			p.out.WriteLines(text)
+			p.out.Separate(layout.Space)
 		}
 	case atom.Xmp, atom.Plaintext:
-		p.writer().writeLines(t.text)
-	}
-}
-
-// isHidden reports whether an element's own attributes hide it.
-func isHidden(t *tokenizer) bool {
-	style := bytes.ToLower(bytes.ReplaceAll(t.attr("style"), []byte(" "), nil))
-	return bytes.Contains(style, []byte("display:none")) ||
-		slices.ContainsFunc(t.attrs, func(a attribute) bool { return string(a.name) == "hidden" })
-}
-
-// readNoscript reads an element's content apart, so that what is left open in there ends with it.
-func (p *page) readNoscript(markup []byte) {
-	outside := p.context
-	p.inNoscript = true
-	p.noscript.separate(lineGap)
-	p.read(markup, formatHTML)
-	p.context = outside
-}
-
-func (p *page) meta(t *tokenizer) {
-	switch {
-	case p.refresh == nil && equalFold(t.attr("http-equiv"), "refresh"):
-		p.refresh = t.attr("content")
-	case p.shareTitle == "" && equalFold(t.attr("property"), "og:title"):
-		p.shareTitle = cleanTitle([]byte(unescapeAttribute(t.attr("content"))))
+		p.out.WriteLines(t.text)
+		p.breakLine()
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/refleet/internal/read/layout"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -24,12 +26,13 @@ type Source struct {
 	URL *url.URL
 }
 
-// Document is what a page says. Its strings are valid UTF-8, without control characters but for the text's newlines.
+// Document is what a page says. Its strings are valid UTF-8, without control characters but for the text's newlines and tabs.
 type Document struct {
 	// Reason is empty when there is Text. A page with the reason no_text keeps its Title and ImageCandidates.
 	Reason          evidence.Reason
 	Title           string
 	Text            string
+	Shape           shape.Shape
 	ImageCandidates []string
 	// Refresh is where a page with next to no text sends its reader, or "". It is absolute if it can be fetched.
 	Refresh string
@@ -62,26 +65,25 @@ func Read(src Source) Document {
 
 // FromText makes a document of text that is already laid out in lines.
 func FromText(title string, text []byte) Document {
-	var body textWriter
-	body.writeLines(text)
-	return compose(cleanTitle([]byte(title)), body.buf)
+	var body layout.Builder
+	body.WriteLines(text)
+	return FromLayout(title, &body)
 }
 
-// compose puts the title before the body.
-func compose(title string, body []byte) Document {
-	switch {
-	case len(body) == 0:
+// FromLayout makes a document of what a reader has built, with the title before it.
+func FromLayout(title string, body *layout.Builder) Document {
+	title = cleanTitle([]byte(title))
+	if body.Len() == 0 {
 		return Document{Reason: evidence.ReasonNoText, Title: title}
-	case title == "":
-		return Document{Text: string(body)}
 	}
-	return Document{Title: title, Text: title + "\n" + string(body)}
+	built := body.Page(title)
+	return Document{Title: title, Text: built.Text, Shape: built.Shape}
 }
 
 func cleanTitle(raw []byte) string {
-	var w textWriter
-	w.write(raw)
-	title := w.buf
+	var line layout.Builder
+	line.Write(raw)
+	title := line.Bytes()
 	end := 0
 	for n := 0; n < MaxTitle && end < len(title); n++ {
 		_, size := utf8.DecodeRune(title[end:])

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/tdewolff/parse/v2"
 	lex "github.com/tdewolff/parse/v2/html"
@@ -35,6 +36,8 @@ type tokenizer struct {
 	// name begins with the tag's name, and tag is its atom: 0 for a name that HTML does not have.
 	name []byte
 	tag  atom.Atom
+	// id tells tags apart: it is the atom, or else a hash of the name with customID set.
+	id uint32
 	// empty marks a start tag that closed itself, where that counts.
 	empty bool
 	attrs []attribute
@@ -59,10 +62,12 @@ func (t *tokenizer) next() bool {
 			}
 			return true
 		case lex.StartTagToken:
-			t.kind, t.name, t.tag = startTag, data[1:], tagNamed(data[1:])
+			t.kind = startTag
+			t.setName(data[1:])
 			return t.finishStartTag()
 		case lex.EndTagToken:
-			t.kind, t.name, t.tag, t.attrs = endTag, data[2:], tagNamed(data[2:]), t.attrs[:0]
+			t.kind, t.attrs = endTag, t.attrs[:0]
+			t.setName(data[2:])
 			if t.foreign > 0 && (t.tag == atom.Svg || t.tag == atom.Math) {
 				t.foreign--
 			}
@@ -189,6 +194,10 @@ func (t *tokenizer) attr(name string) []byte {
 	return nil
 }
 
+func (t *tokenizer) has(name string) bool {
+	return slices.ContainsFunc(t.attrs, func(a attribute) bool { return string(a.name) == name })
+}
+
 func (a attribute) unquoted() []byte {
 	value := a.value
 	if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
@@ -197,12 +206,21 @@ func (a attribute) unquoted() []byte {
 	return bytes.TrimSpace(value)
 }
 
-func tagNamed(name []byte) atom.Atom {
+// customID is a bit that no atom has.
+const customID = 1 << 31
+
+func (t *tokenizer) setName(name []byte) {
 	end := 0
 	for !endsName(name[end:]) {
 		end++
 	}
-	return atom.Lookup(name[:end])
+	t.name, t.tag = name, atom.Lookup(name[:end])
+	if t.id = uint32(t.tag); t.tag == 0 {
+		for _, c := range name[:end] {
+			t.id = t.id*31 + uint32(c|0x20)
+		}
+		t.id |= customID
+	}
 }
 
 func endsName(rest []byte) bool {
@@ -214,3 +232,5 @@ func equalFold(b []byte, s string) bool { return len(b) == len(s) && bytes.Equal
 func hasPrefixFold(b []byte, prefix string) bool {
 	return len(b) >= len(prefix) && equalFold(b[:len(prefix)], prefix)
 }
+
+func isASCIISpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }

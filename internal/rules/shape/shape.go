@@ -4,21 +4,30 @@ package shape
 
 // Page is a page's saved text with its shape. A snippet, and a page that was stored without a shape, has the zero Shape.
 type Page struct {
-	// Text has a tab between the cells of a row, empty ones too, and a newline after each row and block.
+	// Text has a newline after each row and block, and before each cell as many tabs in its row as its column's number.
+	// A cell may hold several lines, so only the Shape says for sure where it ends.
 	Text  string
 	Shape Shape
 }
 
-// Shape describes one text. Each list is in the order in which its entries start.
+// Shape describes one text. Each list of spans is in the order in which its entries start.
 type Shape struct {
 	// Language is the tag that the page declares, such as "de-AT".
 	Language string
 	Headings []Heading
 	Tables   []Table
 	Marks    []Mark
+	// Links are the most useful of the page's links, the best first. They are no part of its text.
+	Links []Link
 }
 
-// Span is a range of bytes in the text.
+// Link is an address that a page offers, with the words that it stands under.
+type Link struct {
+	URL  string `json:"url"`
+	Text string `json:"text"`
+}
+
+// Span is a range of bytes in the text. It neither begins nor ends with white space.
 type Span struct {
 	Start, End int
 }
@@ -29,11 +38,12 @@ type Heading struct {
 	Level int
 }
 
-// Table is a grid. One that stands in another's cell follows it in the list.
+// Table is a grid: a table, a definition list, or boxes that repeat in rows. One that stands in another's cell follows it
+// in the list. A table that only arranges a page is not listed.
 type Table struct {
 	Span
 	Caption Span
-	// Cells are in reading order. An empty one has an empty Span, at its place in the text.
+	// Cells are in reading order. An empty one has an empty Span, at its place in the text. A row with no text has none.
 	Cells []Cell
 }
 
@@ -46,7 +56,7 @@ type Cell struct {
 	Header bool
 }
 
-// Mark sets a span apart from plain prose.
+// Mark sets a span apart from plain prose. Marks of one kind never overlap; those of different kinds may.
 type Mark struct {
 	Span
 	Kind MarkKind
@@ -59,10 +69,13 @@ type MarkKind string
 const (
 	// Struck text is crossed out, and proves nothing.
 	Struck MarkKind = "struck"
-	// Raised text stands above the line, as a footnote's number does.
+	// Raised text stands above the line, as a footnote's number does. It is no part of the number or unit before it,
+	// and where it could be taken for that it begins with a caret: "172^1 mm".
 	Raised MarkKind = "raised"
 	// Declared text is what the page states of its own product in JSON-LD or microdata, a "label: value" to a line.
+	// Its labels are the page's own or else English, and a bare number in it has a decimal point in every language.
 	Declared MarkKind = "declared"
-	// Aside text is not about the page's own product: menus, footers, and lists of other products.
+	// Aside text is not about the page's own product: menus, footers, reviews and lists of other products.
+	// It is known by signs that can mislead, so it is a reason to prefer other text, and none to refuse a quote.
 	Aside MarkKind = "aside"
 )
