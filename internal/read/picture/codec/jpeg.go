@@ -2,24 +2,15 @@ package codec
 
 import (
 	"bytes"
-	"encoding/binary"
+	"context"
 	"image"
 	"image/color"
 	"io"
-	"iter"
 	"strings"
 
 	"github.com/kovidgoyal/imaging/jpeg"
-)
 
-const (
-	markerBaseline    = 0xc0
-	markerExtended    = 0xc1
-	markerProgressive = 0xc2
-	markerStartOfScan = 0xda
-	markerEXIF        = 0xe1
-	markerICC         = 0xe2
-	endOfImage        = "\xff\xd9"
+	"example.com/refleet/internal/read/picture/pixels"
 )
 
 func openJPEG(data []byte) (*File, error) {
@@ -39,10 +30,14 @@ func openJPEG(data []byte) (*File, error) {
 	// The decoder pads the picture to whole blocks.
 	const widestBlock = 32
 	file.fixedBytes = int64(file.Size.X+file.Size.Y) * widestBlock * mostBytesPerPixel
-	for marker, body := range jpegSegments(data) {
-		switch marker {
+	var frame []byte
+	for part := range jpegParts(data) {
+		if part.marker == markerStartOfScan {
+			break
+		}
+		switch body := part.body; part.marker {
 		case markerBaseline, markerExtended, markerProgressive:
-			file.bytesPerPixel = jpegPlaneBytes(body, marker == markerProgressive) + copyBytes
+			frame, file.bytesPerPixel = body, jpegPlaneBytes(body, part.marker == markerProgressive)+copyBytes
 		case markerEXIF:
 			if bytes.HasPrefix(body, []byte(exifPrefix)) && file.Orientation.Upright() {
 				file.Orientation = exifOrientation(body)
@@ -52,6 +47,14 @@ func openJPEG(data []byte) (*File, error) {
 			if part, ok := bytes.CutPrefix(body, []byte("ICC_PROFILE\x00")); ok && len(part) > 2 {
 				file.profile = append(file.profile, part[2:]...)
 			}
+		}
+	}
+	if miscounted(data, frame, file.Size.X) {
+		const greyBytes = 6
+		file.bytesPerPixel, file.fixedBytes = file.bytesPerPixel+greyBytes, file.fixedBytes+3*int64(len(data))
+		file.decode = func(ctx context.Context, _ int) (pixels.Source, error) {
+			img, err := decodeInTwo(ctx, data, frame[frameLuma])
+			return pixels.Source{Image: img}, err
 		}
 	}
 	return file, nil
@@ -78,22 +81,4 @@ func jpegPlaneBytes(frame []byte, progressive bool) int64 {
 		halves *= 5
 	}
 	return (halves + 1) / 2
-}
-
-// jpegSegments yields the marker and body of each segment before the first scan, skipping stray bytes as decoders do.
-func jpegSegments(data []byte) iter.Seq2[byte, []byte] {
-	return func(yield func(byte, []byte) bool) {
-		for len(data) >= 4 {
-			marker := data[1]
-			if standsAlone := marker == 0 || marker == 0xff || marker >= 0xd0 && marker <= 0xd8; data[0] != 0xff || standsAlone {
-				data = data[1:]
-				continue
-			}
-			end := 2 + int(binary.BigEndian.Uint16(data[2:]))
-			if marker == markerStartOfScan || end < 4 || end > len(data) || !yield(marker, data[4:end]) {
-				return
-			}
-			data = data[end:]
-		}
-	}
 }
