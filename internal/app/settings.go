@@ -17,6 +17,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/read/picture"
+	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -34,6 +35,8 @@ type Settings struct {
 	SearchesPerSecond float64
 	DailyLimit        *int
 	DNSServers        []netip.AddrPort
+	Proxy             *fetch.Proxy
+	ObeyRobots        bool
 	Converter         string
 	Token             string
 	// Roots is the PEM of more roots to trust. Go itself reads SSL_CERT_FILE on some systems only.
@@ -101,6 +104,10 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	note("WEB_SEARCH_DAILY_LIMIT", err)
 	s.DNSServers, err = parseServers(get("REFLEET_DNS_SERVERS"))
 	note("REFLEET_DNS_SERVERS", err)
+	s.Proxy, err = fetch.ParseProxy(get("REFLEET_PROXY"))
+	note("REFLEET_PROXY", err)
+	s.ObeyRobots, err = parseSwitch(get("REFLEET_ROBOTS"), "ignore", "obey")
+	note("REFLEET_ROBOTS", err)
 	s.Roots, err = readRoots(getenv("SSL_CERT_FILE"))
 	note("SSL_CERT_FILE", err)
 	if s.LogLevel, err = zerolog.ParseLevel(get("REFLEET_LOG_LEVEL")); err != nil {
@@ -128,6 +135,14 @@ func readRoots(path string) ([]byte, error) {
 		}
 	}
 	return nil, fmt.Errorf("%s holds no PEM certificate", path)
+}
+
+// parseSwitch reports whether text is the other word, and not the usual one or empty.
+func parseSwitch(text, usual, other string) (bool, error) {
+	if text != "" && !strings.EqualFold(text, usual) && !strings.EqualFold(text, other) {
+		return false, fmt.Errorf("%q is neither %s nor %s", text, usual, other)
+	}
+	return strings.EqualFold(text, other), nil
 }
 
 func parseRate(text string) (float64, error) {

@@ -22,7 +22,7 @@ func TestEveryBadSettingIsNamedAndNoSecretIs(t *testing.T) {
 		"AWS_ACCESS_KEY_ID": "", "AWS_SECRET_ACCESS_KEY": "", "WEB_SEARCH_PROVIDER": "oracle", "WEB_SEARCH_ENDPOINT": "nowhere",
 		"WEB_SEARCH_QPS": "0", "WEB_SEARCH_DAILY_LIMIT": "-1", "REFLEET_ALLOW_NETWORKS": "10.0.0.0/8,intranet",
 		"REFLEET_DNS_SERVERS": "dns.example", "ABELIEN_REFERENCE_IMAGE_CONVERTER": "magick", "REFLEET_LOG_LEVEL": "loud",
-		"SSL_CERT_FILE": "settings_test.go",
+		"SSL_CERT_FILE": "settings_test.go", "REFLEET_PROXY": "socks5://me:hunter2@proxy", "REFLEET_ROBOTS": "yes",
 	}
 	_, err := app.Load(env.Get, true)
 	require.Equal(t, evidence.CodeConfig, evidence.CodeOf(err))
@@ -45,9 +45,12 @@ func TestSettingsAreReadAsPeopleTypeThem(t *testing.T) {
 	settings, err := app.Load(testkit.Env{
 		"WEB_SEARCH_QPS": " 0.5\r", "WEB_SEARCH_DAILY_LIMIT": "0", "REFLEET_ALLOW_NETWORKS": "10.1.2.3/8, fd00::/8,",
 		"REFLEET_DNS_SERVERS": "192.0.2.1, 192.0.2.2:5353,2001:db8::1,[2001:db8::2]:54",
+		"REFLEET_PROXY":       "proxy.example:3128 ", "REFLEET_ROBOTS": "Obey",
 	}.Get, false)
 	require.NoError(t, err)
 	assert.True(t, settings.Embedded())
+	assert.True(t, settings.ObeyRobots)
+	assert.Equal(t, "proxy.example:3128", settings.Proxy.String())
 	assert.InDelta(t, 0.5, settings.SearchesPerSecond, 0)
 	assert.Equal(t, new(0), settings.DailyLimit)
 	assert.Equal(t, []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8"), netip.MustParsePrefix("fd00::/8")}, settings.Client.AllowNetworks)

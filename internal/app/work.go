@@ -49,7 +49,9 @@ func (a *App) StartEmbeddedWorker(ctx context.Context, log zerolog.Logger) error
 
 func (a *App) workerConfig() (worker.Config, error) {
 	s := a.Settings
-	reading := fetch.Config{Policy: urlpolicy.Policy{Allow: s.Client.AllowNetworks}, DNSServers: s.DNSServers}
+	reading := fetch.Config{
+		Policy: urlpolicy.Policy{Allow: s.Client.AllowNetworks}, DNSServers: s.DNSServers, Proxy: s.Proxy, ObeyRobots: s.ObeyRobots,
+	}
 	isDemo := a.config.Embedded != nil && a.config.Embedded.Demo
 	if s.Roots != nil {
 		roots, err := x509.SystemCertPool()

@@ -47,7 +47,7 @@ func visit(t testing.TB) visitor {
 
 func (v visitor) page(t testing.TB, url string) fetch.Page {
 	t.Helper()
-	page, err := v.reader.Page(t.Context(), url)
+	page, err := v.reader.Page(t.Context(), fetch.Request{URL: url})
 	require.NoError(t, err)
 	return page
 }
@@ -143,7 +143,7 @@ func TestPagesReadAsTheStudyNeeds(t *testing.T) {
 			}
 			assert.Contains(t, page.Text, "made-up")
 			require.Len(t, page.ImageCandidates, 1)
-			download, err := v.reader.Image(t.Context(), page.ImageCandidates[0], page.FinalURL)
+			download, err := v.reader.Image(t.Context(), fetch.Request{URL: page.ImageCandidates[0]}, page.FinalURL)
 			require.NoError(t, err)
 			require.Empty(t, download.Reason)
 			picture, format, err := image.Decode(bytes.NewReader(download.Body))
@@ -226,7 +226,7 @@ func BenchmarkDemo(b *testing.B) {
 		Request()
 		for _, listed := range index {
 			for _, url := range v.page(b, listed.URL).ImageCandidates {
-				_, err := v.reader.Image(b.Context(), url, listed.URL)
+				_, err := v.reader.Image(b.Context(), fetch.Request{URL: url}, listed.URL)
 				require.NoError(b, err)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/version"
+	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -25,7 +26,7 @@ func (w *Worker) readImage(s *step) error {
 	var url string
 	var saved picture.Picture
 	for _, url = range read.Page.ImageCandidates {
-		if saved, err = w.picture(w.reads, url, cmp.Or(evidence.OrZero(read.Page.FinalURL), read.Page.URL)); err != nil {
+		if saved, err = w.picture(w.reads, fetch.Request{URL: url, Locale: s.plan.Locale}, cmp.Or(evidence.OrZero(read.Page.FinalURL), read.Page.URL)); err != nil {
 			return err
 		}
 		if saved.Reason == "" {
@@ -47,8 +48,8 @@ func (w *Worker) readImage(s *step) error {
 	return w.finish(s, planner.Read{Image: image, Measuring: version.Measuring})
 }
 
-func (w *Worker) picture(ctx context.Context, url, pageURL string) (picture.Picture, error) {
-	download, err := w.Reader.Image(ctx, url, pageURL)
+func (w *Worker) picture(ctx context.Context, request fetch.Request, pageURL string) (picture.Picture, error) {
+	download, err := w.Reader.Image(ctx, request, pageURL)
 	if err != nil || download.Reason != "" {
 		return picture.Picture{Reason: download.Reason}, err
 	}

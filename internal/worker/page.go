@@ -8,12 +8,13 @@ import (
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/tasks/evidence"
 )
 
 func (w *Worker) readPage(s *step) error {
 	url, _ := s.plan.URL(s.Step)
-	fetched, err := w.Reader.Page(w.reads, url)
+	fetched, err := w.Reader.Page(w.reads, fetch.Request{URL: url, Locale: s.plan.Locale})
 	if err != nil {
 		return err
 	}

@@ -53,6 +53,7 @@ const (
 	ReasonUnknownEncoding Reason = "unknown_encoding"
 	ReasonNoText          Reason = "no_text"
 	ReasonChallenge       Reason = "challenge"
+	ReasonRobots          Reason = "robots"
 )
 
 // Reasons that only images have.

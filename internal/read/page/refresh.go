@@ -1,11 +1,13 @@
 package page
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 	"strings"
 
 	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/tasks/evidence"
 )
 
 const (
@@ -14,6 +16,16 @@ const (
 	// maxRefreshDelay is in seconds. A later refresh renews a page or ends a session; it does not forward the reader.
 	maxRefreshDelay = 30
 )
+
+// WithRefresh applies a Refresh header to the page at pageURL. It counts where a meta refresh would, and before one.
+func (d Document) WithRefresh(header string, pageURL *url.URL) Document {
+	body := strings.TrimPrefix(d.Text, d.Title)
+	isWall := d.Reason == evidence.ReasonChallenge && !d.ScriptNotice
+	if header != "" && !isWall && len(body) <= maxRefreshText && !measurement().MatchString(body) {
+		d.Refresh = cmp.Or(refreshTarget(header, pageURL), d.Refresh)
+	}
+	return d
+}
 
 // refreshTarget returns where the content of a meta refresh, such as `0; url='/next'`, leads.
 func refreshTarget(content string, base *url.URL) string {

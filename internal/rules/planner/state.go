@@ -25,11 +25,13 @@ type Outline struct {
 	Counts    []int `json:"counts"`
 	MaxPages  int   `json:"max_pages"`
 	MaxImages int   `json:"max_images"`
+	// Locale decides which language pages are asked for in.
+	Locale evidence.Locale `json:"locale,omitzero"`
 }
 
 // OutlineOf returns the request's outline.
 func OutlineOf(request *document.Request) Outline {
-	outline := Outline{MaxPages: request.Plan.MaxPages, MaxImages: request.Plan.MaxImages}
+	outline := Outline{MaxPages: request.Plan.MaxPages, MaxImages: request.Plan.MaxImages, Locale: request.Locale}
 	for _, link := range request.Links {
 		outline.Links = append(outline.Links, urlpolicy.Key(link))
 	}

@@ -45,6 +45,7 @@ var labels = [...][3]string{
 	{"unknown_encoding", "its encoding is unknown", "编码未知"},
 	{"no_text", "it has no text", "没有正文"},
 	{"challenge", "a bot wall is in the way", "遇到人机验证"},
+	{"robots", "the site's robots.txt does not allow it", "网站的 robots.txt 不允许读取"},
 	{"not_image", "it is not an image", "不是图片"},
 	{"needs_converter", "it needs a converter", "需要转换程序"},
 	{"too_small", "it is too small", "尺寸过小"},

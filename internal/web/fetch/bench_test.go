@@ -33,7 +33,7 @@ func BenchmarkPage(b *testing.B) {
 	b.ResetTimer()
 	b.RunParallel(func(pb *testing.PB) {
 		for pb.Next() {
-			if page, err := w.Page(b.Context(), urls[int(next.Add(1))%len(urls)]); err != nil || page.Reason != "" {
+			if page, err := w.Page(b.Context(), Request{URL: urls[int(next.Add(1))%len(urls)]}); err != nil || page.Reason != "" {
 				b.Error(page.Reason, err)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/refleet/internal/read/page"
+	"example.com/refleet/internal/read/picture/codec"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/tasks/evidence"
 )
@@ -19,26 +20,31 @@ const acceptImage = "image/jpeg,image/png,image/*;q=0.8,*/*;q=0.5"
 type Download struct {
 	// Reason is empty when there is a Body. Whether that is an image is for its bytes to say.
 	Reason evidence.Reason
-	Body   []byte
+	// Cause is as for a [Page].
+	Cause string
+	Body  []byte
 }
 
 // Image downloads one image candidate of the page at pageURL. Results and errors are as for [Reader.Page].
-func (r *Reader) Image(ctx context.Context, url, pageURL string) (Download, error) {
-	v := r.newVisit(acceptImage, wantsImage)
+func (r *Reader) Image(ctx context.Context, request Request, pageURL string) (Download, error) {
+	v := r.newVisit(acceptImage, request.Locale, wantsImage)
 	v.left = imageTime
 	if referrer, err := urlpolicy.Resolve(nil, pageURL); err == nil {
 		v.header.Set("Referer", "https://"+referrer.Host+"/")
 	}
 	for retried := false; ; {
-		body, status, err := v.attemptImage(ctx, url)
+		body, status, err := v.attemptImage(ctx, request.URL)
 		switch {
 		case status == http.StatusForbidden && v.header.Get("Referer") != "":
 			v.header.Del("Referer") // some CDNs demand one, and others refuse any
 		case worthRetrying(err) && !retried:
 			retried = true
 		default:
-			reason, err := settle(ctx, err)
-			return Download{Reason: reason, Body: body}, err
+			reason, ours := settle(ctx, err)
+			if ours != nil {
+				return Download{}, ours
+			}
+			return Download{Reason: reason, Cause: causeOf(err), Body: body}, nil
 		}
 	}
 }
@@ -47,12 +53,19 @@ func wantsImage(resp *http.Response) bool {
 	if !isSuccess(resp.StatusCode) {
 		return wantsPage(resp) // it may be a wall
 	}
-	return mayBeImage(resp.Header) && resp.ContentLength <= maxWire
+	mediaType := mediaTypeOf(resp.Header)
+	return !strings.HasPrefix(mediaType, "video/") && !strings.HasPrefix(mediaType, "audio/") && resp.ContentLength <= maxWire
 }
 
-func mayBeImage(header http.Header) bool {
-	mediaType, _ := page.ParseContentType(header.Get("Content-Type"))
+func labelledAsImage(header http.Header) bool {
+	mediaType := mediaTypeOf(header)
 	return strings.HasPrefix(mediaType, "image/") || page.IsBinaryStream(mediaType)
+}
+
+// isRaster recognises the pictures whose wrong label browsers forgive. SVG is not one: a page may begin like it.
+func isRaster(data []byte) bool {
+	format := codec.Sniff(data)
+	return format != nil && format.MediaType != "image/svg+xml"
 }
 
 func (v *visit) attemptImage(ctx context.Context, url string) (body []byte, status int, err error) {
@@ -67,15 +80,16 @@ func (v *visit) attemptImage(ctx context.Context, url string) (body []byte, stat
 	switch {
 	case isChallenge(found.header), !isSuccess(found.status):
 		err = v.refusal(ctx, found)
-	case !mayBeImage(found.header):
-		err = errNotImage
-	case found.body == nil:
+	case found.body == nil && labelledAsImage(found.header):
 		err = errTooLarge
+	case found.body == nil:
+		err = errNotImage
 	default:
 		err = v.reader.pageSlots.withBody(ctx, found.body, func(data []byte, err error) error {
-			if err == nil && len(data) == 0 {
+			switch {
+			case len(data) == 0 && err == nil, len(data) > 0 && !labelledAsImage(found.header) && !isRaster(data):
 				return errNotImage
-			} else if err == nil {
+			case err == nil:
 				body = bytes.Clone(data)
 			}
 			return err

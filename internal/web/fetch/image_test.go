@@ -15,8 +15,9 @@ const cdn = "https://cdn.example.com"
 
 func (w *web) image(t *testing.T, url string) Download {
 	t.Helper()
-	download, err := w.Image(t.Context(), url, shop+"/private/path?session=1")
+	download, err := w.Image(t.Context(), Request{URL: url}, shop+"/private/path?session=1")
 	require.NoError(t, err)
+	download.Cause = ""
 	return download
 }
 

@@ -18,6 +18,8 @@ const acceptPage = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/p
 type Page struct {
 	// Reason is empty when the page was read, and only then is there Text.
 	Reason evidence.Reason
+	// Cause is what else is known of a failure, for the log. It may name private addresses.
+	Cause string
 	// FinalURL is where the redirects led, if a server answered there.
 	FinalURL string
 	Title    string
@@ -28,18 +30,19 @@ type Page struct {
 	ImageCandidates []string
 }
 
-// Page reads the page at url. A failed read is a result with a Reason. The error is only for the end of ctx or a fault
+// Page reads a page. A failed read is a result with a Reason. The error is only for the end of ctx or a fault
 // on this side, and must never be recorded as the page's failure.
-func (r *Reader) Page(ctx context.Context, url string) (Page, error) {
-	v := r.newVisit(acceptPage, wantsPage)
+func (r *Reader) Page(ctx context.Context, request Request) (Page, error) {
+	v := r.newVisit(acceptPage, request.Locale, wantsPage)
 	v.header.Set("Upgrade-Insecure-Requests", "1")
-	result, err := v.attemptPage(ctx, url)
+	result, err := v.attemptPage(ctx, request.URL)
 	if worthRetrying(err) {
-		result, err = v.attemptPage(ctx, url)
+		result, err = v.attemptPage(ctx, request.URL)
 	}
 	if errors.Is(err, errSlowPDF) {
-		err = errTimeout
+		err = errTimeout.because(err)
 	}
+	result.Cause = causeOf(err)
 	if result.Reason, err = settle(ctx, err); err != nil {
 		return Page{}, err
 	}
@@ -47,8 +50,7 @@ func (r *Reader) Page(ctx context.Context, url string) (Page, error) {
 }
 
 func wantsPage(resp *http.Response) bool {
-	mediaType, _ := page.ParseContentType(resp.Header.Get("Content-Type"))
-	return page.MayBeReadable(mediaType) && !isChallenge(resp.Header)
+	return page.MayBeReadable(mediaTypeOf(resp.Header)) && !isChallenge(resp.Header)
 }
 
 func (v *visit) attemptPage(ctx context.Context, url string) (Page, error) {
@@ -89,8 +91,8 @@ func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err 
 			return err
 		}
 		result.RawSHA256 = digest(data)
-		if isPDF = page.IsPDF(found.header.Get("Content-Type"), data); !isPDF {
-			doc = v.extract(found, data)
+		if isPDF = page.IsPDF(contentType(found.header), data); !isPDF {
+			doc = v.extract(found, data).WithRefresh(found.header.Get("Refresh"), v.url)
 		}
 		return nil
 	})
@@ -105,7 +107,7 @@ func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err 
 }
 
 func (v *visit) extract(found reply, data []byte) page.Document {
-	return page.Read(page.Source{Body: data, ContentType: found.header.Get("Content-Type"), URL: v.url})
+	return page.Read(page.Source{Body: data, ContentType: contentType(found.header), URL: v.url})
 }
 
 // refusal says whether an error status is a wall, or just that. An application's page for what it does not have may
@@ -115,14 +117,14 @@ func (v *visit) refusal(ctx context.Context, found reply) error {
 		return errChallenge
 	}
 	if found.body == nil {
-		return errStatus
+		return statusFailure(found.status)
 	}
 	isMissing := found.status == http.StatusNotFound || found.status == http.StatusGone
 	return v.reader.pageSlots.withBody(ctx, found.body, func(data []byte, _ error) error {
 		if doc := v.extract(found, data); doc.Reason == evidence.ReasonChallenge && (!doc.ScriptNotice || !isMissing) {
 			return errChallenge
 		}
-		return errStatus
+		return statusFailure(found.status)
 	})
 }
 

@@ -159,10 +159,10 @@ func TestAShutdownIsNoFailureOfThePage(t *testing.T) {
 		cancel()
 		stall(rw, req, []byte(specPage))
 	})
-	page, err := w.Page(ctx, shop)
+	page, err := w.Page(ctx, Request{URL: shop})
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Zero(t, page)
-	download, err := w.Image(ctx, shop, shop)
+	download, err := w.Image(ctx, Request{URL: shop}, shop)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Zero(t, download)
 }
@@ -173,6 +173,6 @@ func TestRunningOutOfSocketsIsNoFailureOfThePage(t *testing.T) {
 	w.config.Dial = func(context.Context, netip.AddrPort) (net.Conn, error) {
 		return nil, &net.OpError{Op: "dial", Err: os.NewSyscallError("socket", syscall.EMFILE)}
 	}
-	_, err := w.Page(t.Context(), shop)
+	_, err := w.Page(t.Context(), Request{URL: shop})
 	assert.True(t, errors.Is(err, syscall.EMFILE), err)
 }

@@ -50,7 +50,7 @@ func TestPDFs(t *testing.T) {
 
 		fault := errors.New("a fault of the engine")
 		w.pdf = slowEngine{err: fault}
-		_, err := w.Page(t.Context(), shop+"/sheet")
+		_, err := w.Page(t.Context(), Request{URL: shop + "/sheet"})
 		assert.ErrorIs(t, err, fault)
 	})
 }

@@ -8,7 +8,6 @@ package fetch
 import (
 	"context"
 	"crypto/x509"
-	"errors"
 	"net"
 	"net/http"
 	"net/netip"
@@ -23,10 +22,11 @@ import (
 const (
 	// maxBody is the most bytes of a page or an image, after decompression.
 	maxBody = 8 << 20
-	// maxRedirects counts meta refreshes too.
+	// maxRedirects counts refreshes too.
 	maxRedirects = 5
-	// maxURL is the most bytes in a URL that is fetched.
-	maxURL = 8 << 10
+	// maxURL is the most bytes in a URL that is fetched. It holds any link that a request may have: 8,192 characters,
+	// each of which may be escaped as twelve.
+	maxURL = 96 << 10
 	// maxHeaderBytes is the most that a response's headers may take.
 	maxHeaderBytes = 256 << 10
 )
@@ -49,10 +49,21 @@ type Config struct {
 	DNSServers []netip.AddrPort
 	// Resolver, if set, overrides DNSServers.
 	Resolver Resolver
-	// Dial, if set, opens the TCP connections. It is given only addresses that Policy allows.
+	// Proxy, if set, carries every connection. There is no falling back to a direct one.
+	Proxy *Proxy
+	// Dial, if set, opens the TCP connections where there is no Proxy. It is given only addresses that Policy allows.
 	Dial func(ctx context.Context, addr netip.AddrPort) (net.Conn, error)
 	// RootCAs, if set, are trusted in place of the system's roots.
 	RootCAs *x509.CertPool
+	// ObeyRobots refuses what a site's robots.txt disallows.
+	ObeyRobots bool
+}
+
+// Request says what to read, and for whom.
+type Request struct {
+	URL string
+	// Locale decides which language is asked for.
+	Locale evidence.Locale
 }
 
 // pdfEngine is what a Reader needs of [pdf.Engine].
@@ -66,6 +77,8 @@ type pdfEngine interface {
 type Reader struct {
 	config    Config
 	transport *http.Transport
+	robots    *memo[siteRules]
+	issuers   *memo[[]*x509.Certificate]
 	pdf       pdfEngine
 	// PDFs are slow, so they wait apart from the pages.
 	pageSlots, pdfSlots slots
@@ -76,11 +89,17 @@ func New(config Config) *Reader {
 	if config.Resolver == nil {
 		config.Resolver = NewResolver(config.DNSServers)
 	}
-	if config.Dial == nil {
+	if config.Proxy != nil {
+		config.Dial = func(ctx context.Context, addr netip.AddrPort) (net.Conn, error) {
+			return config.Proxy.tunnel(ctx, addr, config.RootCAs)
+		}
+	} else if config.Dial == nil {
 		config.Dial = dialTCP
 	}
 	r := &Reader{
 		config:    config,
+		robots:    newMemo[siteRules](robotsBudget),
+		issuers:   newMemo[[]*x509.Certificate](issuerBudget),
 		pdf:       pdf.NewEngine(),
 		pageSlots: make(slots, runtime.GOMAXPROCS(0)),
 		pdfSlots:  make(slots, 1),
@@ -93,37 +112,4 @@ func New(config Config) *Reader {
 func (r *Reader) Close() {
 	r.transport.CloseIdleConnections()
 	r.pdf.Close()
-}
-
-// failure is an error that is the web's doing, and so a result.
-type failure evidence.Reason
-
-func (f failure) Error() string { return string(f) }
-
-const (
-	errTimeout   = failure(evidence.ReasonTimeout)
-	errTooLarge  = failure(evidence.ReasonTooLarge)
-	errBlocked   = failure(evidence.ReasonBlockedAddress)
-	errDNS       = failure(evidence.ReasonDNS)
-	errTLS       = failure(evidence.ReasonTLS)
-	errTransport = failure(evidence.ReasonTransport)
-	errRedirect  = failure(evidence.ReasonRedirect)
-	errStatus    = failure(evidence.ReasonHTTPStatus)
-	errChallenge = failure(evidence.ReasonChallenge)
-	errType      = failure(evidence.ReasonUnsupportedType)
-	errNotImage  = failure(evidence.ReasonNotImage)
-)
-
-// worthRetrying recognises a time-out or a broken connection.
-func worthRetrying(err error) bool { return errors.Is(err, errTimeout) || errors.Is(err, errTransport) }
-
-// settle tells a result from an error. Whatever goes wrong once the caller's context has ended is not the web's doing.
-func settle(ctx context.Context, err error) (evidence.Reason, error) {
-	if err != nil && ctx.Err() != nil {
-		return "", ctx.Err()
-	}
-	if f, ok := errors.AsType[failure](err); ok {
-		return evidence.Reason(f), nil
-	}
-	return "", err
 }

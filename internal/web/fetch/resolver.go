@@ -3,9 +3,11 @@ package fetch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/netip"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -49,10 +51,28 @@ func (c resolverChain) LookupNetIP(ctx context.Context, network, host string) ([
 	return c[len(c)-1].LookupNetIP(ctx, network, host)
 }
 
+// tryAddresses is the guard, through which every connection is made. It gives try each checked address of host in turn,
+// until one answers.
+func tryAddresses[T any](ctx context.Context, r *Reader, host, port string, try func(netip.AddrPort) (T, error)) (answer T, err error) {
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil {
+		return answer, errBlocked.because(err)
+	}
+	addrs, err := r.checkedAddresses(ctx, host)
+	for _, addr := range addrs {
+		if answer, err = try(netip.AddrPortFrom(addr, uint16(number))); ReasonOf(err) == "" || ctx.Err() != nil {
+			break
+		}
+	}
+	return answer, err
+}
+
 // checkedAddresses resolves host afresh, and returns those of its addresses that the policy allows.
 func (r *Reader) checkedAddresses(ctx context.Context, host string) ([]netip.Addr, error) {
 	addrs, err := r.lookUp(ctx, host)
-	if err != nil || len(addrs) == 0 {
+	if err != nil {
+		return nil, errDNS.because(err)
+	} else if len(addrs) == 0 {
 		return nil, errDNS
 	}
 	var v4, v6 []netip.Addr
@@ -66,7 +86,7 @@ func (r *Reader) checkedAddresses(ctx context.Context, host string) ([]netip.Add
 		}
 	}
 	if len(v4)+len(v6) == 0 {
-		return nil, errBlocked
+		return nil, fmt.Errorf("%w: %s has only %v", errBlocked, host, addrs)
 	}
 	// The families take turns, so that one without a route cannot use up the attempt.
 	checked := make([]netip.Addr, 0, len(v4)+len(v6))

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -155,4 +156,34 @@ func TestABombIsCutOffWhileItArrives(t *testing.T) {
 		assert.Equal(t, digest(make([]byte, maxBody)), page.PartialSHA256)
 		assert.Equal(t, firstInspection, time.Since(start))
 	})
+}
+
+func TestADeadHTTP2ConnectionIsGoneByTheSecondAttempt(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		listener := &pipes{conns: make(chan net.Conn)}
+		var links []*losing
+		w := newWebOn(t, listener, func(context.Context) (net.Conn, error) {
+			near, far := net.Pipe()
+			listener.conns <- far
+			links = append(links, &losing{Conn: near})
+			return links[len(links)-1], nil
+		}, "h2")
+		require.Equal(t, specText, w.page(t, shop+"/spec").Text)
+		links[0].dead.Store(true)
+		assert.Equal(t, specText, w.page(t, shop+"/spec").Text)
+	})
+}
+
+// losing is a connection that, once dead, loses what is written to it.
+type losing struct {
+	net.Conn
+	dead atomic.Bool
+}
+
+func (c *losing) Write(p []byte) (int, error) {
+	if c.dead.Load() {
+		return len(p), nil
+	}
+	return c.Conn.Write(p)
 }

@@ -6,16 +6,14 @@ import (
 	"crypto/tls"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/netip"
-	"net/url"
-	"strconv"
 	"strings"
-	"syscall"
 	"time"
+
+	"example.com/refleet/internal/rules/urlpolicy"
 )
 
 const (
@@ -26,18 +24,22 @@ const (
 
 // route is a host's name with one of its checked addresses.
 type route struct {
-	host string
-	addr netip.AddrPort
+	host      string
+	addr      netip.AddrPort
+	onlyHTTP1 bool
 }
 
 type routeKey struct{}
 
-// newTransport speaks HTTP/1.1, where a stalled response can hold up no other, and through no proxy.
+// newTransport speaks HTTP/2 to a server that offers it, and heeds no proxy variable.
 func newTransport(connect func(context.Context, route) (net.Conn, error)) *http.Transport {
 	return &http.Transport{
 		DialTLSContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			return connect(ctx, ctx.Value(routeKey{}).(route))
 		},
+		ForceAttemptHTTP2: true,
+		// All reads of a site share an HTTP/2 connection, so one that has died must be gone before they try again.
+		HTTP2:                  &http.HTTP2Config{SendPingTimeout: headerTime / 2, PingTimeout: headerTime/2 - tick},
 		DisableCompression:     true,
 		MaxIdleConns:           maxIdleConnections,
 		MaxIdleConnsPerHost:    maxIdlePerAddress,
@@ -46,34 +48,71 @@ func newTransport(connect func(context.Context, route) (net.Conn, error)) *http.
 	}
 }
 
-// get asks each checked address of u's host in turn, until one answers. The response lives as long as ctx.
-func (r *Reader) get(ctx context.Context, u *url.URL, header http.Header) (*http.Response, error) {
-	port, err := strconv.ParseUint(cmp.Or(u.Port(), "443"), 10, 16)
-	if err != nil {
-		return nil, fmt.Errorf("the URL was not checked: %w", err)
+// RoundTrip makes one request for a client that follows redirects and keeps cookies itself, such as a browser. The
+// guard, the proxy, robots.txt and the limit on headers apply as to any read. A body must come with GetBody.
+// [ReasonOf] tells the web's failures from faults on this side.
+func (r *Reader) RoundTrip(req *http.Request) (*http.Response, error) {
+	checked := req.WithContext(req.Context())
+	var err error
+	if checked.URL, err = urlpolicy.Resolve(nil, req.URL.String()); err != nil {
+		return nil, errBlocked.because(err)
 	}
-	addrs, err := r.checkedAddresses(ctx, u.Hostname())
-	for _, addr := range addrs {
-		var resp *http.Response
-		resp, err = r.getFrom(ctx, route{u.Hostname(), netip.AddrPortFrom(addr, uint16(port))}, u, header)
-		if err == nil || ctx.Err() != nil {
-			return resp, err
-		}
+	if err := r.permit(req.Context(), checked.URL); err != nil {
+		return nil, err
 	}
-	return nil, err
+	return r.send(checked)
 }
 
-func (r *Reader) getFrom(ctx context.Context, via route, u *url.URL, header http.Header) (*http.Response, error) {
-	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, routeKey{}, via))
-	clock := startCountdown(headerTime, cancel)
+// send asks each checked address of the request's host in turn, until one answers. The response lives as long as the
+// request's context.
+func (r *Reader) send(req *http.Request) (*http.Response, error) {
+	host := req.URL.Hostname()
+	return tryAddresses(req.Context(), r, host, cmp.Or(req.URL.Port(), "443"), func(addr netip.AddrPort) (*http.Response, error) {
+		return r.sendTo(route{host: host, addr: addr}, req)
+	})
+}
 
-	// The transport pools connections by the URL's host. With the address in that, it can only reuse a connection
-	// that was made for this name to this address.
-	pooled := *u
-	pooled.Host = hex.EncodeToString(via.addr.Addr().AsSlice()) + "." + strings.Map(colonToDash, u.Host)
-	req := &http.Request{Method: http.MethodGet, URL: &pooled, Host: u.Host, Header: header}
-	resp, err := r.transport.RoundTrip(req.WithContext(ctx))
-	clock.stop()
+// sendTo asks once more in HTTP/1.1 if HTTP/2 breaks. Some servers offer it and do not speak it, or not for every path.
+func (r *Reader) sendTo(via route, req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(req.Context())
+	defer startCountdown(headerTime, cancel).stop()
+
+	overHTTP2 := false
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+		if conn, ok := info.Conn.(*tls.Conn); ok { // the download of an issuer is traced too
+			overHTTP2 = conn.ConnectionState().NegotiatedProtocol == "h2"
+		}
+	}}
+	resp, err := r.exchange(httptrace.WithClientTrace(ctx, trace), via, req)
+	if !overHTTP2 || !errors.Is(err, errTransport) {
+		return resp, err
+	}
+	via.onlyHTTP1 = true
+	if resp, oldErr := r.exchange(ctx, via, req); oldErr == nil {
+		if resp.StatusCode != http.StatusUpgradeRequired && resp.StatusCode != http.StatusHTTPVersionNotSupported {
+			return resp, nil
+		}
+		_ = resp.Body.Close()
+	}
+	return nil, networkFailure(ctx, err)
+}
+
+func (r *Reader) exchange(ctx context.Context, via route, req *http.Request) (resp *http.Response, err error) {
+	// The transport pools connections by the URL's host. With the route in that, it can only reuse a connection that
+	// was made for this name to this address.
+	pooled := *req.URL
+	pooled.Host = hex.EncodeToString(via.addr.Addr().AsSlice()) + "." + strings.Map(colonToDash, req.URL.Host)
+	if via.onlyHTTP1 {
+		pooled.Host = "http1." + pooled.Host
+	}
+	routed := req.WithContext(context.WithValue(ctx, routeKey{}, via))
+	routed.URL, routed.Host = &pooled, req.URL.Host
+	if req.GetBody != nil {
+		if routed.Body, err = req.GetBody(); err != nil {
+			return nil, err
+		}
+	}
+	resp, err = r.transport.RoundTrip(routed)
 	if err == nil && ctx.Err() != nil {
 		_ = resp.Body.Close()
 		err = ctx.Err()
@@ -81,6 +120,7 @@ func (r *Reader) getFrom(ctx context.Context, via route, u *url.URL, header http
 	if err != nil {
 		return nil, networkFailure(ctx, err)
 	}
+	resp.Request = req
 	return resp, nil
 }
 
@@ -91,60 +131,6 @@ func colonToDash(r rune) rune {
 	return r
 }
 
-// connect outlives the request that began it, so that a later one can use the connection. Hence its own limit.
-func (r *Reader) connect(ctx context.Context, via route) (net.Conn, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer startCountdown(headerTime, cancel).stop()
-
-	raw, err := r.config.Dial(ctx, via.addr)
-	if err != nil {
-		return nil, networkFailure(ctx, err)
-	}
-	conn := tls.Client(raw, &tls.Config{
-		ServerName:    via.host,
-		RootCAs:       r.config.RootCAs,
-		NextProtos:    []string{"http/1.1"},
-		Renegotiation: tls.RenegotiateOnceAsClient,
-	})
-	if err := conn.HandshakeContext(ctx); err != nil {
-		_ = raw.Close()
-		if ctx.Err() != nil || isBrokenConnection(err) {
-			return nil, networkFailure(ctx, err)
-		}
-		return nil, errTLS
-	}
-	return conn, nil
-}
-
 func dialTCP(ctx context.Context, addr netip.AddrPort) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "tcp", addr.String())
-}
-
-// isBrokenConnection tells the socket's errors from TLS alerts, which come as a [net.OpError] too.
-func isBrokenConnection(err error) bool {
-	if opErr, ok := errors.AsType[*net.OpError](err); ok {
-		return opErr.Op == "read" || opErr.Op == "write"
-	}
-	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.ErrClosedPipe)
-}
-
-// networkFailure names what went wrong in a network call under ctx. That this machine has run out of sockets or memory
-// is no failure of the page, and stays an error.
-func networkFailure(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if f, ok := errors.AsType[failure](err); ok {
-		return f
-	}
-	for _, exhausted := range []error{syscall.EMFILE, syscall.ENFILE, syscall.ENOBUFS, syscall.ENOMEM} {
-		if errors.Is(err, exhausted) {
-			return err
-		}
-	}
-	if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
-		return errTimeout
-	}
-	return errTransport
 }

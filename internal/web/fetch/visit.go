@@ -4,17 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"time"
 
-	"golang.org/x/net/publicsuffix"
-
 	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/tasks/evidence"
 )
-
-// userAgent has the form in which sites expect a well-behaved robot to name itself.
-const userAgent = "Mozilla/5.0 (compatible; Refleet/1.0; product research)"
 
 // visit is one read of a page or an image, through its redirects and retries. Its cookies end with it.
 type visit struct {
@@ -22,7 +17,9 @@ type visit struct {
 	header http.Header
 	// wants says whether a response's body is worth downloading.
 	wants   func(*http.Response) bool
-	cookies *cookiejar.Jar
+	cookies cookies
+	// forRobots marks the read of a robots.txt, which needs no permission.
+	forRobots bool
 
 	url       *url.URL
 	redirects int
@@ -30,16 +27,16 @@ type visit struct {
 	left time.Duration
 }
 
-func (r *Reader) newVisit(accept string, wants func(*http.Response) bool) *visit {
+func (r *Reader) newVisit(accept string, locale evidence.Locale, wants func(*http.Response) bool) *visit {
 	return &visit{reader: r, wants: wants, header: http.Header{
-		"User-Agent":      {userAgent},
+		"User-Agent":      {UserAgent},
 		"Accept":          {accept},
-		"Accept-Language": {"zh-CN,zh;q=0.9,en;q=0.8,*;q=0.5"},
+		"Accept-Language": {AcceptLanguage(locale)},
 		"Accept-Encoding": {"gzip, deflate, br"},
 	}}
 }
 
-// reply is a response that is not a redirect. Its body must be released.
+// reply is a response. Its body must be released.
 type reply struct {
 	status int
 	header http.Header
@@ -48,13 +45,6 @@ type reply struct {
 }
 
 func isSuccess(status int) bool { return status >= 200 && status < 300 }
-
-// isChallenge reads the headers by which firewalls own up to a challenge.
-func isChallenge(header http.Header) bool {
-	action := header.Get("X-Amzn-Waf-Action")
-	return header.Get("Cf-Mitigated") == "challenge" || header.Get("X-Vercel-Mitigated") == "challenge" ||
-		action == "challenge" || action == "captcha"
-}
 
 // begin points the visit at its first URL. One that is not public HTTPS by its spelling is refused like a private address.
 func (v *visit) begin(rawURL string) error {
@@ -78,6 +68,24 @@ func (v *visit) redirect(location string) error {
 
 // load follows redirects from the visit's URL, and downloads what it finds there.
 func (v *visit) load(ctx context.Context) (reply, error) {
+	for {
+		if !v.forRobots {
+			if err := v.reader.permit(ctx, v.url); err != nil {
+				return reply{}, err
+			}
+		}
+		found, err := v.ask(ctx)
+		if err != nil || !isRedirect(found.status, found.header) {
+			return found, err
+		}
+		if err := v.redirect(found.header.Get("Location")); err != nil {
+			return reply{}, err
+		}
+	}
+}
+
+// ask makes one request, on the visit's time.
+func (v *visit) ask(ctx context.Context) (reply, error) {
 	if v.left <= 0 {
 		return reply{}, errTimeout
 	}
@@ -86,54 +94,28 @@ func (v *visit) load(ctx context.Context) (reply, error) {
 	clock := startCountdown(v.left, cancel)
 	defer func() { v.left = clock.stop() }()
 
-	for {
-		resp, err := v.reader.get(ctx, v.url, v.headerWithCookies())
-		if err != nil {
-			if errors.Is(context.Cause(ctx), errTimeout) {
-				err = errTimeout
-			}
-			return reply{}, err
+	req := &http.Request{Method: http.MethodGet, URL: v.url, Header: v.header.Clone()}
+	v.cookies.addTo(req.Header, v.url)
+	resp, err := v.reader.send(req.WithContext(ctx))
+	if err != nil {
+		if errors.Is(context.Cause(ctx), errTimeout) {
+			err = errTimeout
 		}
-		v.keepCookies(resp)
-		if !isRedirect(resp) {
-			found := reply{status: resp.StatusCode, header: resp.Header}
-			if v.wants(resp) {
-				found.body = v.reader.download(ctx, cancel, resp)
-			}
-			_ = resp.Body.Close()
-			return found, nil
-		}
-		_ = resp.Body.Close()
-		if err := v.redirect(resp.Header.Get("Location")); err != nil {
-			return reply{}, err
-		}
+		return reply{}, err
 	}
+	defer resp.Body.Close()
+	v.cookies.keep(v.url, resp.Header)
+	found := reply{status: resp.StatusCode, header: resp.Header}
+	if !isRedirect(found.status, found.header) && v.wants(resp) {
+		found.body = v.reader.download(ctx, cancel, resp)
+	}
+	return found, nil
 }
 
-func isRedirect(resp *http.Response) bool {
-	switch resp.StatusCode {
+func isRedirect(status int, header http.Header) bool {
+	switch status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return !isChallenge(resp.Header)
+		return !isChallenge(header)
 	}
 	return false
-}
-
-func (v *visit) keepCookies(resp *http.Response) {
-	if len(resp.Header["Set-Cookie"]) == 0 {
-		return
-	}
-	if v.cookies == nil {
-		v.cookies, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	}
-	v.cookies.SetCookies(v.url, resp.Cookies())
-}
-
-func (v *visit) headerWithCookies() http.Header {
-	req := http.Request{Header: v.header.Clone()}
-	if v.cookies != nil {
-		for _, cookie := range v.cookies.Cookies(v.url) {
-			req.AddCookie(cookie)
-		}
-	}
-	return req.Header
 }

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"crypto/tls"
 	"crypto/x509"
 	"io"
 	"log"
@@ -32,7 +33,8 @@ var publicAddr = netip.MustParseAddr("11.0.0.1")
 // web is a made-up web. Its names have made-up addresses, and every connection goes to its own loopback server.
 type web struct {
 	*Reader
-	mux *http.ServeMux
+	mux    *http.ServeMux
+	server *httptest.Server
 
 	mu sync.Mutex
 	// answers holds a name's addresses for each lookup in turn; the last stay. Other names have publicAddr.
@@ -44,23 +46,19 @@ type web struct {
 	requests         []*http.Request
 }
 
-func newWeb(tb testing.TB) *web {
+// newWeb speaks HTTP/1.1, unless other protocols are named.
+func newWeb(tb testing.TB, protocols ...string) *web {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(tb, err)
 	return newWebOn(tb, listener, func(ctx context.Context) (net.Conn, error) {
 		return dialTCP(ctx, netip.MustParseAddrPort(listener.Addr().String()))
-	})
+	}, protocols...)
 }
 
-func newWebOn(tb testing.TB, listener net.Listener, dial func(context.Context) (net.Conn, error)) *web {
+func newWebOn(tb testing.TB, listener net.Listener, dial func(context.Context) (net.Conn, error), protocols ...string) *web {
 	w := &web{mux: http.NewServeMux(), answers: map[string][][]netip.Addr{}}
 	server := &httptest.Server{Listener: listener, Config: &http.Server{ErrorLog: log.New(io.Discard, "", 0)}}
-	server.Config.Handler = http.HandlerFunc(func(rw http.ResponseWriter, req *http.Request) {
-		w.mu.Lock()
-		w.requests = append(w.requests, req)
-		w.mu.Unlock()
-		w.mux.ServeHTTP(rw, req)
-	})
+	w.server, server.Config.Handler, server.TLS = server, w, &tls.Config{NextProtos: protocols}
 	server.StartTLS()
 	roots := x509.NewCertPool()
 	roots.AddCert(server.Certificate())
@@ -84,6 +82,13 @@ func newWebOn(tb testing.TB, listener net.Listener, dial func(context.Context) (
 	})
 	w.serve("/spec", "text/html; charset=utf-8", []byte(specPage))
 	return w
+}
+
+func (w *web) ServeHTTP(rw http.ResponseWriter, req *http.Request) {
+	w.mu.Lock()
+	w.requests = append(w.requests, req)
+	w.mu.Unlock()
+	w.mux.ServeHTTP(rw, req)
 }
 
 func (w *web) LookupNetIP(_ context.Context, _, host string) ([]netip.Addr, error) {
@@ -138,8 +143,9 @@ func stall(rw http.ResponseWriter, req *http.Request, beginning []byte) {
 
 func (w *web) page(t *testing.T, url string) Page {
 	t.Helper()
-	page, err := w.Page(t.Context(), url)
+	page, err := w.Page(t.Context(), Request{URL: url})
 	require.NoError(t, err)
+	page.Cause = ""
 	return page
 }
 
@@ -152,6 +158,16 @@ func (w *web) sent(header string) []string {
 		values = append(values, req.Header.Get(header))
 	}
 	return values
+}
+
+func (w *web) paths() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var paths []string
+	for _, req := range w.requests {
+		paths = append(paths, req.URL.Path)
+	}
+	return paths
 }
 
 func (w *web) requestCount() int { return len(w.sent("")) }
