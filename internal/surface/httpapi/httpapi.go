@@ -16,6 +16,7 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/semaphore"
 
+	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/internal/surface/report"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -23,6 +24,8 @@ import (
 
 // QueuesPath is where Config.Queues is mounted.
 const QueuesPath = "/queues/"
+
+const apiPrefix = "/v1/"
 
 const (
 	headerTimeout = 10 * time.Second
@@ -67,33 +70,36 @@ func newAPI(config Config) *api {
 type route struct {
 	method, path string
 	handle       func(http.ResponseWriter, *http.Request) error
+	// takes names the query's parameters. Under apiPrefix any other is refused.
+	takes []string
 }
 
 func (a *api) probes() []route {
-	return []route{{http.MethodGet, "/healthz", a.health}, {http.MethodGet, "/readyz", a.readiness}}
+	return []route{{http.MethodGet, "/healthz", a.health, nil}, {http.MethodGet, "/readyz", a.readiness, nil}}
 }
 
 func (a *api) routes() []route {
+	waits := []string{"wait"}
 	return []route{
-		{http.MethodPost, "/v1/research", a.research},
-		{http.MethodPost, "/v1/finalize", a.finalize},
-		{http.MethodPost, "/v1/images", a.image},
-		{http.MethodGet, "/v1/evidence/{id}", a.evidence},
-		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", a.text},
-		{http.MethodGet, "/v1/evidence/{id}/verify", a.verify},
-		{http.MethodGet, "/v1/blobs/{ref}", a.blob},
-		{http.MethodGet, "/v1/jobs", a.list},
-		{http.MethodGet, "/v1/jobs/{id}", a.job},
-		{http.MethodGet, "/v1/jobs/{id}/events", a.events},
-		{http.MethodGet, "/v1/jobs/{id}/checkpoint", a.checkpoint},
-		{http.MethodGet, "/v1/jobs/{id}/report", a.report},
-		{http.MethodGet, "/v1/jobs/{id}/retry-cost", a.retryCost},
-		{http.MethodPost, "/v1/jobs/{id}/resume", a.resume},
-		{http.MethodPost, "/v1/jobs/{id}/retry", a.retry},
-		{http.MethodPost, "/v1/jobs/{id}/cancel", a.cancel},
-		{http.MethodGet, "/v1/usage", a.usage},
-		{http.MethodGet, "/openapi.json", a.openAPI},
-		{http.MethodGet, "/metrics", a.metrics},
+		{http.MethodPost, "/v1/research", a.research, waits},
+		{http.MethodPost, "/v1/finalize", a.finalize, nil},
+		{http.MethodPost, "/v1/images", a.image, nil},
+		{http.MethodGet, "/v1/evidence/{id}", a.evidence, waits},
+		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", a.text, []string{"find"}},
+		{http.MethodGet, "/v1/evidence/{id}/verify", a.verify, nil},
+		{http.MethodGet, "/v1/blobs/{ref}", a.blob, nil},
+		{http.MethodGet, "/v1/jobs", a.list, query.FilterNames()},
+		{http.MethodGet, "/v1/jobs/{id}", a.job, nil},
+		{http.MethodGet, "/v1/jobs/{id}/events", a.events, nil},
+		{http.MethodGet, "/v1/jobs/{id}/checkpoint", a.checkpoint, nil},
+		{http.MethodGet, "/v1/jobs/{id}/report", a.report, nil},
+		{http.MethodGet, "/v1/jobs/{id}/retry-cost", a.retryCost, nil},
+		{http.MethodPost, "/v1/jobs/{id}/resume", a.resume, waits},
+		{http.MethodPost, "/v1/jobs/{id}/retry", a.retry, waits},
+		{http.MethodPost, "/v1/jobs/{id}/cancel", a.cancel, nil},
+		{http.MethodGet, "/v1/usage", a.usage, []string{"since", "until"}},
+		{http.MethodGet, "/openapi.json", a.openAPI, nil},
+		{http.MethodGet, "/metrics", a.metrics, nil},
 	}
 }
 
@@ -138,6 +144,9 @@ func (a *api) serve(guard func(*http.Request) error, route route) http.Handler {
 		err := guard(r)
 		if err == nil {
 			err = allow(w, r, route.method)
+		}
+		if err == nil && strings.HasPrefix(route.path, apiPrefix) {
+			err = query.Check(r, route.takes)
 		}
 		if err == nil {
 			err = route.handle(w, r)

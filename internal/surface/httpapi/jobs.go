@@ -4,17 +4,15 @@ import (
 	"context"
 	"net/http"
 
+	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
 
 func (a *api) list(w http.ResponseWriter, r *http.Request) error {
-	q := queryOf(r)
-	filter := evidence.JobFilter{
-		State: evidence.JobState(q.Get("state")), Scope: q.Get("scope"), Since: q.time("since", client.ParseSince),
-		Degraded: q.flag("degraded"), Limit: q.count("limit"), Cursor: q.Get("cursor"),
-	}
-	if err := q.err(); err != nil {
+	q := query.Of(r)
+	filter := q.Filter()
+	if err := q.Err(); err != nil {
 		return err
 	}
 	return reply[evidence.JobList](w)(a.Client.List(r.Context(), filter))
@@ -46,9 +44,9 @@ func (a *api) cancel(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) usage(w http.ResponseWriter, r *http.Request) error {
-	q := queryOf(r)
-	since, until := q.time("since", client.ParseSince), q.time("until", client.ParseUntil)
-	if err := q.err(); err != nil {
+	q := query.Of(r)
+	since, until := q.Time("since", client.ParseSince), q.Time("until", client.ParseUntil)
+	if err := q.Err(); err != nil {
 		return err
 	}
 	return reply[evidence.Usage](w)(a.Client.Usage(r.Context(), since, until))

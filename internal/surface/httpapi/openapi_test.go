@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,7 +27,9 @@ import (
 
 type (
 	specParameter struct {
+		Ref    string `json:"$ref"`
 		Name   string `json:"name"`
+		In     string `json:"in"`
 		Schema struct {
 			Default any `json:"default"`
 			Maximum int `json:"maximum"`
@@ -131,15 +134,25 @@ func conform(tb testing.TB, r *http.Request, got response) {
 	}
 }
 
-func TestOpenAPIHasExactlyTheRoutes(t *testing.T) {
+func TestOpenAPIHasExactlyTheRoutesAndTheirParameters(t *testing.T) {
 	t.Parallel()
 	var served, documented []string
 	for _, route := range append(new(api).routes(), new(api).probes()...) {
-		served = append(served, route.method+" "+route.path)
+		served = append(served, fmt.Sprint(route.method, " ", route.path, slices.Sorted(slices.Values(route.takes))))
 	}
 	for path, methods := range spec(t).Paths {
-		for method := range methods {
-			documented = append(documented, strings.ToUpper(method)+" "+path)
+		for method, operation := range methods {
+			var takes []string
+			for _, parameter := range operation.Parameters {
+				if parameter.Ref != "" {
+					parameter = spec(t).Components.Parameters[strings.TrimPrefix(parameter.Ref, "#/components/parameters/")]
+				}
+				if parameter.In == "query" {
+					takes = append(takes, parameter.Name)
+				}
+			}
+			slices.Sort(takes)
+			documented = append(documented, fmt.Sprint(strings.ToUpper(method), " ", path, takes))
 		}
 	}
 	assert.ElementsMatch(t, served, documented)

@@ -6,8 +6,15 @@ import (
 	"time"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
+)
+
+// How long a request waits for its evidence.
+const (
+	defaultWait = 30 * time.Second
+	maxWait     = 10 * time.Minute
 )
 
 func (a *api) research(w http.ResponseWriter, r *http.Request) error {
@@ -30,9 +37,9 @@ func (a *api) retry(w http.ResponseWriter, r *http.Request) error {
 
 // start submits a job, and answers with its evidence if that comes within the wait.
 func (a *api) start(w http.ResponseWriter, r *http.Request, submit func(context.Context) (*client.Ticket, error)) error {
-	q := queryOf(r)
-	wait := q.wait(defaultWait)
-	if err := q.err(); err != nil {
+	q := query.Of(r)
+	wait := q.Duration("wait", defaultWait, maxWait)
+	if err := q.Err(); err != nil {
 		return err
 	}
 	// A client that hangs up must not leave its request stored and not queued.
@@ -55,9 +62,9 @@ func (a *api) start(w http.ResponseWriter, r *http.Request, submit func(context.
 
 // evidence reads by id, and starts no work.
 func (a *api) evidence(w http.ResponseWriter, r *http.Request) error {
-	q := queryOf(r)
-	wait := q.wait(0)
-	if err := q.err(); err != nil {
+	q := query.Of(r)
+	wait := q.Duration("wait", 0, maxWait)
+	if err := q.Err(); err != nil {
 		return err
 	}
 	// Stored evidence needs no Redis.

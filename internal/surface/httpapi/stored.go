@@ -19,10 +19,7 @@ type foundPassages struct {
 }
 
 func (a *api) text(w http.ResponseWriter, r *http.Request) error {
-	id, page, q := r.PathValue("id"), r.PathValue("page"), queryOf(r)
-	if err := q.err(); err != nil {
-		return err
-	}
+	id, page, q := r.PathValue("id"), r.PathValue("page"), r.URL.Query()
 	if q.Has("find") {
 		passages, err := a.Client.Find(r.Context(), id, page, q.Get("find"))
 		return reply[foundPassages](w)(foundPassages{passages}, err)
