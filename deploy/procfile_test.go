@@ -81,6 +81,19 @@ func TestTheProcfileRunsAFleetThatKeepsItsWork(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), settings.Mode())
 
+	// The worker that is reading a page is killed, and the other reads it again.
+	page := f.web.Hold(fakeweb.ProductPath("taken over", 1))
+	workers := matches(t, `worker \d is process (\d+)`, runner.Stdout.String())
+	require.Len(t, workers, 2)
+	succeed(t, nil, "", "bash", "-c", "kill -STOP "+workers[1])
+	f.research(t, "taken over", "--no-wait")
+	testkit.Await(t, page.Arrived, "the page")
+	succeed(t, nil, "", "bash", "-c", "kill -KILL "+workers[0]+"; kill -CONT "+workers[1])
+	page.Release()
+	f.assertCollects(t, "taken over")
+	assert.Contains(t, runner.Stdout.String(), "was killed. The other takes over")
+	assert.Equal(t, 2, f.web.Reads()[fakeweb.ProductPath("taken over", 1)])
+
 	// Ctrl-C with a search in flight, whose reply comes only after goreman has lost patience and killed.
 	slow := f.web.Hold("slow")
 	f.research(t, "slow", "--no-wait")
@@ -94,5 +107,5 @@ func TestTheProcfileRunsAFleetThatKeepsItsWork(t *testing.T) {
 	f.up(t)
 	f.assertCollects(t, "slow")
 	f.assertCollects(t, "quick")
-	assert.Equal(t, map[string]int{"quick": 1, "slow": 1}, f.web.Searches())
+	assert.Equal(t, map[string]int{"quick": 1, "slow": 1, "taken over": 1}, f.web.Searches())
 }
