@@ -7,6 +7,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/tasks/evidence"
 )
@@ -41,9 +42,9 @@ func (s *server) viewImage(ctx context.Context, call *mcp.CallToolRequest) (*mcp
 		return nil, noImage(doc, given.ItemID)
 	}
 	item := doc.Items[at]
-	picture, err := s.Client.Blob(ctx, item.Image.BlobRef)
+	shown, err := s.Client.Blob(ctx, item.Image.BlobRef)
 	if err == nil && item.Kind == evidence.KindUserInput {
-		picture, err = s.shrink(ctx, picture)
+		shown, err = s.shrink(ctx, shown)
 	}
 	if err != nil {
 		return nil, err
@@ -54,7 +55,7 @@ func (s *server) viewImage(ctx context.Context, call *mcp.CallToolRequest) (*mcp
 	}
 	// A client that prefers structured content would show that in place of the picture.
 	result.StructuredContent = nil
-	result.Content = append(result.Content, &mcp.ImageContent{Data: picture, MIMEType: item.Image.MediaType})
+	result.Content = append(result.Content, &mcp.ImageContent{Data: picture.WithoutMetadata(shown), MIMEType: item.Image.MediaType})
 	return result, nil
 }
 

@@ -3,13 +3,16 @@ package fakeweb
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -82,3 +85,21 @@ var Picture = sync.OnceValue(func() []byte {
 	_ = png.Encode(&file, canvas)
 	return file.Bytes()
 })
+
+// Location is what WithLocation writes into a PNG.
+const Location = "48.2082N 16.3738E"
+
+// WithLocation returns a PNG with Location wherever cameras and editors put such things: in EXIF, in text, in a chunk of
+// their own, and after the end.
+func WithLocation(file []byte) []byte {
+	chunk := func(kind, body string) []byte {
+		framed := append(binary.BigEndian.AppendUint32(nil, uint32(len(body))), kind+body...)
+		return binary.BigEndian.AppendUint32(framed, crc32.ChecksumIEEE(framed[4:]))
+	}
+	const afterHeader, endLength = 33, 12
+	end := len(file) - endLength
+	return slices.Concat(
+		file[:afterHeader], chunk("eXIf", "MM\x00*\x00\x00\x00\x08\x00\x00\x00\x00\x00\x00"+Location), chunk("tEXt", "GPS\x00"+Location),
+		file[afterHeader:end], chunk("iTXt", "XML:com.adobe.xmp\x00\x00\x00\x00\x00"+Location), chunk("caMe", Location), file[end:], []byte(Location),
+	)
+}
