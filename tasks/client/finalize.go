@@ -86,8 +86,9 @@ func (c *Client) saveFinal(ctx context.Context, final, collected *evidence.Evide
 	if err != nil {
 		return nil, evidence.Errorf(evidence.CodeInternal, "the final evidence breaks its schema: %w", err)
 	}
+	now := evidence.At(time.Now())
 	record, err := c.state.Archive.SaveRecord(ctx, final.ID, &archive.Record{
-		StoredAt: evidence.At(time.Now()), Rules: version.Rules{Judging: version.Judging}, Evidence: data, Judgement: judgement.Given,
+		StoredAt: now, Rules: version.Rules{Judging: version.Judging}, Evidence: data, Judgement: judgement.Given,
 	})
 	if err != nil {
 		return nil, err
@@ -101,6 +102,11 @@ func (c *Client) saveFinal(ctx context.Context, final, collected *evidence.Evide
 		return nil, evidence.Invalid(evidence.Failure{
 			Message: "the id " + final.ID + " belongs to the final of another judgement; change any word of this one",
 		})
+	}
+	if !record.StoredAt.Equal(now.Time) {
+		if err := c.state.Archive.SaveRepeat(ctx, final.ID, now); err != nil {
+			return nil, err
+		}
 	}
 	return standing, nil
 }

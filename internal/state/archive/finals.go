@@ -2,28 +2,69 @@ package archive
 
 import (
 	"context"
+	"errors"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
 )
 
-// Finals returns the ids of the finals that were made from a plan, oldest first. A final's id begins with its plan's,
-// so there is no index to keep.
-func (a *Archive) Finals(ctx context.Context, plan string) ([]string, error) {
-	var found []store.Listed
+// finalsAtOnce is how many finals' records are read side by side.
+const finalsAtOnce = 8
+
+// repeat notes when a final's judgement was last submitted again. The final's own record never changes.
+type repeat struct {
+	store.Versioned
+	At evidence.Time `json:"at"`
+}
+
+// SaveRepeat notes that the judgement of a stored final was submitted again.
+func (a *Archive) SaveRepeat(ctx context.Context, final string, at evidence.Time) error {
+	return store.Save(ctx, a.store, "repeats/"+final, &repeat{At: at})
+}
+
+// Finals returns the finals that were made from a plan, in the order in which they were first made. A final's id begins
+// with its plan's, so there is no index to keep.
+func (a *Archive) Finals(ctx context.Context, plan string) ([]evidence.Finalized, error) {
+	var finals []evidence.Finalized
 	for listed, err := range a.store.ListPrefix(ctx, "evidence", plan+"-f") {
 		if err != nil {
 			return nil, err
 		}
 		if _, err := document.ParseID(listed.Name); err == nil {
-			found = append(found, listed)
+			finals = append(finals, evidence.Finalized{ID: listed.Name, FirstAt: evidence.At(listed.Modified)})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b store.Listed) int { return a.Modified.Compare(b.Modified) })
-	ids := make([]string, len(found))
-	for i, listed := range found {
-		ids[i] = listed.Name
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(finalsAtOnce)
+	for i := range finals {
+		group.Go(func() error { return a.date(ctx, &finals[i]) })
 	}
-	return ids, nil
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(finals, func(a, b evidence.Finalized) int { return a.FirstAt.Compare(b.FirstAt.Time) })
+	return finals, nil
+}
+
+// date takes a final's times from its records, since copying a store changes those of its objects. A record that
+// cannot be understood must not hide the other finals, so it keeps its object's time.
+func (a *Archive) date(ctx context.Context, final *evidence.Finalized) error {
+	record, recordErr := store.LoadOptional[Record](ctx, a.store, "evidence/"+final.ID)
+	note, noteErr := store.LoadOptional[repeat](ctx, a.store, "repeats/"+final.ID)
+	for _, err := range []error{recordErr, noteErr} {
+		if err != nil && !errors.Is(err, store.ErrDamaged) && !errors.Is(err, store.ErrNewerFormat) {
+			return err
+		}
+	}
+	if record != nil {
+		final.FirstAt = record.StoredAt
+	}
+	if final.LastAt = final.FirstAt; note != nil && note.At.After(final.FirstAt.Time) {
+		final.LastAt = note.At
+	}
+	return nil
 }
