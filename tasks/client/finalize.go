@@ -40,6 +40,13 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
+	if box := judgement.Photo.Box; box != nil && collected.UserImage != nil {
+		size, err := c.state.Archive.PhotoSize(ctx, collected.UserImage)
+		if err != nil {
+			return nil, err
+		}
+		judgement.Failures = append(judgement.Failures, judge.CheckBox(*box, size)...)
+	}
 	final, err := judge.Finalize(collected, judgement, texts)
 	if err != nil {
 		return nil, err

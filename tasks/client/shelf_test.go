@@ -34,6 +34,8 @@ type shelf struct {
 	store   store.Store
 	archive *archive.Archive
 	doc     *evidence.Evidence
+	// photo is the user's, in what is collected next.
+	photo []byte
 }
 
 const shelfProText = "Speaker Pro\nSize 118 × 118 × 215 mm\nWeight 1187 g"
@@ -41,7 +43,7 @@ const shelfProText = "Speaker Pro\nSize 118 × 118 × 215 mm\nWeight 1187 g"
 // newShelf collects p1 (with a picture) and p2 as given, p3 from its snippet, and p4 not at all.
 func newShelf(tb testing.TB) *shelf {
 	tb.Helper()
-	s := &shelf{dir: tb.TempDir()}
+	s := &shelf{dir: tb.TempDir(), photo: boxPNG(tb, 22, 40)}
 	s.store = store.NewDir(s.dir)
 	s.archive = archive.New(s.store)
 	var err error
@@ -61,14 +63,14 @@ func (s *shelf) collect(tb testing.TB, retryOf string, texts ...string) *evidenc
 		require.NoError(tb, s.archive.SaveBlob(ctx, blob, store.JSON))
 		return blob
 	}
-	picture := func(width, height int) *evidence.Photo {
-		blob := save(document.ImageBlob(boxPNG(tb, width, height)), nil)
+	picture := func(file []byte) *evidence.Photo {
+		blob := save(document.ImageBlob(file), nil)
 		return &evidence.Photo{
 			ImageRef:    evidence.ImageRef{BlobRef: blob.Ref, SHA256: blob.SHA256, MediaType: evidence.MediaTypePNG},
 			Measurement: silhouette.MeasurePNG(blob.Bytes),
 		}
 	}
-	photo, query := picture(22, 40), evidence.Query{Purpose: evidence.PurposeIdentify, Query: "speaker size", Count: 5}
+	photo, query := picture(s.photo), evidence.Query{Purpose: evidence.PurposeIdentify, Query: "speaker size", Count: 5}
 	request := &document.Request{
 		Intent: evidence.IntentRestore, Text: "Restore it", Keep: []string{}, Changeable: []string{}, Links: []string{}, UserImage: &photo.SHA256,
 		Plan: document.Plan{Queries: []evidence.Query{query}, MaxPages: 8, MaxImages: 6, RetryOf: retryOf},
@@ -93,7 +95,7 @@ func (s *shelf) collect(tb testing.TB, retryOf string, texts ...string) *evidenc
 			result.Snippet = "Speaker Max, 300 mm tall"
 		}
 		if i == 0 {
-			saved := picture(30, 30)
+			saved := picture(boxPNG(tb, 30, 30))
 			page.ImageCandidates = []string{"https://shop.example/a.png"}
 			reads[planner.ImageStep(step)] = planner.Read{Measuring: version.Measuring, Image: &evidence.Image{
 				URL: page.ImageCandidates[0], Status: evidence.Read, BlobRef: &saved.BlobRef, SHA256: &saved.SHA256,

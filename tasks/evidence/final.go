@@ -7,6 +7,7 @@ type Judged struct {
 	Identity        *Identity   `json:"identity"`
 	Similar         []Similar   `json:"similar"`
 	SpecQuotes      []SpecQuote `json:"spec_quotes"`
+	Photo           PhotoClaim  `json:"photo,omitzero"`
 }
 
 // Identity is an IdentityClaim with Refleet's checks beside it.
@@ -36,6 +37,8 @@ type RatioCheck struct {
 	Spec          *float64    `json:"spec,omitzero"`
 	RelativeError *float64    `json:"relative_error,omitzero"`
 	Tolerance     float64     `json:"tolerance,omitzero"`
+	// FromBox says that Measured is the ratio of the agent's own box.
+	FromBox bool `json:"from_box,omitzero"`
 }
 
 // RatioStatus is the result of a RatioCheck.
@@ -55,6 +58,7 @@ type RatioReason string
 const (
 	NoDimensions  RatioReason = "no_dimensions"
 	NoMeasurement RatioReason = "no_measurement"
+	AngledView    RatioReason = "angled_view"
 )
 
 // SpecQuote is the quote behind a spec item.

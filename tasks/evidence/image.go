@@ -81,6 +81,11 @@ type Box struct {
 	Height int `json:"height"`
 }
 
+// In reports whether the box has an area, and lies within a picture of the given size.
+func (b Box) In(picture Size) bool {
+	return b.X >= 0 && b.Y >= 0 && b.Width > 0 && b.Height > 0 && b.Width <= picture.Width-b.X && b.Height <= picture.Height-b.Y
+}
+
 // Background is what surrounds the subject.
 type Background struct {
 	Mode BackgroundMode `json:"mode"`

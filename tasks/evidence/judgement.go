@@ -7,7 +7,21 @@ type Judgement struct {
 	Similar    []Similar      `json:"similar,omitempty"`
 	Excluded   []Exclusion    `json:"excluded,omitempty"`
 	Specs      []Spec         `json:"specs,omitempty"`
+	Photo      PhotoClaim     `json:"photo,omitzero"`
 }
+
+// PhotoClaim is the agent's word on the user's photo. Nothing can check it, so a final names it among its unknowns.
+type PhotoClaim struct {
+	// Box is around the product, in a photo that could not be measured.
+	Box  *Box `json:"box,omitzero"`
+	View View `json:"view,omitzero"`
+}
+
+// View is how a photo shows its product.
+type View string
+
+// ViewAngled is a view that is not straight on, and so says nothing of the product's proportions.
+const ViewAngled View = "angled"
 
 // IdentityClaim says which product the user means.
 type IdentityClaim struct {

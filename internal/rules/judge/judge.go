@@ -41,6 +41,7 @@ func Review(collected *evidence.Evidence, judgement *document.Judgement, texts m
 		field := fmt.Sprintf("specs[%d]", i)
 		c.checkQuote(field+".quote", spec.Quote, newValueClaim(field+".value", spec.Value, spec.Quote.Text))
 	}
+	c.checkPhoto(judgement.Photo)
 	if c.unsound {
 		return nil, c.failures
 	}

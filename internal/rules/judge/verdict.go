@@ -29,6 +29,7 @@ func decide(collected *evidence.Evidence, judgement *document.Judgement) *eviden
 		Similar: append([]evidence.Similar{}, judgement.Similar...), SpecQuotes: []evidence.SpecQuote{},
 	}
 	words := wording.For(collected.Locale)
+	notePhoto(&final, judgement.Photo, words)
 	if judgement.Identity != nil {
 		identify(&final, judgement.Identity, words)
 	}
@@ -64,7 +65,7 @@ func identify(final *evidence.Evidence, claimed *evidence.IdentityClaim, words w
 	for _, candidate := range claimed.Candidates {
 		checked := evidence.CheckedCandidate{
 			ItemID: candidate.ItemID, Name: candidate.Name, DimensionsMM: candidate.DimensionsMM, Quote: candidate.Quote,
-			RatioCheck:  checkRatio(candidate.DimensionsMM, final.UserImage),
+			RatioCheck:  checkRatio(candidate.DimensionsMM, final),
 			NameInQuote: strings.Contains(caseless(candidate.Quote.Text), caseless(candidate.Name)),
 		}
 		identity.Candidates = append(identity.Candidates, checked)
@@ -113,21 +114,24 @@ func conflict(final *evidence.Evidence, chosen evidence.CheckedCandidate, words 
 }
 
 // checkRatio works from the rounded figures that it shows, so that anyone can repeat the sum.
-func checkRatio(size *evidence.Dimensions, photo *evidence.Photo) evidence.RatioCheck {
+func checkRatio(size *evidence.Dimensions, final *evidence.Evidence) evidence.RatioCheck {
 	if size == nil {
 		return evidence.RatioCheck{Status: evidence.RatioUnknown, Reason: evidence.NoDimensions}
 	}
-	if photo == nil || photo.Measurement.Status != evidence.Measured {
-		return evidence.RatioCheck{Status: evidence.RatioUnknown, Reason: evidence.NoMeasurement}
+	measured, lacking := photoRatio(final)
+	if lacking != "" {
+		return evidence.RatioCheck{Status: evidence.RatioUnknown, Reason: lacking}
 	}
-	measured, spec := photo.Measurement.AspectHOverW, fourPlaces(size.Height/size.Width)
+	spec := fourPlaces(size.Height / size.Width)
 	const smallestRatio = 0.0001
 	relativeError := fourPlaces(math.Abs(measured-spec) / max(spec, smallestRatio))
 	status := evidence.RatioMismatch
 	if relativeError <= ratioTolerance {
 		status = evidence.RatioConsistent
 	}
-	return evidence.RatioCheck{Status: status, Measured: &measured, Spec: &spec, RelativeError: &relativeError, Tolerance: ratioTolerance}
+	return evidence.RatioCheck{
+		Status: status, Measured: &measured, Spec: &spec, RelativeError: &relativeError, Tolerance: ratioTolerance, FromBox: final.Photo.Box != nil,
+	}
 }
 
 func fourPlaces(value float64) float64 { return math.Round(value*1e4) / 1e4 }

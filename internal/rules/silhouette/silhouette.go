@@ -65,12 +65,13 @@ func Measure(picture raster.Rows) evidence.Measurement {
 	if reason != "" {
 		return Unknown(reason)
 	}
+	found := evidence.Box{X: box.Min.X, Y: box.Min.Y, Width: box.Dx(), Height: box.Dy()}
 	return evidence.Measurement{
 		Status:       evidence.Measured,
 		Method:       evidence.MeasurementMethod,
 		Image:        evidence.Size{Width: picture.Width, Height: picture.Height},
-		BBox:         evidence.Box{X: box.Min.X, Y: box.Min.Y, Width: box.Dx(), Height: box.Dy()},
-		AspectHOverW: ratio(int64(box.Dy()), int64(box.Dx())),
+		BBox:         found,
+		AspectHOverW: Aspect(found),
 		Background:   ground.document(),
 	}
 }
@@ -80,8 +81,15 @@ func Unknown(reason evidence.MeasurementReason) evidence.Measurement {
 	return evidence.Measurement{Status: evidence.Unmeasured, Method: evidence.MeasurementMethod, Reason: reason}
 }
 
-// ratio returns a/b rounded half up to 4 places.
-func ratio(a, b int64) float64 {
+// SizeOf returns the size that a PNG file declares, or zero if its header is damaged.
+func SizeOf(data []byte) evidence.Size {
+	config, _ := png.DecodeConfig(bytes.NewReader(data))
+	return evidence.Size{Width: config.Width, Height: config.Height}
+}
+
+// Aspect returns a box's height over its width, rounded half up to 4 places.
+func Aspect(box evidence.Box) float64 {
 	const places = 10_000
-	return float64((2*a*places+b)/(2*b)) / places
+	height, width := int64(box.Height), int64(max(box.Width, 1))
+	return float64((2*height*places+width)/(2*width)) / places
 }

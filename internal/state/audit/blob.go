@@ -3,7 +3,6 @@ package audit
 import (
 	"bytes"
 	"context"
-	"image/png"
 	"net/http"
 	"strings"
 
@@ -82,9 +81,8 @@ func (a *auditor) read(ctx context.Context, ref string, b *blob, unmeasured bool
 		}
 		return nil
 	}
-	config, _ := png.DecodeConfig(bytes.NewReader(data)) // Measuring says what is wrong with it.
-	b.size = evidence.Size{Width: config.Width, Height: config.Height}
-	if unmeasured && int64(config.Width)*int64(config.Height) > silhouette.MaxOriginalPixels {
+	b.size = silhouette.SizeOf(data)
+	if unmeasured && int64(b.size.Width)*int64(b.size.Height) > silhouette.MaxOriginalPixels {
 		b.measurement = new(silhouette.Unknown(evidence.PNGTooLarge))
 	} else {
 		b.measurement = new(silhouette.MeasurePNG(data))

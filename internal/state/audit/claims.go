@@ -17,6 +17,7 @@ func (a *auditor) claims(doc, collected *evidence.Evidence, judgement *document.
 	want.Unknowns = slices.Concat(collected.Unknowns, doc.Unknowns[min(len(collected.Unknowns), len(doc.Unknowns)):])
 	judged.CollectedID, judged.JudgementDigest, judged.Similar = collected.ID, judgement.Digest(), judgement.Similar
 	judged.Identity, judged.SpecQuotes = claimedIdentity(doc.Identity, judgement.Identity), nil
+	judged.Photo = judgement.Photo
 
 	want.Items = slices.Clone(collected.Items)
 	for i := range want.Items {

@@ -41,6 +41,7 @@ func (a *auditor) final(ctx context.Context, id string, record *archive.Record) 
 	first := record.Rules.Judging <= firstRules
 	a.claims(doc, collected, judgement)
 	a.ratios(doc)
+	a.photoClaim(doc)
 	a.quotes(&judgement.Judgement, texts, first)
 	if first {
 		a.firstFinal(doc, collected, &judgement.Judgement)

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"image"
 	"math"
 	"slices"
 
@@ -30,8 +29,7 @@ func (a *auditor) box(field string, m evidence.Measurement, picture *blob) {
 		return
 	}
 	compare(field+".image", m.Image, picture.size, "the picture", a.differs)
-	box := image.Rect(m.BBox.X, m.BBox.Y, m.BBox.X+m.BBox.Width, m.BBox.Y+m.BBox.Height)
-	if box.Empty() || !box.In(image.Rect(0, 0, picture.size.Width, picture.size.Height)) {
+	if !m.BBox.In(picture.size) {
 		a.differs(field+".bbox", "does not lie in the picture")
 	} else {
 		a.quotient(field+".aspect_h_over_w", m.AspectHOverW, float64(m.BBox.Height)/float64(m.BBox.Width))

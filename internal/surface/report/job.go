@@ -32,6 +32,7 @@ type jobPage struct {
 	Finals  []string
 
 	Input    *card
+	Outline  *outline
 	Cards    []*card
 	Quotes   []quote
 	Timeline *timeline
@@ -63,6 +64,9 @@ func loadJob(ctx context.Context, c *client.Client, id string, newest bool) (*jo
 	}
 	p.Heading, p.Written = p.Doc.Text, language(cmp.Or(p.Doc.Locale, evidence.Chinese))
 	p.Input, p.Cards = cardsOf(p.Doc)
+	if p.Outline, err = outlineOf(ctx, c, p.Doc); err != nil {
+		return nil, err
+	}
 	if !p.Finished() {
 		return p, nil
 	}

@@ -1,0 +1,42 @@
+package report
+
+import (
+	"context"
+
+	"example.com/refleet/internal/rules/silhouette"
+	"example.com/refleet/tasks/client"
+	"example.com/refleet/tasks/evidence"
+)
+
+// outline is the box that is drawn on the user's photo.
+type outline struct {
+	evidence.Box
+	// Image is zero if the store has lost the photo.
+	Image evidence.Size
+	// Given says that the box is the agent's word, and no measurement.
+	Given bool
+}
+
+// outlineOf returns nil if the photo has no box.
+func outlineOf(ctx context.Context, c *client.Client, doc *evidence.Evidence) (*outline, error) {
+	photo, given := evidence.OrZero(doc.UserImage), evidence.OrZero(doc.Judged).Photo.Box
+	switch {
+	case photo.Measurement.Status == evidence.Measured:
+		return &outline{Box: photo.Measurement.BBox, Image: photo.Measurement.Image}, nil
+	case given == nil:
+		return nil, nil
+	}
+	file, err := c.Blob(ctx, photo.BlobRef)
+	if err != nil && !lost(err) {
+		return nil, err
+	}
+	return &outline{Box: *given, Image: silhouette.SizeOf(file), Given: true}, nil
+}
+
+// Aspect is the box's height over its width.
+func (o *outline) Aspect() float64 { return silhouette.Aspect(o.Box) }
+
+// Angled reports whether the agent says that the photo is no straight-on view.
+func (p *jobPage) Angled() bool {
+	return evidence.OrZero(p.Doc.Judged).Photo.View == evidence.ViewAngled
+}
