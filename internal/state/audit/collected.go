@@ -21,7 +21,7 @@ func (a *auditor) collected(ctx context.Context, id string, record *archive.Reco
 	}
 	results, intact := a.sources(ctx, id, record, doc)
 	if record.Rules.Assembling <= firstRules {
-		a.firstCollected(intact, results.Request)
+		a.firstCollected(intact, results)
 	}
 	a.measureAgain(doc, a.recomputed(record.Rules.Measuring, version.Measuring))
 	if results.Request != nil {

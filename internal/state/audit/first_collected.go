@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/tasks/evidence"
 )
@@ -16,15 +17,15 @@ var firstKinds = map[evidence.Purpose]evidence.ItemKind{
 }
 
 // firstCollected checks a document of format 1, which has no digest, against itself: most of what it says, it says
-// twice. That leaves out the fixed wording, and which of the results were read. request is nil if it is lost.
-func (a *auditor) firstCollected(doc *evidence.Evidence, request *document.Request) {
+// twice. That leaves out the fixed wording, and which of the results were read.
+func (a *auditor) firstCollected(doc *evidence.Evidence, results planner.Results) {
 	input := evidence.Item{ID: "u1", Kind: evidence.KindUserInput, Title: at(doc.Items, 0).Title, Role: doc.Text, Status: evidence.ItemReady}
 	if doc.UserImage != nil {
 		input.Image = &doc.UserImage.ImageRef
 	}
 	items := []evidence.Item{input}
 	for i, page := range doc.Pages {
-		search, result := a.firstOrigin(fmt.Sprintf("pages[%d]", i), page, doc, request)
+		search, result := a.firstOrigin(fmt.Sprintf("pages[%d]", i), page, doc, results.Request)
 		url := cmp.Or(evidence.OrZero(page.FinalURL), page.URL)
 		item := evidence.Item{
 			ID: fmt.Sprintf("p%d", i+1), Kind: firstKinds[page.Purpose], Role: at(doc.Items, i+1).Role,
@@ -42,17 +43,43 @@ func (a *auditor) firstCollected(doc *evidence.Evidence, request *document.Reque
 	}
 	compare("items", doc.Items, items, "the rest of the evidence", a.differs)
 
-	for _, search := range doc.Searches {
-		said := func(unknown string) bool {
-			return containsAll(unknown, search.Query, string(evidence.OrZero(search.ErrorCode)))
+	for i, saved := range doc.Images {
+		if saved.ID != fmt.Sprintf("i%d", i+1) || !slices.Contains(evidence.OrZero(doc.Page(saved.PageID)).ImageCandidates, saved.URL) {
+			a.differs(fmt.Sprintf("images[%d]", i), "is out of order, or is not among its page's image_candidates")
 		}
-		if len(search.Results) == 0 && !slices.ContainsFunc(doc.Unknowns, said) {
-			a.differs("unknowns", "do not say that %s gave no results", search.ID)
+	}
+	if results.Request != nil {
+		a.firstUnknowns(doc, results)
+	}
+}
+
+// firstUnknowns checks that there is one unknown for each thing that the evidence lacks, and that it names the thing.
+func (a *auditor) firstUnknowns(doc *evidence.Evidence, results planner.Results) {
+	var lacks [][]string
+	lack := func(applies bool, names ...string) {
+		if applies {
+			lacks = append(lacks, names)
 		}
+	}
+	identifying := len(results.Request.Links) > 0 && doc.Intent != evidence.IntentCreate
+	for _, search := range results.Searches {
+		identifying = identifying || search.Purpose == evidence.PurposeIdentify
+		lack(len(search.Results) == 0, search.Query, string(evidence.OrZero(search.ErrorCode)))
+		lack(search.Overlong, search.Query)
+	}
+	measurement := evidence.OrZero(doc.UserImage).Measurement
+	lack(measurement.Status == evidence.Unmeasured, string(measurement.Reason))
+	read := slices.DeleteFunc(slices.Clone(doc.Pages), func(page evidence.Page) bool { return page.Status != evidence.Read })
+	lack(identifying && !slices.ContainsFunc(read, func(page evidence.Page) bool { return page.Purpose == evidence.PurposeIdentify }))
+	lack(len(results.Searches)+len(results.Request.Links) == 0)
+	lack(len(read) > 0 && !slices.ContainsFunc(read, func(page evidence.Page) bool { return page.TextSource == "" }))
+	if !slices.EqualFunc(doc.Unknowns, lacks, func(unknown string, names []string) bool { return containsAll(unknown, names...) }) {
+		a.differs("unknowns", "do not go with what the evidence lacks")
 	}
 }
 
 // firstOrigin checks that a page is a link or a result, and returns the search and the result if it is the latter.
+// request is nil if it is lost.
 func (a *auditor) firstOrigin(field string, page evidence.Page, doc *evidence.Evidence, request *document.Request) (evidence.Search, evidence.Result) {
 	search := at(doc.Searches, slices.IndexFunc(doc.Searches, func(s evidence.Search) bool { return s.ID == evidence.OrZero(page.SearchID) }))
 	result := at(search.Results, slices.IndexFunc(search.Results, func(r evidence.Result) bool { return r.URL == page.URL }))
