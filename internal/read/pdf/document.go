@@ -2,61 +2,123 @@ package pdf
 
 import (
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/requests"
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/refleet/internal/read/layout"
+	"example.com/refleet/internal/read/pdf/sheet"
 )
 
-// Document is what a PDF says. Its text is in lines, and empty if the pages are only pictures.
+// Document is what a PDF says. Its body is empty if the pages are only pictures.
 type Document struct {
 	Title string
-	Text  []byte
+	Body  *layout.Builder
+}
+
+// Constants of PDFium's C interface.
+const (
+	linkAnnotation   = 2
+	flattenAsShown   = 0
+	flattenSucceeded = 1
+	drawAnnotations  = 1
+)
+
+// reader reads one document.
+type reader struct {
+	*library
+	document handle
+	// pixelsLeft is what may still be spent on looking at pages.
+	pixelsLeft float64
 }
 
 // readDocument fails if any page does, so that part of a document never passes for all of it.
-func readDocument(instance pdfium.Pdfium, data []byte, maxText int) (Document, error) {
-	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &data})
-	if err != nil {
-		return Document{}, unreadable(err)
+func readDocument(l *library, data []byte, maxText int) (Document, error) {
+	r := reader{library: l, pixelsLeft: maxPixels}
+	if r.document = l.call("FPDF_LoadMemDocument", l.store(data), handle(len(data)), 0); r.document == 0 {
+		return Document{}, r.failure("open it")
 	}
-	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil {
-		return Document{}, unreadable(err)
-	}
-	var doc Document
-	for i := range count.PageCount {
-		page, err := instance.GetPageText(&requests.GetPageText{
-			Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}},
-		})
-		if err != nil {
-			return Document{}, unreadable(err)
+	var laid sheet.Document
+	for i := range l.count("FPDF_GetPageCount", r.document) {
+		page := r.loadPage(i)
+		if page == 0 {
+			return Document{}, r.failure(fmt.Sprint("load page ", i+1))
 		}
-		if len(doc.Text)+len(page.Text) > maxText {
+		laid.Add(r.readPage(page))
+		l.call("FPDF_ClosePage", page)
+		if laid.Size() > maxText {
 			return Document{}, ErrTooMuchText
 		}
-		doc.Text = append(append(doc.Text, mendHyphens(page.Text)...), '\n')
 	}
-	if title, err := instance.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: opened.Document, Tag: "Title"}); err == nil {
-		doc.Title = title.Value
+	doc := Document{Title: r.title(), Body: laid.Write()}
+	switch {
+	case l.err != nil:
+		return Document{}, r.failure("read it")
+	case doc.Body.Len() > maxText:
+		return Document{}, ErrTooMuchText
 	}
 	return doc, nil
 }
 
-// mendHyphens reads the marks that PDFium leaves where it has joined two lines at a hyphen. Before a small letter that
-// was a word divided; anywhere else, as in "A-5" or "10 mm-20 mm", the hyphen is part of the text.
-func mendHyphens(text string) string {
-	var mended strings.Builder
-	for i, r := range text {
-		if r != '\x02' && r != '\ufffe' {
-			mended.WriteRune(r)
-		} else if next, _ := utf8.DecodeRuneInString(text[i+utf8.RuneLen(r):]); !unicode.IsLower(next) {
-			mended.WriteByte('-')
-		}
+func (r *reader) failure(action string) error {
+	if r.err != nil {
+		return fmt.Errorf("%w: %w", ErrUnreadable, r.err)
 	}
-	return mended.String()
+	return fmt.Errorf("%w: PDFium could not %s", ErrUnreadable, action)
 }
 
-func unreadable(cause error) error { return fmt.Errorf("%w: %w", ErrUnreadable, cause) }
+func (r *reader) title() string {
+	return r.utf16(r.call("FPDF_GetMetaText", r.document, r.store([]byte("Title\x00")), r.out, scratchSize))
+}
+
+// utf16 returns the string that a call has put out, given its size with the terminator. One that had no room is empty.
+func (r *reader) utf16(size handle) string {
+	if size < 2 || size > scratchSize {
+		return ""
+	}
+	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Bytes(r.bytes(r.out, size-2))
+	return string(text)
+}
+
+// loadPage makes what lies on a page part of it: a form's values, typed notes, and marks that strike or cover text.
+func (r *reader) loadPage(index handle) handle {
+	page := r.call("FPDF_LoadPage", r.document, index)
+	if page == 0 || !r.isAnnotated(page) {
+		return page
+	}
+	// An annotation that was saved without an appearance gets one when it is first drawn.
+	speck := r.call("FPDFBitmap_Create", 1, 1, 0)
+	r.call("FPDF_RenderPageBitmap", speck, page, 0, 0, 1<<14, 1<<14, 0, drawAnnotations)
+	r.call("FPDFBitmap_Destroy", speck)
+	if r.call("FPDFPage_Flatten", page, flattenAsShown) != flattenSucceeded {
+		return page
+	}
+	r.call("FPDF_ClosePage", page)
+	return r.call("FPDF_LoadPage", r.document, index)
+}
+
+func (r *reader) isAnnotated(page handle) bool {
+	for i := range r.count("FPDFPage_GetAnnotCount", page) {
+		annotation := r.call("FPDFPage_GetAnnot", page, i)
+		kind := r.call("FPDFAnnot_GetSubtype", annotation)
+		r.call("FPDFPage_CloseAnnot", annotation)
+		if kind != linkAnnotation {
+			return true
+		}
+	}
+	return false
+}
+
+// readPage returns what a reader sees of a page.
+func (r *reader) readPage(page handle) sheet.Page {
+	text := r.call("FPDFText_LoadPage", page)
+	if text == 0 && r.err == nil {
+		r.err = errNoMemory
+	}
+	glyphs := r.readGlyphs(text)
+	r.call("FPDFText_ClosePage", text)
+	if len(glyphs) == 0 {
+		return sheet.Page{}
+	}
+	drawn := r.readDrawing(page)
+	return sheet.Page{Glyphs: r.seen(page, drawn, glyphs), Rules: drawn.rules, Shades: drawn.shades}
+}

@@ -1,4 +1,4 @@
-// Package pdf reads the text of PDFs with PDFium, which runs as WebAssembly: it sees no files and no network, and a
+// Package pdf reads what a reader sees of a PDF with PDFium, which runs as WebAssembly: it sees no files and no network, and a
 // document that breaks it costs only that document.
 package pdf
 
@@ -48,6 +48,8 @@ type Engine struct {
 	mu   sync.Mutex
 	pool pdfium.Pool
 	idle *time.Timer
+	// started is the PDFium that the pool has made for the document in hand.
+	started api.Module
 }
 
 // NewEngine returns an engine that has not started.
@@ -64,8 +66,9 @@ func (e *Engine) Start() error {
 
 func (e *Engine) start() error {
 	if e.pool == nil {
+		ctx := onStart(context.Background(), func(module api.Module) { e.started = module })
 		pool, err := webassembly.Init(webassembly.Config{
-			Context:  experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), maxCompilers)),
+			Context:  experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), maxCompilers)),
 			MaxTotal: 1,
 			FSConfig: wazero.NewFSConfig(), // left nil, it mounts the whole file system
 			Stdout:   io.Discard,
@@ -98,7 +101,7 @@ func (e *Engine) Close() {
 	debug.FreeOSMemory() // an idle process would not collect for minutes
 }
 
-// Read returns a document's title and text. Each document gets a fresh PDFium, which is stopped when ctx ends.
+// Read returns a document's title, text and shape. Each document gets a fresh PDFium, which is stopped when ctx ends.
 func (e *Engine) Read(ctx context.Context, data []byte) (Document, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -109,12 +112,12 @@ func (e *Engine) Read(ctx context.Context, data []byte) (Document, error) {
 	if err != nil {
 		return Document{}, fmt.Errorf("start PDFium: %w", err)
 	}
-	// Kill, unlike Close, runs no more of PDFium's code and takes no lock that a running call holds.
-	kill := sync.OnceFunc(func() { _ = instance.Kill() })
-	defer kill()
-	defer context.AfterFunc(ctx, kill)()
+	defer func() {
+		_ = instance.Kill() // unlike Close, it runs no more of PDFium's code
+		e.started = nil
+	}()
 
-	doc, err := readDocument(instance, data, e.maxText)
+	doc, err := readDocument(newLibrary(ctx, e.started), data, e.maxText)
 	if ctx.Err() != nil {
 		return Document{}, ctx.Err()
 	}

@@ -27,8 +27,8 @@ func songti(cmap string) string {
 		" /Subtype /CIDFontType0 /BaseFont /STSong-Light /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >> >>] >>"
 }
 
-// sheet writes a PDF with one page for each content stream.
-func sheet(font string, contents ...string) []byte {
+// file writes a PDF with one page for each content stream.
+func file(font string, contents ...string) []byte {
 	objects := []string{"<< /Type /Catalog /Pages 2 0 R >>", "", font, "<< /Title (Data sheet) >>"}
 	kids := ""
 	for _, content := range contents {
@@ -42,13 +42,18 @@ func sheet(font string, contents ...string) []byte {
 			fmt.Sprintf("<< /Filter /FlateDecode /Length %d >>\nstream\n%s\nendstream", packed.Len(), &packed))
 	}
 	objects[1] = fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d >>", kids, len(contents))
-	file := []byte("%PDF-1.4\n")
+	return assemble(objects)
+}
+
+// assemble numbers objects from 1, which is the catalog. Object 4 gives the title, if it has one.
+func assemble(objects []string) []byte {
+	out := []byte("%PDF-1.4\n")
 	table := fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
 	for i, object := range objects {
-		table += fmt.Sprintf("%010d 00000 n \n", len(file))
-		file = fmt.Appendf(file, "%d 0 obj\n%s\nendobj\n", i+1, object)
+		table += fmt.Sprintf("%010d 00000 n \n", len(out))
+		out = fmt.Appendf(out, "%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
-	return fmt.Appendf(file, "%strailer\n<< /Size %d /Root 1 0 R /Info 4 0 R >>\nstartxref\n%d\n%%%%EOF\n", table, len(objects)+1, len(file))
+	return fmt.Appendf(out, "%strailer\n<< /Size %d /Root 1 0 R /Info 4 0 R >>\nstartxref\n%d\n%%%%EOF\n", table, len(objects)+1, len(out))
 }
 
 func show(text string) string { return fmt.Sprintf("BT /F 12 Tf 50 700 Td <%x> Tj ET\n", text) }
@@ -68,32 +73,34 @@ func TestEngine(t *testing.T) {
 	}
 	defer engine.Close()
 	require.Nil(t, engine.pool, "it starts on first use")
-	twoPages := sheet(helvetica, show("Height 215 mm"), show("Width 118 mm"))
+	twoPages := file(helvetica, show("Height 215 mm"), show("Width 118 mm"))
 	readsTwoPages := func(t *testing.T) {
 		doc, err := engine.Read(t.Context(), twoPages)
 		require.NoError(t, err)
-		assert.Equal(t, Document{Title: "Data sheet", Text: []byte("Height 215 mm\nWidth 118 mm\n")}, doc)
+		assert.Equal(t, "Data sheet", doc.Title)
+		assert.Equal(t, "Height 215 mm\nWidth 118 mm", string(doc.Body.Bytes()))
 	}
 	t.Run("pages in order", readsTwoPages)
+	t.Run("what a reader sees", func(t *testing.T) { testWhatAReaderSees(t, engine) })
 
 	for cmap, enc := range map[string]encoding.Encoding{
 		"UniGB-UCS2-H": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "GBK-EUC-H": simplifiedchinese.GBK,
 	} {
 		t.Run("Chinese in "+cmap, func(t *testing.T) {
-			doc, err := engine.Read(t.Context(), sheet(songti(cmap), show(encode(t, enc, "产品尺寸：118×215毫米"))))
+			doc, err := engine.Read(t.Context(), file(songti(cmap), show(encode(t, enc, "产品尺寸：118×215毫米"))))
 			require.NoError(t, err)
-			assert.Equal(t, "产品尺寸：118×215毫米\n", string(doc.Text))
+			assert.Equal(t, "产品尺寸：118×215毫米", string(doc.Body.Bytes()))
 		})
 	}
 	t.Run("hyphens at line ends", func(t *testing.T) {
-		doc, err := engine.Read(t.Context(), sheet(helvetica, "BT /F 12 Tf 14 TL 50 700 Td (Dimen-) ' (sions 10 mm-) ' (20 mm) ' ET"))
+		doc, err := engine.Read(t.Context(), file(helvetica, "BT /F 12 Tf 14 TL 50 700 Td (Dimen-) ' (sions 10 mm-) ' (20 mm) ' ET"))
 		require.NoError(t, err)
-		assert.Equal(t, "Dimensions 10 mm-20 mm\n", string(doc.Text))
+		assert.Equal(t, "Dimensions 10 mm-20 mm", string(doc.Body.Bytes()))
 	})
 	t.Run("only a drawing", func(t *testing.T) {
-		doc, err := engine.Read(t.Context(), sheet(helvetica, "0 0 100 100 re f"))
+		doc, err := engine.Read(t.Context(), file(helvetica, "0 0 100 100 re f"))
 		require.NoError(t, err)
-		assert.Empty(t, bytes.TrimSpace(doc.Text))
+		assert.Empty(t, bytes.TrimSpace(doc.Body.Bytes()))
 	})
 	t.Run("damaged", func(t *testing.T) {
 		_, err := engine.Read(t.Context(), twoPages[:60])
@@ -113,7 +120,7 @@ func TestEngine(t *testing.T) {
 		readsTwoPages(t)
 	})
 	t.Run("stopped while it runs", func(t *testing.T) {
-		endless := sheet(helvetica, slices.Repeat([]string{strings.Repeat("q Q ", 1<<18)}, 20)...)
+		endless := file(helvetica, slices.Repeat([]string{strings.Repeat("q Q ", 1<<18)}, 20)...)
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		defer cancel()
 		_, err := engine.Read(ctx, endless)
@@ -144,7 +151,7 @@ func BenchmarkTenPages(b *testing.B) {
 	defer engine.Close()
 	require.NoError(b, engine.Start())
 	page := "BT /F 10 Tf 12 TL 50 800 Td " + strings.Repeat("(Height 215 mm, width 118 mm, depth 118 mm, weight 1187 g) ' ", 60) + "ET"
-	data := sheet(helvetica, slices.Repeat([]string{page}, 10)...)
+	data := file(helvetica, slices.Repeat([]string{page}, 10)...)
 	for b.Loop() {
 		_, err := engine.Read(b.Context(), data)
 		require.NoError(b, err)

@@ -143,7 +143,7 @@ func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc page.Document
 		read, err := r.pdf.Read(ctx, data)
 		switch {
 		case err == nil:
-			doc = page.FromText(read.Title, read.Text)
+			doc = page.FromLayout(read.Title, read.Body)
 		case errors.Is(context.Cause(ctx), errTimeout):
 			return errSlowPDF
 		case errors.Is(err, pdf.ErrUnreadable):

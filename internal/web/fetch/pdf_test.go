@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"example.com/refleet/internal/read/layout"
 	"example.com/refleet/internal/read/pdf"
 	"example.com/refleet/tasks/evidence"
 )
@@ -25,7 +26,9 @@ func (slowEngine) Close()       {}
 func (e slowEngine) Read(ctx context.Context, _ []byte) (pdf.Document, error) {
 	select {
 	case <-time.After(e.takes):
-		return pdf.Document{Title: "Pro", Text: []byte(e.text)}, e.err
+		var body layout.Builder
+		body.WriteLines([]byte(e.text))
+		return pdf.Document{Title: "Pro", Body: &body}, e.err
 	case <-ctx.Done():
 		return pdf.Document{}, ctx.Err()
 	}
