@@ -63,6 +63,10 @@ func describeCost(cost *evidence.RetryCost) string {
 		}
 		pays = strings.Join(queries, ", ")
 	}
-	return fmt.Sprintf("Retrying %s as %s: it reuses %d of %d searches and pays for %s.",
+	text := fmt.Sprintf("Retrying %s as %s: it reuses %d of %d searches and pays for %s.",
 		cost.RetryOf, cost.ID, len(cost.Reuses), len(cost.Reuses)+len(cost.Pays), pays)
+	for _, search := range cost.Doubtful {
+		text += fmt.Sprintf(" The search %s, sent at %s, may have been billed already.", search.ID, search.SentAt)
+	}
+	return text
 }

@@ -72,7 +72,7 @@ func (a *App) startRedis() (url string, err error) {
 func (a *App) OpenState() (*state.State, error) {
 	config := state.Config{RedisURL: a.config.RedisURL, S3: store.S3Config(a.config.S3)}
 	if a.config.Embedded != nil {
-		config.Dir = a.config.Embedded.Dir
+		config.Mode, config.Dir = state.Folder, a.config.Embedded.Dir
 	}
 	opened, err := state.Open(config)
 	if err == nil {

@@ -64,7 +64,7 @@ func ForDemo(getenv func(string) string) func(string) string {
 }
 
 // Load reads the settings through getenv. The search key is read only if withKey is set, or in the embedded mode. A
-// CodeConfig error names every bad setting.
+// CodeConfig error holds BadSettings.
 func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	get := func(name string) string { return strings.TrimSpace(getenv(name)) }
 	s := Settings{
@@ -72,21 +72,8 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 		Search:    search.Config{Provider: get("WEB_SEARCH_PROVIDER"), Endpoint: get("WEB_SEARCH_ENDPOINT")},
 		Converter: get("ABELIEN_REFERENCE_IMAGE_CONVERTER"), Token: get("REFLEET_TOKEN"),
 	}
-	var problems []string
-	note := func(name string, err error) {
-		if coded, ok := errors.AsType[*evidence.Error](err); ok {
-			err = errors.New(coded.Message)
-		}
-		if err == nil {
-			return
-		}
-		for line := range strings.SplitSeq(err.Error(), "\n") {
-			if !strings.Contains(line, name) {
-				line = name + ": " + line
-			}
-			problems = append(problems, line)
-		}
-	}
+	var bad BadSettings
+	note := bad.add
 
 	var err error
 	s.Client, err = client.ConfigFromEnv(getenv)
@@ -113,8 +100,8 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	if s.LogLevel, err = zerolog.ParseLevel(get("REFLEET_LOG_LEVEL")); err != nil {
 		note("REFLEET_LOG_LEVEL", errors.New("must be debug, info, warn, error or disabled"))
 	}
-	if len(problems) > 0 {
-		return s, evidence.Errorf(evidence.CodeConfig, "%s", strings.Join(problems, "; "))
+	if len(bad) > 0 {
+		return s, evidence.Errorf(evidence.CodeConfig, "%w", bad)
 	}
 	return s, nil
 }

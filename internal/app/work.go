@@ -14,6 +14,7 @@ import (
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker"
+	"example.com/refleet/internal/worker/dispatch"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -75,7 +76,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 	}
 	a.onClose(provider.Close)
 	config := worker.Config{
-		Search:   worker.SearchConfig{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, DailyLimit: s.DailyLimit},
+		Search:   dispatch.Config{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, DailyLimit: s.DailyLimit},
 		Reader:   fetch.New(reading),
 		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace,
 	}
@@ -90,6 +91,8 @@ func (a *App) workerConfig() (worker.Config, error) {
 		return worker.Config{}, err
 	}
 	a.onClose(config.Converter.Close)
-	config.State, err = a.OpenState()
+	if config.State, err = a.OpenState(); err == nil && s.Embedded() {
+		config.State.Dir.TidyLocks()
+	}
 	return config, err
 }

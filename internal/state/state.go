@@ -11,23 +11,36 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"example.com/refleet/internal/state/archive"
-	"example.com/refleet/internal/state/job"
 	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
 
+// Mode is how processes share their state.
+type Mode int
+
+// The modes.
+const (
+	// Fleet is one Redis and one bucket for all processes.
+	Fleet Mode = iota
+	// Folder is the embedded mode: one directory for all processes, and a Redis in each.
+	Folder
+)
+
 // Config says where the state is.
 type Config struct {
+	Mode     Mode
 	RedisURL string
-	S3       store.S3Config
-	// Dir, if set, is the store in place of S3.
+	// S3 is a Fleet's store, and Dir a Folder's.
+	S3  store.S3Config
 	Dir string
 }
 
 // State is the open connections, and the records behind them.
 type State struct {
+	Mode  Mode
 	Redis *redis.Client
 	Store store.Store
 	// Dir is Store when that is a directory, and nil in a fleet.
@@ -35,13 +48,13 @@ type State struct {
 	Archive *archive.Archive
 	Ledger  *ledger.Ledger
 	Queues  *queue.Queues
-	Jobs    *job.Board
+	Live    *live.Jobs
 }
 
 // Validate reports every bad value, under the name of its setting.
 func (c Config) Validate() error {
 	_, err := redisOptions(c.RedisURL)
-	if c.Dir == "" {
+	if c.Mode == Fleet {
 		err = errors.Join(err, c.S3.Validate())
 	}
 	return err
@@ -52,8 +65,8 @@ func Open(config Config) (*State, error) {
 	if err := config.Validate(); err != nil {
 		return nil, evidence.Errorf(evidence.CodeConfig, "%w", err)
 	}
-	var s State
-	if config.Dir != "" {
+	s := State{Mode: config.Mode}
+	if config.Mode == Folder {
 		s.Dir = store.NewDir(config.Dir)
 		s.Store = s.Dir
 	} else {
@@ -66,7 +79,7 @@ func Open(config Config) (*State, error) {
 	options, _ := redisOptions(config.RedisURL)
 	s.Redis = redis.NewClient(options)
 	s.Archive, s.Ledger, s.Queues = archive.New(s.Store), ledger.New(s.Store), queue.New(s.Redis, *options)
-	s.Jobs = job.NewBoard(s.Redis, s.Queues, s.Store)
+	s.Live = live.New(s.Redis, s.Queues)
 	return &s, nil
 }
 
@@ -77,12 +90,12 @@ func (s *State) PingRedis(ctx context.Context) error {
 
 // Close ends the connections.
 func (s *State) Close() {
-	s.Jobs.Close()
+	s.Live.Close()
 	_ = s.Redis.Close()
 	s.Store.Close()
 }
 
-// redisOptions reports a Redis that is down or frozen within seconds, unless the URL's own options say otherwise.
+// redisOptions reports a Redis that is down or frozen within 5 s, both tries together, unless the URL's own options say otherwise.
 func redisOptions(url string) (*redis.Options, error) {
 	options, err := redis.ParseURL(url)
 	if err != nil { // Its message may quote the password.
@@ -92,7 +105,7 @@ func redisOptions(url string) (*redis.Options, error) {
 		options.DialTimeout = 2 * time.Second
 	}
 	if options.ReadTimeout == 0 {
-		options.ReadTimeout = 3 * time.Second
+		options.ReadTimeout = 2 * time.Second
 	}
 	if options.MaxRetries == 0 {
 		options.MaxRetries = 1 // Enough for a connection that went stale. Every script is safe to run twice.

@@ -6,16 +6,18 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
 
 // assemble stores the collected evidence, last of all that it names, and ends the job.
-func (w *Worker) assemble(s *step) error {
-	submission, err := s.Submission()
+func (w *Worker) assemble(ctx context.Context, s *step.Step) error {
+	submission, err := lifecycle.Submission(s.Lease)
 	if err != nil {
 		return err
 	}
@@ -39,13 +41,12 @@ func (w *Worker) assemble(s *step) error {
 		return fmt.Errorf("the evidence would break its schema: %w", err)
 	}
 	for _, snippet := range assembly.Snippets {
-		if err := w.saveBlob(s, snippet, store.JSON); err != nil {
+		if err := w.saveBlob(ctx, s, snippet, store.JSON); err != nil {
 			return err
 		}
 	}
 
-	retry := w.retrier(s.log)
-	standing, err := patiently(w.reads, retry, func(ctx context.Context) (*archive.Record, error) {
+	standing, err := step.Patiently(ctx, s.Retry, func(ctx context.Context) (*archive.Record, error) {
 		return w.State.Archive.SaveRecord(ctx, s.Job, ours)
 	})
 	if err == nil && standing != ours { // An earlier run got there first, and hosts may have read its document.
@@ -54,11 +55,10 @@ func (w *Worker) assemble(s *step) error {
 	if err != nil {
 		return err
 	}
-	if err := retry.do(w.reads, func(ctx context.Context) error { return w.State.Jobs.Collect(ctx, doc, standing.Evidence) }); err != nil {
+	if err := s.Retry.Do(ctx, func(ctx context.Context) error { return w.jobs.Collect(ctx, doc, standing.Evidence) }); err != nil {
 		return err
 	}
-	w.metrics.collected.Inc()
 	w.metrics.snippets.Add(float64(len(assembly.Snippets)))
-	s.log.Info().Int("searches", len(doc.Searches)).Int("pages", len(doc.Pages)).Int("images", len(doc.Images)).Msg("collected")
+	s.Log.Info().Int("searches", len(doc.Searches)).Int("pages", len(doc.Pages)).Int("images", len(doc.Images)).Msg("collected")
 	return nil
 }

@@ -3,23 +3,17 @@ package worker
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"strconv"
 	"time"
 
-	"github.com/rs/zerolog"
-
-	"example.com/refleet/internal/rules/planner"
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
 
 const (
-	// faultAttempts is how often a step is run before a fault of the program stops its job.
-	faultAttempts = 3
 	// farewellTimeout bounds each last word to Redis at shutdown.
 	farewellTimeout = 3 * time.Second
 	// newerPause keeps workers that cannot read a job from passing it round without rest.
@@ -28,99 +22,94 @@ const (
 
 var errUnwanted = errors.New("the planner does not ask for this step")
 
-// step is a claim in the hands of its handler.
-type step struct {
-	*job.Claim
-	plan    planner.State
-	started time.Time
-	log     zerolog.Logger
-}
-
-// handle runs one task. Its error asks asynq for another try, which is needed only when the step was never claimed.
-func (w *Worker) handle(payload tasks.Payload) error {
+// handle runs one task. Its error asks asynq for another try, which is needed only when the step was never leased.
+func (w *Worker) handle(stage stage, payload tasks.Payload) error {
 	w.handlers.RLock()
 	defer w.handlers.RUnlock()
-	token := job.NewToken(payload, w.self.ID+"-"+strconv.FormatInt(w.claims.Add(1), 10))
+	token := live.NewToken(payload, w.self.ID+"-"+strconv.FormatInt(w.leases.Add(1), 10))
 	log := w.Log.With().Str("job", payload.Job).Str("step", string(payload.Step)).Logger()
+	retry := step.Retrier{Patience: w.Patience, Log: log}
 	w.heart.Hold(token)
-	claim, err := patiently(w.sends, w.retrier(log), func(ctx context.Context) (*job.Claim, error) {
-		return w.State.Jobs.Claim(ctx, payload, token)
+	lease, err := step.Patiently(w.sends, retry, func(ctx context.Context) (*live.Lease, error) {
+		return w.State.Live.Take(ctx, payload, token, stage.needs)
 	})
-	if claim == nil {
+	if lease == nil {
 		w.heart.Release(token, err == nil)
 		return err
 	}
-	s := &step{Claim: claim, started: time.Now(), log: log}
-	if err = w.conclude(s, w.run(s)); err != nil {
-		log.Error().Err(err).Msg("the step is left to the sweeper")
+	s := &step.Step{Lease: lease, Started: time.Now(), Retry: retry, Log: log}
+	err = w.run(stage, s)
+	if errors.Is(err, store.ErrNewerFormat) {
+		log.Warn().Err(err).Msg("leaving the job to a newer worker")
+		err = step.NotBefore{Time: time.Now().Add(newerPause)}
 	}
-	w.heart.Release(token, err == nil)
+	if later, waits := errors.AsType[step.NotBefore](err); waits {
+		w.paused.Go(func() { w.release(s, w.pause(s, later.Time)) })
+	} else {
+		w.release(s, w.conclude(s, err))
+	}
 	return nil
 }
 
-func (w *Worker) run(s *step) (err error) {
+func (w *Worker) run(stage stage, s *step.Step) (err error) {
 	var wanted bool
-	if s.plan, wanted, err = s.Plan(); !wanted {
+	if s.Plan, wanted, err = s.Planned(); !wanted {
 		return errors.Join(err, errUnwanted)
 	}
-	handler, attempts := w.dispatch, 1 // The ledger, not a loop here, decides what a dispatch may do again.
-	switch s.Step.Queue() {
-	case tasks.Page:
-		handler, attempts = w.readPage, faultAttempts
-	case tasks.Image:
-		handler, attempts = w.readImage, faultAttempts
-	case tasks.Assemble:
-		handler, attempts = w.assemble, faultAttempts
+	ctx := w.reads
+	if stage.endsAtShutdown {
+		ctx = w.intake
 	}
-	for range attempts {
-		err = s.guard(func() error { return handler(s) })
-		if evidence.CodeOf(err) != evidence.CodeInternal || w.reads.Err() != nil {
+	for range stage.attempts {
+		err = s.Guard(func() error { return stage.run(w, ctx, s) })
+		if _, waits := errors.AsType[step.NotBefore](err); waits || evidence.CodeOf(err) != evidence.CodeInternal || ctx.Err() != nil {
 			break
 		}
 	}
 	if err == nil {
-		w.metrics.stepSeconds.WithLabelValues(string(s.Step.Queue())).Observe(time.Since(s.started).Seconds())
+		w.metrics.stepSeconds.WithLabelValues(string(stage.queue)).Observe(time.Since(s.Started).Seconds())
 	}
 	return err
 }
 
 // conclude acts on a step's error. A fault is never written into the evidence: the job stops, and can be resumed.
-func (w *Worker) conclude(s *step, err error) error {
+func (w *Worker) conclude(s *step.Step, err error) error {
 	switch {
-	case err == nil || errors.Is(err, job.ErrClaimLost):
+	case err == nil || errors.Is(err, live.ErrLeaseLost):
 		return nil
-	case errors.Is(err, store.ErrNewerFormat):
-		s.log.Warn().Err(err).Msg("leaving the job to a newer worker")
-		_ = sleepUntil(w.intake, time.Now().Add(newerPause))
-		return w.handBack(s)
 	case errors.Is(err, errUnwanted) && !errors.Is(err, store.ErrDamaged), errors.Is(err, context.Canceled) && w.intake.Err() != nil:
 		return w.handBack(s)
 	}
-	return w.stopJob(s, err)
+	return s.Retry.Do(w.sends, func(ctx context.Context) error { return w.jobs.Stop(ctx, s.Lease, err) })
 }
 
-func (w *Worker) handBack(s *step) error {
+// pause keeps a step's lease, without a slot, and hands the step back at the given time or at shutdown.
+func (w *Worker) pause(s *step.Step, until time.Time) error {
+	_ = s.Pause(w.intake) // Without it the step merely looks busy while it waits.
+	_ = step.SleepUntil(w.intake, until)
+	return w.handBack(s)
+}
+
+func (w *Worker) handBack(s *step.Step) error {
 	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
 	defer cancel()
 	return s.HandBack(ctx)
 }
 
-func (w *Worker) stopJob(s *step, cause error, doubtful ...evidence.DoubtfulSearch) error {
-	err := w.retrier(s.log).do(w.sends, func(ctx context.Context) error { return s.Stop(ctx, cause, doubtful...) })
-	if err == nil {
-		w.metrics.stops.WithLabelValues(string(evidence.CodeOf(cause))).Inc()
-		s.log.Error().Err(cause).Msg("job stopped")
+// release stops vouching for a step's lease. After an error the lease runs out, and the step is redone.
+func (w *Worker) release(s *step.Step, err error) {
+	if err != nil {
+		s.Log.Error().Err(err).Msg("the step is left to the sweeper")
 	}
-	return err
+	w.heart.Release(s.Token, err == nil)
 }
 
-// guard turns a panic into a fault of this step alone.
-func (s *step) guard(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the step %s panicked: %v", s.Step, cause)
-			s.log.Error().Err(err).Bytes("stack", debug.Stack()).Send()
-		}
-	}()
-	return work()
+// ended counts each job that this worker's steps or its sweeper end, and logs those that stopped.
+func (w *Worker) ended(job *evidence.Job) {
+	if job.State == evidence.JobCollected {
+		w.metrics.collected.Inc()
+		return
+	}
+	w.metrics.stops.WithLabelValues(string(job.Error.Code)).Inc()
+	w.Log.Error().Str("job", job.ID).Err(job.Error).Msg("job stopped")
 }

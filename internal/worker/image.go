@@ -10,11 +10,12 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/web/fetch"
+	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
 
 // readImage saves the first of a page's candidates that makes a picture. When none does, the record is the last one's.
-func (w *Worker) readImage(s *step) error {
+func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
 	reads, err := s.Reads()
 	if err != nil {
 		return err
@@ -26,7 +27,7 @@ func (w *Worker) readImage(s *step) error {
 	var url string
 	var saved picture.Picture
 	for _, url = range read.Page.ImageCandidates {
-		if saved, err = w.picture(w.reads, fetch.Request{URL: url, Locale: s.plan.Locale}, cmp.Or(evidence.OrZero(read.Page.FinalURL), read.Page.URL)); err != nil {
+		if saved, err = w.picture(ctx, fetch.Request{URL: url, Locale: s.Plan.Locale}, cmp.Or(evidence.OrZero(read.Page.FinalURL), read.Page.URL)); err != nil {
 			return err
 		}
 		if saved.Reason == "" {
@@ -40,12 +41,12 @@ func (w *Worker) readImage(s *step) error {
 		blob := document.ImageBlob(saved.Bytes)
 		image.Status, image.BlobRef, image.SHA256 = evidence.Read, new(blob.Ref), new(blob.SHA256)
 		image.MediaType, image.Measurement = new(saved.MediaType), saved.Measurement
-		if err := w.saveBlob(s, blob, saved.MediaType); err != nil {
+		if err := w.saveBlob(ctx, s, blob, saved.MediaType); err != nil {
 			return err
 		}
 	}
 	w.metrics.images.WithLabelValues(cmp.Or(string(evidence.OrZero(image.Reason)), string(evidence.Read))).Inc()
-	return w.finish(s, planner.Read{Image: image, Measuring: version.Measuring})
+	return w.finish(ctx, s, planner.Read{Image: image, Measuring: version.Measuring})
 }
 
 func (w *Worker) picture(ctx context.Context, request fetch.Request, pageURL string) (picture.Picture, error) {

@@ -43,7 +43,7 @@ func newMetrics(s *state.State) *metrics {
 		collected: counter("jobs_collected_total", "Jobs whose evidence was stored.").WithLabelValues(),
 		redone:    counter("steps_redone_total", "Steps taken over from dead workers.").WithLabelValues(),
 		stepSeconds: promauto.With(registry).NewHistogramVec(prometheus.HistogramOpts{
-			Namespace: "refleet", Name: "step_seconds", Help: "Time from a step's claim to its result.",
+			Namespace: "refleet", Name: "step_seconds", Help: "Time from a step's start to its result.",
 			Buckets: prometheus.ExponentialBuckets(0.005, 3, 10),
 		}, []string{"stage"}),
 	}
@@ -89,7 +89,7 @@ func (g fleetGauges) Collect(out chan<- prometheus.Metric) {
 }
 
 func (g fleetGauges) read(ctx context.Context, set func(*prometheus.Desc, float64, ...string)) error {
-	counts, doubtful, err := g.state.Jobs.Counts(ctx)
+	counts, doubtful, err := g.state.Live.Counts(ctx)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (g fleetGauges) read(ctx context.Context, set func(*prometheus.Desc, float6
 	for state, count := range counts {
 		set(jobsGauge, float64(count), string(state))
 	}
-	workers, err := g.state.Jobs.Workers(ctx)
+	workers, err := g.state.Live.Workers(ctx)
 	if err != nil {
 		return err
 	}

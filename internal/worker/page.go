@@ -9,12 +9,13 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/web/fetch"
+	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
 
-func (w *Worker) readPage(s *step) error {
-	url, _ := s.plan.URL(s.Step)
-	fetched, err := w.Reader.Page(w.reads, fetch.Request{URL: url, Locale: s.plan.Locale})
+func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
+	url, _ := s.Plan.URL(s.Step)
+	fetched, err := w.Reader.Page(ctx, fetch.Request{URL: url, Locale: s.Plan.Locale})
 	if err != nil {
 		return err
 	}
@@ -30,19 +31,19 @@ func (w *Worker) readPage(s *step) error {
 		if err != nil {
 			return err
 		}
-		if err := w.saveBlob(s, text, store.JSON); err != nil {
+		if err := w.saveBlob(ctx, s, text, store.JSON); err != nil {
 			return err
 		}
 	}
 	w.metrics.pages.WithLabelValues(cmp.Or(string(fetched.Reason), string(evidence.Read))).Inc()
-	return w.finish(s, planner.Read{Page: page})
+	return w.finish(ctx, s, planner.Read{Page: page})
 }
 
-func (w *Worker) saveBlob(s *step, blob document.Blob, mediaType string) error {
-	return w.retrier(s.log).do(w.reads, func(ctx context.Context) error { return w.State.Archive.SaveBlob(ctx, blob, mediaType) })
+func (w *Worker) saveBlob(ctx context.Context, s *step.Step, blob document.Blob, mediaType string) error {
+	return s.Retry.Do(ctx, func(ctx context.Context) error { return w.State.Archive.SaveBlob(ctx, blob, mediaType) })
 }
 
-func (w *Worker) finish(s *step, read planner.Read) error {
-	read.Span = evidence.Span{Worker: w.self.ID, StartedAt: evidence.At(s.started), FinishedAt: evidence.At(time.Now())}
-	return w.retrier(s.log).do(w.reads, func(ctx context.Context) error { return s.Finish(ctx, read) })
+func (w *Worker) finish(ctx context.Context, s *step.Step, read planner.Read) error {
+	read.Span = evidence.Span{Worker: w.self.ID, StartedAt: evidence.At(s.Started), FinishedAt: evidence.At(time.Now())}
+	return s.Retry.Do(ctx, func(ctx context.Context) error { return s.Finish(ctx, read) })
 }

@@ -4,7 +4,8 @@ import (
 	"context"
 	"time"
 
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/lifecycle"
+	"example.com/refleet/internal/worker/step"
 )
 
 // every calls work each interval until the worker has stopped. It logs the first error of each spell.
@@ -14,7 +15,7 @@ func (w *Worker) every(interval time.Duration, name string, work func(context.Co
 		if failing {
 			pause /= 4
 		}
-		if sleepUntil(w.alive, time.Now().Add(pause)) != nil {
+		if step.SleepUntil(w.alive, time.Now().Add(pause)) != nil {
 			return
 		}
 		err := work(w.alive)
@@ -25,7 +26,7 @@ func (w *Worker) every(interval time.Duration, name string, work func(context.Co
 	}
 }
 
-func (w *Worker) keepBeating() { w.every(w.State.Jobs.Lifetime/4, "the heartbeat", w.beat) }
+func (w *Worker) keepBeating() { w.every(w.State.Live.Lifetime/4, "the heartbeat", w.beat) }
 
 func (w *Worker) beat(ctx context.Context) error {
 	pulse, err := w.heart.Beat(ctx, w.self)
@@ -43,14 +44,14 @@ func (w *Worker) sweeps() bool {
 }
 
 func (w *Worker) keepSweeping() {
-	var sweeper *job.Sweeper
-	w.every(w.State.Jobs.Lifetime/8, "the sweeper", func(ctx context.Context) error {
+	var sweeper *lifecycle.Sweeper
+	w.every(w.State.Live.Lifetime/8, "the sweeper", func(ctx context.Context) error {
 		if !w.sweeps() {
 			sweeper = nil // What it remembers may not be true of a Redis that has rolled back.
 			return nil
 		}
 		if sweeper == nil {
-			sweeper = w.State.Jobs.NewSweeper()
+			sweeper = w.jobs.NewSweeper()
 		}
 		redone, err := sweeper.Sweep(ctx)
 		if redone > 0 {
@@ -61,13 +62,13 @@ func (w *Worker) keepSweeping() {
 	})
 }
 
-// keepRecalling runs apart from the sweeper, which must not wait for a walk over the whole store.
-func (w *Worker) keepRecalling() {
-	w.every(w.State.Jobs.Lifetime/2, "recalling lost jobs", func(ctx context.Context) error {
+// keepRelisting runs apart from the sweeper, which must not wait for a walk over the whole store.
+func (w *Worker) keepRelisting() {
+	w.every(w.State.Live.Lifetime/2, "listing lost jobs", func(ctx context.Context) error {
 		if !w.sweeps() {
 			return nil
 		}
-		listed, err := w.State.Jobs.RecallAll(ctx)
+		listed, err := w.jobs.Relist(ctx)
 		if listed > 0 {
 			w.Log.Warn().Int("jobs", listed).Msg("listed the unfinished jobs that Redis had lost")
 		}

@@ -1,4 +1,4 @@
-// Package worker runs the four stages of research. A worker keeps no state of its own, so a fleet grows by starting
+// Package worker runs the stages of research. A worker keeps no state of its own, so a fleet grows by starting
 // more, and any of them may die at any moment.
 package worker
 
@@ -15,11 +15,14 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/state"
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/web/fetch"
+	"example.com/refleet/internal/web/search"
+	"example.com/refleet/internal/worker/dispatch"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -32,18 +35,13 @@ const (
 	SearchGrace = 45 * time.Second
 )
 
-// DefaultSlots returns how many steps of each stage a worker runs at once. Most of them wait on the network.
-func DefaultSlots() map[tasks.Queue]int {
-	return map[tasks.Queue]int{tasks.Search: 32, tasks.Page: 64, tasks.Image: 32, tasks.Assemble: 16}
-}
-
 // Config is what a worker works with. The caller keeps ownership of all of it.
 type Config struct {
 	State *state.State
 	// Slots names the queues to serve, with the size of each one's pool.
 	Slots map[tasks.Queue]int
 	// Search is needed only to serve the search queue.
-	Search    SearchConfig
+	Search    dispatch.Config
 	Reader    *fetch.Reader
 	Converter *picture.Converter
 	// Patience is how long a step sits out an outage of Redis or the store before it stops its job.
@@ -58,22 +56,25 @@ type Config struct {
 // Worker is a running set of pools, with the heartbeat that vouches for them.
 type Worker struct {
 	Config
-	self    job.Worker
-	heart   *job.Heart
-	gates   gates
-	metrics *metrics
-	pools   []*queue.Pool
-	claims  atomic.Int64
+	self       live.Worker
+	heart      *live.Heart
+	jobs       *lifecycle.Jobs
+	dispatcher *dispatch.Dispatcher
+	metrics    *metrics
+	pools      []*queue.Pool
+	leases     atomic.Int64
 
 	// The three stages of shutdown: nothing new is marked, then reads are cut off, then searches are.
 	intake, reads, sends phase
 	// handlers is held for reading by each running handler. asynq's own count forgets one whose lease it has lost.
 	handlers sync.RWMutex
+	// paused is the steps that wait without a slot.
+	paused   sync.WaitGroup
 	stopping sync.Once
 
 	alive      phase
 	background sync.WaitGroup
-	pulse      atomic.Pointer[job.Pulse]
+	pulse      atomic.Pointer[live.Pulse]
 }
 
 // phase is a context with its end.
@@ -91,20 +92,25 @@ func newPhase() phase {
 func Start(ctx context.Context, config Config) (*Worker, error) {
 	host, _ := os.Hostname()
 	w := &Worker{
-		Config: config, heart: config.State.Jobs.NewHeart(), metrics: newMetrics(config.State),
-		self:   job.Worker{ID: strings.ToLower(rand.Text()[:12]), Host: host, StartedAt: evidence.At(time.Now())},
+		Config: config, heart: config.State.Live.NewHeart(), metrics: newMetrics(config.State),
+		self:   live.Worker{ID: strings.ToLower(rand.Text()[:12]), Host: host, StartedAt: evidence.At(time.Now())},
 		intake: newPhase(), reads: newPhase(), sends: newPhase(), alive: newPhase(),
 	}
 	w.Log = w.Log.With().Str("worker", w.self.ID).Logger()
-	w.self.Queues = slices.DeleteFunc(tasks.Queues(), func(name tasks.Queue) bool { return config.Slots[name] == 0 })
+	w.jobs = lifecycle.New(w.State, lifecycle.Options{Ended: w.ended})
+	served := slices.DeleteFunc(slices.Clone(stages), func(s stage) bool { return config.Slots[s.queue] == 0 })
+	for _, stage := range served {
+		w.self.Queues = append(w.self.Queues, stage.queue)
+	}
 	if err := w.prepare(ctx); err != nil {
 		return nil, err
 	}
 	w.background.Go(w.keepBeating)
 	w.background.Go(w.keepSweeping)
-	w.background.Go(w.keepRecalling)
-	for _, name := range w.self.Queues {
-		pool, err := w.State.Queues.Serve(name, config.Slots[name], SearchGrace+time.Second, w.Log, w.handle)
+	w.background.Go(w.keepRelisting)
+	for _, stage := range served {
+		handle := func(payload tasks.Payload) error { return w.handle(stage, payload) }
+		pool, err := w.State.Queues.Serve(stage.queue, config.Slots[stage.queue], SearchGrace+time.Second, w.Log, handle)
 		w.pools = append(w.pools, pool)
 		if err != nil {
 			w.Stop()
@@ -127,6 +133,24 @@ func (w *Worker) prepare(ctx context.Context) error {
 		}
 	}
 	return w.beat(ctx)
+}
+
+func (w *Worker) prepareSearch(ctx context.Context) error {
+	w.dispatcher = &dispatch.Dispatcher{
+		Config: w.Search, State: w.State, Jobs: w.jobs, Sends: w.sends, Stalled: w.Stalled,
+		Answered: func(reply search.Reply) {
+			w.metrics.searches.WithLabelValues(w.Search.Provider, string(reply.Outcome), string(reply.Code)).Inc()
+		},
+	}
+	if err := w.dispatcher.Prepare(ctx); err != nil {
+		return err
+	}
+	w.self.Provider, w.self.Fingerprint = w.Search.Provider, w.Search.Client.Fingerprint()
+	if unfit := w.dispatcher.Unfit(); unfit != nil {
+		w.self.SearchProblem = evidence.AsError(unfit).Message
+		w.Log.Warn().Err(unfit).Msg("jobs with a search to send will fail")
+	}
+	return nil
 }
 
 // Ready reports why the worker cannot work just now.
@@ -152,14 +176,16 @@ func (w *Worker) drain() {
 	pools.Wait()
 	w.handlers.Lock()
 	defer w.handlers.Unlock()
+	w.paused.Wait()
 	w.reads.end()
 	w.sends.end()
 	w.alive.end()
 	w.background.Wait()
+	w.jobs.Close()
 
 	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
 	defer cancel()
-	if err := errors.Join(w.beat(ctx), w.State.Jobs.Leave(ctx, w.self.ID)); err != nil {
+	if err := errors.Join(w.beat(ctx), w.State.Live.Leave(ctx, w.self.ID)); err != nil {
 		w.Log.Warn().Err(err).Msg("could not leave the fleet's list")
 	}
 }

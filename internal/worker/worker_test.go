@@ -26,6 +26,7 @@ import (
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker"
+	"example.com/refleet/internal/worker/dispatch"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -84,7 +85,7 @@ func setup(t *testing.T, faulty faultyStore, patience time.Duration, env testkit
 	})
 	started, err := worker.Start(t.Context(), worker.Config{
 		State: f.state, Slots: worker.DefaultSlots(), Reader: reader, Converter: converter, Patience: patience,
-		Search: worker.SearchConfig{Client: provider, Provider: provider.Provider(), PerSecond: f.Settings.SearchesPerSecond},
+		Search: dispatch.Config{Client: provider, Provider: provider.Provider(), PerSecond: f.Settings.SearchesPerSecond},
 	})
 	require.NoError(t, err)
 	t.Cleanup(func() {

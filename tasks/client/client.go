@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state"
 	"example.com/refleet/tasks/evidence"
@@ -20,6 +21,7 @@ import (
 // Client is safe for concurrent use.
 type Client struct {
 	state  *state.State
+	jobs   *lifecycle.Jobs
 	policy urlpolicy.Policy
 	demo   bool
 	// measuring bounds the memory that photos take while they are decoded.
@@ -32,8 +34,9 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	demo := evidence.OrZero(config.Embedded).Demo
 	return &Client{
-		state: opened, policy: urlpolicy.Policy{Allow: config.AllowNetworks}, demo: evidence.OrZero(config.Embedded).Demo,
+		state: opened, jobs: lifecycle.New(opened, lifecycle.Options{Demo: demo}), policy: urlpolicy.Policy{Allow: config.AllowNetworks}, demo: demo,
 		measuring: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
 	}, nil
 }
@@ -49,11 +52,14 @@ func FromEnv() (*Client, error) {
 
 // Ping reports whether Redis and the store can be used. It creates the bucket if that is missing.
 func (c *Client) Ping(ctx context.Context) error {
-	if err := c.state.PingRedis(ctx); err != nil {
+	if err := c.jobs.PingRedis(ctx); err != nil {
 		return err
 	}
 	return c.state.Store.Prepare(ctx)
 }
 
-// Close ends the client's connections. Jobs on a fleet go on.
-func (c *Client) Close() { c.state.Close() }
+// Close ends the client's connections, once any submission that was begun is queued. Jobs on a fleet go on.
+func (c *Client) Close() {
+	c.jobs.Close()
+	c.state.Close()
+}

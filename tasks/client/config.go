@@ -64,5 +64,9 @@ func ConfigFromEnv(getenv func(string) string) (Config, error) {
 }
 
 func (c Config) state() state.Config {
-	return state.Config{RedisURL: c.RedisURL, S3: store.S3Config(c.S3), Dir: evidence.OrZero(c.Embedded).Dir}
+	config := state.Config{Mode: state.Fleet, RedisURL: c.RedisURL, S3: store.S3Config(c.S3)}
+	if c.Embedded != nil {
+		config.Mode, config.Dir = state.Folder, c.Embedded.Dir
+	}
+	return config
 }

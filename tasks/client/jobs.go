@@ -7,8 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/rules/document"
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -24,7 +25,7 @@ func (c *Client) Job(ctx context.Context, id string) (*evidence.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.state.Jobs.Job(ctx, document.PlanID(id))
+	return c.jobs.Job(ctx, document.PlanID(id))
 }
 
 // List returns a page of jobs, newest first. A fleet lists a job until a week after it ended, and a doubtful one until
@@ -37,16 +38,17 @@ func (c *Client) List(ctx context.Context, filter evidence.JobFilter) (evidence.
 	if filter.Limit = cmp.Or(filter.Limit, DefaultListLimit); filter.Limit < 1 || filter.Limit > MaxListLimit {
 		failures = append(failures, evidence.Failure{Field: "limit", Message: fmt.Sprintf("must be from 1 to %d", MaxListLimit)})
 	}
-	if filter.Cursor != "" && !job.IsCursor(filter.Cursor) {
+	if filter.Cursor != "" && !lifecycle.IsCursor(filter.Cursor) {
 		failures = append(failures, evidence.Failure{Field: "cursor", Message: "must be the next of an earlier page"})
 	}
 	if len(failures) > 0 {
 		return evidence.JobList{}, evidence.Invalid(failures...)
 	}
-	return c.state.Jobs.List(ctx, filter)
+	return c.jobs.List(ctx, filter)
 }
 
-// Resume submits a failed or cancelled job again, under its own id. It pays only for searches that were never sent.
+// Resume submits a failed or cancelled job again, under its own id. It pays only for searches that were never sent,
+// by it or by a retry of it.
 func (c *Client) Resume(ctx context.Context, id string) (*Ticket, error) {
 	_, submission, err := c.submission(ctx, id)
 	if err != nil {
@@ -58,14 +60,11 @@ func (c *Client) Resume(ctx context.Context, id string) (*Ticket, error) {
 // Cancel starts no further step of a job, and returns it. A search in flight is still recorded. A job that has already
 // ended is returned as it is.
 func (c *Client) Cancel(ctx context.Context, id string) (*evidence.Job, error) {
-	current, err := c.Job(ctx, id)
-	if err != nil || !current.State.Active() && !job.Interrupted(current) {
-		return current, err
-	}
-	if err := c.state.Jobs.Cancel(ctx, current.ID); err != nil {
+	id, err := document.ParseID(id)
+	if err != nil {
 		return nil, err
 	}
-	return c.Job(ctx, id)
+	return c.jobs.Cancel(ctx, document.PlanID(id))
 }
 
 // Usage counts, from the ledger, the searches sent from since until just before until: what the provider's bill should
@@ -75,7 +74,7 @@ func (c *Client) Usage(ctx context.Context, since, until time.Time) (evidence.Us
 		return evidence.Usage{}, evidence.Invalid(evidence.Failure{Field: "until", Message: "is before since"})
 	}
 	usage, err := c.state.Ledger.Usage(ctx, since, until)
-	if err == nil && usage.Total == 0 && c.state.Dir == nil { // A bucket that does not exist lists as empty.
+	if err == nil && usage.Total == 0 && c.state.Mode == state.Fleet { // A bucket that does not exist lists as empty.
 		err = c.state.Store.Ping(ctx)
 	}
 	return usage, err

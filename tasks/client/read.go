@@ -30,7 +30,7 @@ func (c *Client) Get(ctx context.Context, id string) (*evidence.Evidence, *evide
 	if evidence.CodeOf(err) != evidence.CodeNotFound || id != document.PlanID(id) {
 		return doc, nil, err
 	}
-	current, err := c.state.Jobs.Job(ctx, id)
+	current, err := c.jobs.Job(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -38,7 +38,7 @@ func (c *Client) Get(ctx context.Context, id string) (*evidence.Evidence, *evide
 		doc, err = c.state.Archive.Evidence(ctx, id)
 		return doc, nil, err
 	}
-	doc, err = c.state.Jobs.Checkpoint(ctx, id)
+	doc, err = c.jobs.Checkpoint(ctx, id)
 	if evidence.CodeOf(err) == evidence.CodeNotFound || errors.Is(err, store.ErrDamaged) { // The job's error tells of the damage.
 		err = nil
 	}

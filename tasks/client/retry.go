@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 
-	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
@@ -25,32 +24,7 @@ func (c *Client) RetryCost(ctx context.Context, id string) (*evidence.RetryCost,
 	if err != nil {
 		return nil, err
 	}
-	request := submission.Request
-	cost := &evidence.RetryCost{ID: request.ID(), RetryOf: request.Plan.RetryOf, Pays: []evidence.Query{}, Reuses: []evidence.Query{}}
-	if err := c.checkRetry(ctx, cost.ID, request); err != nil {
-		return nil, err
-	}
-	reusable, err := c.state.Ledger.Reusable(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	sent, err := c.state.Ledger.Entries(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	existing, err := c.state.Jobs.Job(ctx, cost.ID)
-	if err != nil && evidence.CodeOf(err) != evidence.CodeNotFound {
-		return nil, err
-	}
-	cost.Joins = existing != nil && (existing.State.Active() || existing.State == evidence.JobCollected)
-	for i, query := range request.Plan.Queries {
-		if cost.Joins || reusable[i] != nil || sent[i] != nil {
-			cost.Reuses = append(cost.Reuses, query)
-		} else {
-			cost.Pays = append(cost.Pays, query)
-		}
-	}
-	return cost, nil
+	return c.jobs.RetryCost(ctx, submission.Request)
 }
 
 func (c *Client) retryOf(ctx context.Context, id string) (*archive.Submission, error) {
@@ -59,31 +33,4 @@ func (c *Client) retryOf(ctx context.Context, id string) (*archive.Submission, e
 		submission.Request.Plan.RetryOf = id
 	}
 	return submission, err
-}
-
-// checkRetry refuses a new plan that retries one whose searches may still change.
-func (c *Client) checkRetry(ctx context.Context, id string, request *document.Request) error {
-	retried := request.Plan.RetryOf
-	if retried == "" {
-		return nil
-	}
-	if _, err := c.state.Archive.Submission(ctx, id); evidence.CodeOf(err) != evidence.CodeNotFound {
-		return err // Nil for a retry that was accepted before.
-	}
-	old, err := c.state.Archive.Submission(ctx, retried)
-	// Another scope's plan is as good as unknown: two scopes share nothing.
-	if evidence.CodeOf(err) == evidence.CodeNotFound || err == nil && old.Request.Scope != request.Scope {
-		return evidence.Errorf(evidence.CodeNotFound, "plan.retry_of: no plan in this scope has the id %s", retried)
-	} else if err != nil {
-		return err
-	}
-	current, err := c.state.Jobs.Job(ctx, retried)
-	if err != nil {
-		return err
-	}
-	survey, err := c.state.Jobs.Survey(ctx, old.Request)
-	if err == nil && (current.State.Active() || survey.InFlight) {
-		return evidence.Invalid(evidence.Failure{Field: "plan.retry_of", Message: retried + " is still running or has a search in flight; retry it once that has ended"})
-	}
-	return err
 }

@@ -2,15 +2,10 @@ package client
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"example.com/refleet/internal/rules/document"
-	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/internal/state/archive"
-	"example.com/refleet/internal/state/job"
-	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -38,7 +33,8 @@ func (c *Client) Research(ctx context.Context, request evidence.Request) (*evide
 }
 
 // Submit starts a request's job, joins it if it is running, or resumes it if it has stopped. It is always safe to
-// call again: the same request has the same id, and no search is sent twice under one id.
+// call again: the same request has the same id, and no search is sent twice under one id. If ctx ends first,
+// the request is either queued all the same or not stored at all.
 func (c *Client) Submit(ctx context.Context, request evidence.Request) (*Ticket, error) {
 	raw, err := document.MarshalRequest(request)
 	if err != nil {
@@ -64,99 +60,32 @@ func (c *Client) SubmitJSON(ctx context.Context, raw, photo []byte) (*Ticket, er
 	return c.submit(ctx, &archive.Submission{Request: request}, png)
 }
 
-// submit stores a request, then queues it. png is the user's image, unless submission has its Photo already.
+// submit hands a request to the lifecycle. png is the user's image, unless submission has its Photo already.
 func (c *Client) submit(ctx context.Context, submission *archive.Submission, png []byte) (*Ticket, error) {
-	request := submission.Request
-	// Made-up evidence must never answer a real request, nor real searches be paid for under the demo's name.
-	if c.state.Dir != nil && c.demo != (request.Scope == evidence.DemoScope) {
-		return nil, evidence.Invalid(evidence.Failure{Field: "scope", Message: "in the embedded mode the scope demo is for the demo's jobs, and only for them"})
+	var prepare func(context.Context) error
+	if png != nil {
+		prepare = func(ctx context.Context) error { return c.attach(ctx, submission, png) }
 	}
-	ticket := &Ticket{ID: request.ID(), client: c}
-	var err error
-	if ticket.Saved, err = c.collected(ctx, ticket.ID, request); ticket.Saved != nil || err != nil {
-		return ticket, err
-	}
-	if err := c.checkRetry(ctx, ticket.ID, request); err != nil {
-		return nil, err
-	}
-	submission.SubmittedAt = evidence.At(time.Now())
-	ticket.submission, err = c.store(ctx, ticket.ID, submission, png)
-	if errors.Is(err, store.ErrNoBucket) { // No worker has started yet.
-		if err = c.state.Store.Prepare(ctx); err == nil {
-			ticket.submission, err = c.store(ctx, ticket.ID, submission, png)
-		}
-	}
+	accepted, err := c.jobs.Submit(ctx, submission, prepare)
 	if err != nil {
 		return nil, err
 	}
-	if retried := request.Plan.RetryOf; retried != "" {
-		if err := c.state.Jobs.MarkRetried(ctx, retried, ticket.ID); err != nil {
-			return nil, err
-		}
-	}
-	if ticket.submission == submission {
-		return ticket, ticket.start(ctx, job.FirstTime)
-	}
-	if err := c.stillDoubtful(ctx, ticket.ID, request); err != nil {
-		return nil, err
-	}
-	return ticket, ticket.start(ctx, job.Again)
+	return &Ticket{ID: submission.Request.ID(), Saved: accepted.Saved, client: c, submission: accepted.Submission}, nil
 }
 
-func (c *Client) store(ctx context.Context, id string, submission *archive.Submission, png []byte) (*archive.Submission, error) {
-	if png != nil {
-		blob := document.ImageBlob(png)
-		if err := c.state.Archive.SaveBlob(ctx, blob, evidence.MediaTypePNG); err != nil {
-			return nil, err
-		}
-		if err := c.measuring.Acquire(ctx, 1); err != nil {
-			return nil, err
-		}
-		submission.Photo = &evidence.Photo{
-			ImageRef:    evidence.ImageRef{BlobRef: blob.Ref, SHA256: blob.SHA256, MediaType: evidence.MediaTypePNG},
-			Measurement: silhouette.MeasurePNG(png),
-		}
-		c.measuring.Release(1)
-	}
-	return c.state.Archive.SaveSubmission(ctx, id, submission)
-}
-
-// collected returns a request's evidence, or nil if it has none yet.
-func (c *Client) collected(ctx context.Context, id string, request *document.Request) (*evidence.Evidence, error) {
-	doc, err := c.state.Archive.Evidence(ctx, id)
-	if evidence.CodeOf(err) == evidence.CodeNotFound {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if err := planner.Answers(doc, request); err != nil {
-		return nil, store.Damaged("the stored evidence "+id, err)
-	}
-	return doc, nil
-}
-
-// stillDoubtful looks at the ledger again for a job that stopped in doubt, and returns its error if nothing has changed.
-func (c *Client) stillDoubtful(ctx context.Context, id string, request *document.Request) error {
-	stopped, err := c.state.Jobs.Live(ctx, id)
-	if err != nil || stopped == nil || len(stopped.Doubtful) == 0 {
+// attach stores and measures the user's image.
+func (c *Client) attach(ctx context.Context, submission *archive.Submission, png []byte) error {
+	blob := document.ImageBlob(png)
+	if err := c.state.Archive.SaveBlob(ctx, blob, evidence.MediaTypePNG); err != nil {
 		return err
 	}
-	survey, err := c.state.Jobs.Survey(ctx, request)
-	if err != nil || len(survey.Doubtful) == 0 {
+	if err := c.measuring.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	return survey.Doubt().For(id)
-}
-
-// start queues the ticket's stored request.
-func (t *Ticket) start(ctx context.Context, occasion job.Occasion) error {
-	state, err := t.client.state.Jobs.Own(ctx, t.ID, t.submission, occasion)
-	if err != nil || state != evidence.JobCollected {
-		return err
+	defer c.measuring.Release(1)
+	submission.Photo = &evidence.Photo{
+		ImageRef:    evidence.ImageRef{BlobRef: blob.Ref, SHA256: blob.SHA256, MediaType: evidence.MediaTypePNG},
+		Measurement: silhouette.MeasurePNG(png),
 	}
-	// It was collected a moment ago, or else its evidence has been removed from the store.
-	if t.Saved, err = t.client.collected(ctx, t.ID, t.submission.Request); t.Saved != nil || err != nil {
-		return err
-	}
-	return t.start(ctx, job.EvidenceGone)
+	return nil
 }

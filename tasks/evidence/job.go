@@ -11,17 +11,39 @@ type Job struct {
 	// Text is the start of the request's text, to tell jobs apart in a list.
 	Text  string `json:"text"`
 	Scope string `json:"scope,omitzero"`
-	// WaitingFor says what the job cannot go on without, such as "a worker on the image queue".
+	// Wait is what the job cannot go on without, and WaitingFor the same in words: "a worker on the image queue".
+	Wait       Wait     `json:"wait,omitzero"`
 	WaitingFor string   `json:"waiting_for,omitzero"`
 	Progress   Progress `json:"progress"`
 	// Error is why the job stopped. It is set in every state that has ended, except JobCollected.
 	Error *Error `json:"error,omitzero"`
 	// Degraded marks collected evidence that has a failed search.
 	Degraded bool `json:"degraded,omitzero"`
-	// Doubtful lists the searches that may have been sent and have no outcome.
+	// Doubtful lists the searches that may have been sent and have no outcome, whatever the state.
 	Doubtful []DoubtfulSearch `json:"doubtful_searches,omitempty"`
 	// RetriedAs is the plan that was made from this one with retry_of.
 	RetriedAs string `json:"retried_as,omitzero"`
+}
+
+// Wait is what holds an active job up. It is zero if nothing does.
+type Wait struct {
+	Reason WaitReason `json:"reason"`
+	// Queue is the queue of the step that is held up.
+	Queue string `json:"queue,omitzero"`
+}
+
+// WaitReason is a kind of Wait. Later releases may add more.
+type WaitReason string
+
+// WaitNoWorker says that no live worker serves the queue.
+const WaitNoWorker WaitReason = "no_worker"
+
+// String returns the wait as words that follow "waiting for".
+func (w Wait) String() string {
+	if w.Reason == WaitNoWorker {
+		return "a worker on the " + w.Queue + " queue"
+	}
+	return string(w.Reason)
 }
 
 // JobState is where a job stands.

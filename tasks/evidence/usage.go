@@ -26,4 +26,6 @@ type RetryCost struct {
 	Joins  bool    `json:"joins"`
 	Pays   []Query `json:"pays"`
 	Reuses []Query `json:"reuses"`
+	// Doubtful are the retried plan's searches that may have been billed already.
+	Doubtful []DoubtfulSearch `json:"doubtful_searches,omitempty"`
 }

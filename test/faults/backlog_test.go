@@ -13,9 +13,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/lifecycle"
+	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/archive"
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/testkit/fleet"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -27,7 +30,7 @@ type backlog struct {
 	*fleet.Fleet
 	host    *client.Client
 	state   *state.State
-	sweeper *job.Sweeper
+	sweeper *lifecycle.Sweeper
 }
 
 func newBacklog(tb testing.TB, jobs int) *backlog {
@@ -36,13 +39,19 @@ func newBacklog(tb testing.TB, jobs int) *backlog {
 	opened := f.Open(tb)
 	state, err := opened.OpenState()
 	require.NoError(tb, err)
-	state.Jobs.Lifetime = 0 // Every job is then overdue, which is the sweeper's worst case.
+	state.Live.Lifetime = 0 // Every job is then overdue, which is the sweeper's worst case.
 	for i := range jobs {
 		asked := parsed(tb, request(fmt.Sprint("query ", i)))
-		_, err := state.Jobs.Submit(tb.Context(), asked.ID(), &archive.Submission{Request: asked, SubmittedAt: evidence.At(time.Now())}, job.FirstTime)
+		submission := &archive.Submission{Request: asked, SubmittedAt: evidence.At(time.Now())}
+		encoded, err := store.Encode(submission)
+		require.NoError(tb, err)
+		_, _, err = state.Live.Start(tb.Context(), live.Run{
+			Job: &evidence.Job{ID: asked.ID(), SubmittedAt: submission.SubmittedAt, Text: asked.Text}, Submission: encoded.Data,
+			Outline: planner.OutlineOf(asked), NewPlan: true, From: []evidence.JobState{live.Unknown},
+		})
 		require.NoError(tb, err)
 	}
-	return &backlog{Fleet: f, host: opened.Client, state: state, sweeper: state.Jobs.NewSweeper()}
+	return &backlog{Fleet: f, host: opened.Client, state: state, sweeper: lifecycle.New(state, lifecycle.Options{}).NewSweeper()}
 }
 
 func (b *backlog) sweep(tb testing.TB) {
@@ -107,7 +116,7 @@ func (b *backlog) workerMemory(bench *testing.B) {
 	b.Env["WEB_SEARCH_QPS"] = ""
 	worker := b.StartWorker(bench)
 	for bench.Loop() {
-		time.Sleep(2 * job.DefaultLifetime)
+		time.Sleep(2 * live.DefaultLifetime)
 	}
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", worker.Pid))
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/testkit"
 )
 
@@ -54,8 +54,8 @@ func (c *chaos) startWorker() {
 	w := &chaosWorker{Process: testkit.Spawn(c.t, c.Env, "", c.program, "--listen", "127.0.0.1:0")}
 	c.untilLogged(w.Process, "serving")
 	testkit.Until(c.t, "the worker to be listed", func() bool {
-		workers, _ := c.state.Jobs.Workers(c.t.Context())
-		at := slices.IndexFunc(workers, func(listed job.Worker) bool { return !listed.StartedAt.Before(began) })
+		workers, _ := c.state.Live.Workers(c.t.Context())
+		at := slices.IndexFunc(workers, func(listed live.Worker) bool { return !listed.StartedAt.Before(began) })
 		if at >= 0 {
 			w.id = workers[at].ID
 		}
@@ -105,7 +105,7 @@ func (c *chaos) freeze() {
 	frozen := c.pick()
 	c.signal(frozen.Process, syscall.SIGSTOP)
 	c.frozen++
-	time.AfterFunc(time.Second+c.upTo(job.DefaultLifetime*3/2), func() {
+	time.AfterFunc(time.Second+c.upTo(live.DefaultLifetime*3/2), func() {
 		_ = frozen.Signal(syscall.SIGCONT)
 		c.thaws <- frozen
 	})

@@ -46,7 +46,7 @@ usage               %d, of which %d never reached the provider
 func (c *chaos) judge() *verdict {
 	ctx := c.t.Context()
 	testkit.Until(c.t, "every job to end", func() bool {
-		counts, _, err := c.state.Jobs.Counts(ctx)
+		counts, _, err := c.state.Live.Counts(ctx)
 		return err == nil && counts[evidence.JobQueued]+counts[evidence.JobRunning] == 0
 	})
 	v := &verdict{jobs: len(c.requests)}

@@ -66,7 +66,7 @@ func senderOf(token string) string {
 func (c *chaos) goesOn(token string) bool {
 	parts := strings.Split(token, "/")
 	id, step := parts[0], parts[1]
-	current, err := c.state.Jobs.Job(c.t.Context(), id)
+	current, err := c.host.Job(c.t.Context(), id)
 	if err != nil || current.State == evidence.JobFailed { // Redis has lost it, and its host will submit it again.
 		return false
 	}

@@ -10,14 +10,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/tasks/evidence"
 )
 
 // longOutage outlasts every heartbeat, so a fleet that took silence for death would raise a doubt.
-const longOutage = job.DefaultLifetime + 2*time.Second
+const longOutage = live.DefaultLifetime + 2*time.Second
 
 func TestRedisFailsWhileASearchIsInFlight(t *testing.T) {
 	t.Parallel()

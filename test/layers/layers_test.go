@@ -17,7 +17,8 @@ const module = "example.com/refleet/"
 
 // layers lists the product's folders from the top down. A package may import from its own layer and from those below.
 var layers = []string{
-	"examples", "cmd", "internal/surface", "internal/app", "internal/worker", "tasks/client", "internal/demo", "internal/web",
+	"examples", "cmd", "internal/surface", "internal/app", "internal/worker", "tasks/client", "internal/lifecycle",
+	"internal/demo", "internal/web",
 	"internal/read", "internal/state",
 	"internal/rules", "tasks/evidence", "tasks", "schemas",
 }
@@ -34,6 +35,11 @@ var bans = []struct {
 	},
 	{"internal/web", []string{module + "internal/state", "github.com/redis", "github.com/hibiken"}, "the web knows nothing of jobs"},
 	{"internal/read", []string{module + "internal/state", "github.com/redis", "github.com/hibiken"}, "reading is bytes in, text or a picture out"},
+	{
+		"internal/state/live", []string{module + "internal/state/archive", module + "internal/state/ledger"},
+		"it is Redis only; what needs the store too belongs to the lifecycle",
+	},
+	{"internal/lifecycle", []string{module + "internal/web", module + "internal/read"}, "a job's life knows nothing of the web"},
 	{"tasks/evidence", []string{"github.com", "golang.org", module + "internal"}, "the documents need only the standard library"},
 	{"cmd/enqueue", []string{"github.com/hibiken/asynqmon"}, "the command line should start quickly"},
 }

@@ -29,7 +29,7 @@ func (a *auditor) searches(ctx context.Context, id string, request *document.Req
 		entry, err := a.ledger.Entry(ctx, id, planner.SearchID(i))
 		switch reused := i < len(inherited) && inherited[i] != nil; {
 		case !a.usable(field, err):
-		case reused && (entry == nil || search.ReusedFrom != ""):
+		case reused && (entry == nil || search.ReusedFrom != entry.Search.ReusedFrom):
 			*search = *inherited[i]
 		case entry != nil && entry.Search.Settled():
 			*search = entry.Search

@@ -7,6 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
@@ -47,7 +48,7 @@ func NewBreaker(client *redis.Client, s store.Store, fingerprint string) *Breake
 	return &Breaker{redis: client, store: s, fingerprint: fingerprint, coolDown: coolDown}
 }
 
-func (b *Breaker) key() string { return "refleet:provider:" + b.fingerprint }
+func (b *Breaker) key() string { return live.BreakerKey(b.fingerprint) }
 
 // admit decides on the job ARGV[1]. It returns "clear", "shaky" (go, and report success), "wait" (another job's trial
 // is under way) or the code to fail with. A job that is given the trial keeps it when it asks again.
@@ -66,15 +67,15 @@ return 'shaky'`)
 // remembers trouble, which a good reply should Clear.
 func (b *Breaker) Admit(ctx context.Context, job string) (shaky bool, err error) {
 	for {
-		verdict, err := admit.Run(ctx, b.redis, []string{b.key()}, job, b.coolDown.Milliseconds(), trialTime.Milliseconds()).Text()
+		answer, err := admit.Run(ctx, b.redis, []string{b.key()}, job, b.coolDown.Milliseconds(), trialTime.Milliseconds()).Text()
 		switch {
 		case err != nil:
 			return false, queue.Fault(b.redis, err)
-		case verdict == "clear" || verdict == "shaky":
-			return verdict == "shaky", nil
-		case verdict != "wait":
-			return false, evidence.Errorf(evidence.Code(verdict),
-				"other jobs' searches have just failed with %s, so this job sent nothing; one job a minute is let through to try", verdict)
+		case answer == "clear" || answer == "shaky":
+			return answer == "shaky", nil
+		case answer != "wait":
+			return false, evidence.Errorf(evidence.Code(answer),
+				"other jobs' searches have just failed with %s, so this job sent nothing; one job a minute is let through to try", answer)
 		}
 		select {
 		case <-ctx.Done():

@@ -9,6 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
 )
 
@@ -28,7 +29,7 @@ func Rates(client *redis.Client, perSecond float64) (admit, pace *Rate) {
 	turns := max(1, math.Floor(perSecond))
 	rate := func(name string, margin float64) *Rate {
 		window := time.Duration(margin * turns / perSecond * float64(time.Second))
-		return &Rate{redis: client, key: "refleet:rate:" + name, turns: int(turns), window: window}
+		return &Rate{redis: client, key: live.RateKey(name), turns: int(turns), window: window}
 	}
 	return rate("admit", 1.1), rate("pace", 1.08)
 }

@@ -3,6 +3,7 @@
 //
 //	ledger/<plan id>.<search id>             one search, created before it is sent
 //	ledger/outcomes/<plan id>.<search id>    the same with its outcome; a new object costs a store less than a rewrite
+//	ledger/retries/<plan id>.<retry id>      that the one plan was retried as the other
 //	quota/<day>/<number>                     the daily cap's reservations
 package ledger
 
@@ -28,7 +29,7 @@ type Entry struct {
 	store.Versioned
 	Plan     string `json:"plan"`
 	Provider string `json:"provider"`
-	// Sender is the token of the claim under which the entry was created.
+	// Sender is the token of the lease under which the entry was created.
 	Sender string         `json:"sender"`
 	Search planner.Search `json:"search"`
 }

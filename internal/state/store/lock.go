@@ -1,11 +1,11 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,15 +19,48 @@ func (d *Dir) Lock(ctx context.Context, name string) (unlock func(), err error) 
 	if err := makeDir(d.path("locks")); err != nil {
 		return nil, d.explain(err)
 	}
-	lock := flock.New(d.path("locks/" + name))
-	held, err := lock.TryLock() // A free lock is taken even if ctx has just run out.
-	if !held && err == nil {
-		_, err = lock.TryLockContext(ctx, lockPoll)
+	for {
+		unlock, err := d.tryLock(name) // A free lock is taken even if ctx has just run out.
+		if unlock != nil || err != nil {
+			return unlock, d.explain(err)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(lockPoll):
+		}
 	}
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), d.explain(err))
+}
+
+// tryLock returns nil if the lock is taken. Unlocking removes the file, so a lock counts only on the file that still has
+// the name.
+func (d *Dir) tryLock(name string) (unlock func(), err error) {
+	path := d.path("locks/" + name)
+	lock := flock.New(path)
+	if held, err := lock.TryLock(); !held {
+		return nil, err
 	}
-	return func() { _ = lock.Unlock() }, nil
+	locked, err := lock.Stat()
+	if named, nameErr := os.Stat(path); err != nil || nameErr != nil || !os.SameFile(locked, named) {
+		return nil, errors.Join(err, lock.Unlock())
+	}
+	return func() {
+		removed := os.Remove(path) == nil
+		_ = lock.Unlock()
+		if !removed && runtime.GOOS == "windows" { // There a file can be removed only while nobody has it open.
+			_ = os.Remove(path)
+		}
+	}, nil
+}
+
+// TidyLocks removes the lock files that dead processes left behind. It does what it can: such a file does no harm.
+func (d *Dir) TidyLocks() {
+	entries, _ := os.ReadDir(d.path("locks"))
+	for _, entry := range entries {
+		if unlock, _ := d.tryLock(entry.Name()); unlock != nil {
+			unlock()
+		}
+	}
 }
 
 // Locked reports whether anyone, this process included, holds the named lock.

@@ -120,7 +120,12 @@ func (s *S3) Ping(ctx context.Context) error {
 func (s *S3) Get(ctx context.Context, key string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	body, info, _, err := s.core.GetObject(ctx, s.config.Bucket, key, minio.GetObjectOptions{})
+	var body io.ReadCloser
+	var info minio.ObjectInfo
+	err := unhurried(ctx, func() (err error) {
+		body, info, _, err = s.core.GetObject(ctx, s.config.Bucket, key, minio.GetObjectOptions{})
+		return err
+	})
 	if err != nil {
 		return nil, s.explain(err)
 	}
@@ -157,8 +162,10 @@ func (s *S3) put(ctx context.Context, key string, object Object, options minio.P
 		object.SHA256 = hex.EncodeToString(sum[:])
 	}
 	options.ContentType, options.DisableContentSha256 = cmp.Or(object.MediaType, JSON), true
-	_, err := s.core.PutObject(ctx, s.config.Bucket, key, bytes.NewReader(object.Data), int64(len(object.Data)), "", object.SHA256, options)
-	return err
+	return unhurried(ctx, func() error {
+		_, err := s.core.PutObject(ctx, s.config.Bucket, key, bytes.NewReader(object.Data), int64(len(object.Data)), "", object.SHA256, options)
+		return err
+	})
 }
 
 // List implements Store.

@@ -9,7 +9,7 @@ import (
 
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/gate"
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
@@ -38,8 +38,8 @@ func (e examination) key() []Finding {
 }
 
 // searchers reports what the workers on the search queue say of their own keys, and each key's breaker.
-func searchers(ctx context.Context, s *state.State, workers []job.Worker) []Finding {
-	unfit, byKey := map[string][]job.Worker{}, map[string][]job.Worker{}
+func searchers(ctx context.Context, s *state.State, workers []live.Worker) []Finding {
+	unfit, byKey := map[string][]live.Worker{}, map[string][]live.Worker{}
 	for _, worker := range workers {
 		switch {
 		case !slices.Contains(worker.Queues, tasks.Search):
@@ -107,7 +107,7 @@ func breaker(whose string, trouble gate.Trouble, err error) Finding {
 		mend(remedy + ` Then "enqueue resume" the jobs of "enqueue list --state failed".`)
 }
 
-func name(workers []job.Worker) string {
+func name(workers []live.Worker) string {
 	var names []string
 	for _, worker := range workers[:min(len(workers), maxNamed)] {
 		names = append(names, worker.ID+"@"+worker.Host)

@@ -23,7 +23,7 @@ const (
 // fleet checks Redis and what is in it. None of that needs the store, so it goes on when the store's settings are bad.
 func (e examination) fleet(ctx context.Context) []Finding {
 	blind := found("workers", Skipped, "workers, queues and jobs are kept in Redis")
-	s, err := state.Open(state.Config{RedisURL: e.Client.RedisURL, Dir: os.DevNull})
+	s, err := state.Open(state.Config{Mode: state.Folder, RedisURL: e.Client.RedisURL, Dir: os.DevNull})
 	if err != nil {
 		return []Finding{found("redis.reachable", Skipped, "REDIS_URL is not valid"), blind}
 	}

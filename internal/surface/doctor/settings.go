@@ -2,11 +2,13 @@ package doctor
 
 import (
 	"cmp"
+	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/refleet/internal/app"
 )
 
 // minSecretLength keeps a password such as "a" from blotting out the report, and so from being spelled out by it.
@@ -16,11 +18,7 @@ func (e examination) get(name string) string { return strings.TrimSpace(e.getenv
 
 // settings makes a finding of each bad setting. bad is app.Load's error, which has them all, each under its name.
 func (e examination) settings(bad error) []Finding {
-	var messages []string
-	if bad != nil {
-		nextSetting := regexp.MustCompile(`; ([A-Z][A-Z0-9]*_[A-Z_]+)`)
-		messages = strings.Split(nextSetting.ReplaceAllString(cause(bad), "\n$1"), "\n")
-	}
+	messages, _ := errors.AsType[app.BadSettings](bad)
 	var findings []Finding
 	for _, message := range messages {
 		findings = append(findings, found("settings", Problem, "%s", message).mend("Correct the variable; docs/settings.md describes each one."))

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"time"
 
+	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/state"
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
 
 func workers(ctx context.Context, s *state.State) []Finding {
-	live, err := s.Jobs.Workers(ctx)
+	members, err := s.Live.Workers(ctx)
 	if err != nil {
 		return []Finding{unreadable("workers", err)}
 	}
@@ -29,7 +30,7 @@ func workers(ctx context.Context, s *state.State) []Finding {
 		if backlog.Depth > 0 {
 			waiting += fmt.Sprintf(", the next for %s", backlog.Age.Round(time.Second))
 		}
-		serving := slices.DeleteFunc(slices.Clone(live), func(w job.Worker) bool { return !slices.Contains(w.Queues, queue) })
+		serving := slices.DeleteFunc(slices.Clone(members), func(w live.Worker) bool { return !slices.Contains(w.Queues, queue) })
 		if backlog.Paused {
 			findings = append(findings, found(check, Problem, "the %s queue is paused (%s)", queue, waiting).mend("Resume it on any worker's /queues/ page."))
 		}
@@ -40,18 +41,20 @@ func workers(ctx context.Context, s *state.State) []Finding {
 			findings = append(findings, found(check, OK, "the %s queue has %s (%s)", queue, count(len(serving), "worker"), waiting))
 		}
 	}
-	return append(findings, searchers(ctx, s, live)...)
+	return append(findings, searchers(ctx, s, members)...)
 }
 
 func doubtfulInFleet(ctx context.Context, s *state.State) Finding {
-	_, open, err := s.Jobs.Counts(ctx)
+	_, open, err := s.Live.Counts(ctx)
 	return doubtful(open, err)
 }
 
 func doubtfulInFolder(ctx context.Context, s *state.State) Finding {
+	jobs := lifecycle.New(s, lifecycle.Options{})
+	defer jobs.Close()
 	open, filter := 0, evidence.JobFilter{State: evidence.JobNeedsReconciliation, Limit: client.MaxListLimit}
 	for {
-		list, err := s.Jobs.List(ctx, filter)
+		list, err := jobs.List(ctx, filter)
 		open += len(slices.DeleteFunc(list.Jobs, func(j evidence.Job) bool { return j.RetriedAs != "" }))
 		if filter.Cursor = list.Next; err != nil || list.Next == "" {
 			return doubtful(open, err)

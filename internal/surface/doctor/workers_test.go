@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/refleet/internal/state/job"
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
@@ -53,8 +53,8 @@ func TestWorkersReportTheirKeys(t *testing.T) {
 
 func TestALargeFleetIsNotNamedInFull(t *testing.T) {
 	t.Parallel()
-	assert.NotContains(t, name(make([]job.Worker, maxNamed)), "more")
-	assert.Contains(t, name(make([]job.Worker, maxNamed+1)), "and 1 more")
+	assert.NotContains(t, name(make([]live.Worker, maxNamed)), "more")
+	assert.Contains(t, name(make([]live.Worker, maxNamed+1)), "and 1 more")
 }
 
 func TestAnOpenBreaker(t *testing.T) {

@@ -42,7 +42,7 @@ func (a *api) start(w http.ResponseWriter, r *http.Request, submit func(context.
 	if err := q.Err(); err != nil {
 		return err
 	}
-	// A client that hangs up must not leave its request stored and not queued.
+	// A client may hang up as soon as it has sent its request.
 	ticket, err := submit(context.WithoutCancel(r.Context()))
 	if err != nil {
 		return err

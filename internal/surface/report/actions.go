@@ -15,7 +15,7 @@ type row struct {
 	From string
 }
 
-// CanResume is false once a job was retried: the retry has paid for the searches that resuming would send.
+// CanResume is false once a job was retried: its retry has taken its place.
 func (r row) CanResume() bool {
 	return r.RetriedAs == "" && (r.State == evidence.JobFailed || r.State == evidence.JobCancelled)
 }

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	tags "golang.org/x/text/language"
 
-	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -76,14 +74,12 @@ func (l language) age(age time.Duration) string {
 	}
 }
 
-// wait words a job's WaitingFor.
-func (l language) wait(waitingFor string) string {
-	for _, queue := range tasks.Queues() {
-		if l == chinese && slices.Contains(strings.Fields(waitingFor), string(queue)) {
-			return "正在等待处理 " + string(queue) + " 队列的 worker"
-		}
+// wait words what a job waits for.
+func (l language) wait(wait evidence.Wait) string {
+	if l == chinese && wait.Reason == evidence.WaitNoWorker {
+		return "正在等待处理 " + wait.Queue + " 队列的 worker"
 	}
-	return l.pick("Waiting for ", "正在等待：") + waitingFor
+	return l.pick("Waiting for ", "正在等待：") + wait.String()
 }
 
 // advice is an operator's next step with a job that stopped.

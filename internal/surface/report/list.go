@@ -27,7 +27,7 @@ type listPage struct {
 	MoreUrgent []link
 	Jobs       []row
 	// Waits are what active jobs cannot go on without.
-	Waits []string
+	Waits []evidence.Wait
 
 	Tabs  []link
 	Query url.Values
@@ -150,8 +150,8 @@ func (p *listPage) add(job evidence.Job) {
 	if job.State.Active() {
 		p.PollMillis = busyPollMillis
 	}
-	if job.WaitingFor != "" && !slices.Contains(p.Waits, job.WaitingFor) {
-		p.Waits = append(p.Waits, job.WaitingFor)
+	if job.Wait.Reason != "" && !slices.Contains(p.Waits, job.Wait) {
+		p.Waits = append(p.Waits, job.Wait)
 	}
 }
 

@@ -1,0 +1,69 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Accepted is a request whose job has evidence, or is on its way to it.
+type Accepted struct {
+	// Saved is the evidence, if it had been collected before. Nothing was then queued.
+	Saved *evidence.Evidence
+	// Submission is the request as it was first stored. It may be nil with Saved.
+	Submission *archive.Submission
+}
+
+// Submit starts a request's job, joins it if it is running, or resumes it if it has stopped. prepare, unless nil, runs
+// once the job may start, to store what submission names. When ctx ends, the request is either not stored at all, or
+// goes on to be queued.
+func (j *Jobs) Submit(ctx context.Context, submission *archive.Submission, prepare func(context.Context) error) (Accepted, error) {
+	allowed, err := promptly(ctx, func() (permit, error) { return j.mayStart(ctx, submission.Request, submitted, "") })
+	if err != nil || allowed.saved != nil {
+		return Accepted{Saved: allowed.saved}, err
+	}
+	submission.SubmittedAt = evidence.At(time.Now())
+	if prepare != nil {
+		if err := j.withBucket(ctx, prepare); err != nil {
+			return Accepted{}, err
+		}
+	}
+	return wholly(ctx, j, func(ctx context.Context) (Accepted, error) { return j.accept(ctx, submission, allowed) })
+}
+
+// accept stores a request, then queues it.
+func (j *Jobs) accept(ctx context.Context, submission *archive.Submission, allowed permit) (accepted Accepted, err error) {
+	id := submission.Request.ID()
+	err = j.withBucket(ctx, func(ctx context.Context) (err error) {
+		accepted.Submission, err = j.archive.SaveSubmission(ctx, id, submission)
+		return err
+	})
+	if err != nil {
+		return Accepted{}, err
+	}
+	newPlan := accepted.Submission == submission
+	var state evidence.JobState
+	if err = j.linkRetry(ctx, id, submission.Request.Plan.RetryOf); err == nil {
+		accepted.Saved, state, err = j.start(ctx, accepted.Submission, submitted, allowed, newPlan)
+	}
+	if err != nil && newPlan && state == "" {
+		// Its host hears that it was refused. Without this note it would pass for a job that Redis lost, and be resumed.
+		_ = j.archive.SaveStop(ctx, id, refusalNote())
+	}
+	return accepted, err
+}
+
+// withBucket runs a write, and once more if the bucket had to be made first: no worker may have started yet.
+func (j *Jobs) withBucket(ctx context.Context, write func(context.Context) error) error {
+	err := write(ctx)
+	if errors.Is(err, store.ErrNoBucket) {
+		if err = j.state.Store.Prepare(ctx); err == nil {
+			err = write(ctx)
+		}
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+package live
+
+import (
+	"fmt"
+	"strconv"
+
+	"example.com/refleet/tasks"
+	"example.com/refleet/tasks/evidence"
+)
+
+// Every key of Refleet's own is here; asynq's are in package queue. Workers of two releases share one Redis during an
+// upgrade, so no name or field may change its meaning.
+const (
+	// leasesKey scores each lease's token by when its heartbeat runs out.
+	leasesKey = "refleet:leases"
+	// pulseKey holds the last heartbeat, since when there has been no gap, and who sweeps.
+	pulseKey = "refleet:pulse"
+	// workersKey scores each worker by its last heartbeat, and workerInfoKey holds what it says of itself.
+	workersKey    = "refleet:workers"
+	workerInfoKey = "refleet:worker-info"
+	// expiringKey scores each job that has ended by when it leaves Redis.
+	expiringKey = "refleet:expiring"
+	// doubtfulKey is the set of jobs that need reconciliation and have not been retried.
+	doubtfulKey = "refleet:doubtful"
+	// relistedKey is missing from a Redis that is new or may have lost writes, until its lost jobs are listed again.
+	relistedKey = "refleet:recalled"
+
+	// The indexes hold the Position of each job.
+	allIndex      = "refleet:index:all"
+	degradedIndex = "refleet:index:degraded"
+)
+
+func stateIndex(state evidence.JobState) string { return "refleet:index:state:" + string(state) }
+func scopeIndex(scope string) string            { return "refleet:index:scope:" + scope }
+
+// jobKey is a hash of the job's state, run, error and submission.
+func jobKey(id string) string { return "refleet:job:" + id }
+
+// stepsKey is a hash of all that the planner reads, with each step's holder and attempt.
+func stepsKey(id string) string { return "refleet:steps:" + id }
+
+// holderField is the field of stepsKey with the token of a step's lease.
+func holderField(step tasks.Step) string { return "claim:" + string(step) }
+
+// resultsKey is a hash of the records of pages and images.
+func resultsKey(id string) string { return "refleet:results:" + id }
+
+// checkpointKey holds the job's searches, and is written under WATCH.
+func checkpointKey(id string) string { return "refleet:checkpoint:" + id }
+
+// eventsChannel names the database, since channels span them all and each may be a fleet with a store of its own.
+func eventsChannel(database int, id string) string {
+	return "refleet:events:" + strconv.Itoa(database) + ":" + id
+}
+
+// RateKey is the list of a rate limit's latest turns.
+func RateKey(name string) string { return "refleet:rate:" + name }
+
+// BreakerKey is the hash of a provider's trouble.
+func BreakerKey(fingerprint string) string { return "refleet:provider:" + fingerprint }
+
+// luaKeys gives scripts the fleet's keys. A job's own come with each call.
+func luaKeys() (source string) {
+	for _, key := range [][2]string{
+		{"LEASES", leasesKey}, {"PULSE", pulseKey}, {"WORKERS", workersKey}, {"WORKER_INFO", workerInfoKey},
+		{"EXPIRING", expiringKey}, {"DOUBTFUL", doubtfulKey}, {"RELISTED", relistedKey},
+		{"ALL_JOBS", allIndex}, {"DEGRADED_JOBS", degradedIndex}, {"BY_STATE", stateIndex("")}, {"BY_SCOPE", scopeIndex("")},
+	} {
+		source += fmt.Sprintf("local %s = %q\n", key[0], key[1])
+	}
+	return source
+}

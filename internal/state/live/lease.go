@@ -1,0 +1,154 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/tasks"
+)
+
+var (
+	takeScript    = script("job", "take")
+	finishScript  = script("job", "finish")
+	pauseScript   = script("job", "pause")
+	workingScript = script("job", "working")
+	senderScript  = script("sender")
+)
+
+// ErrLeaseLost says that the job was stopped, resumed or lost since the step was taken, or that another worker has
+// taken the step over. The handler must begin nothing more.
+var ErrLeaseLost = errors.New("the step's lease is no longer this handler's")
+
+// Lease is one handler's hold on one step. A task may run twice, even at once; only the one with the lease works.
+type Lease struct {
+	tasks.Payload
+	// Token is unique to this lease. It is alive for as long as its worker's heartbeat vouches for it.
+	Token string
+
+	jobs *Jobs
+	// inputs is what came with the lease.
+	inputs fields
+	checkpointer
+}
+
+// Needs is what a step reads. It comes with the lease, at no further round trip.
+type Needs struct {
+	// Submission brings the checkpoint too.
+	Submission bool
+	// OwnPage is the result of an image step's page, and AllReads that of every page and image.
+	OwnPage, AllReads bool
+}
+
+// NewToken returns a lease's token. unique must never be used again, by any process.
+func NewToken(payload tasks.Payload, unique string) string {
+	return payload.Job + "/" + string(payload.Step) + "/" + unique
+}
+
+// ParseToken returns the job and the step that a token is for.
+func ParseToken(token string) (id string, step tasks.Step) {
+	id, rest, _ := strings.Cut(token, "/")
+	name, _, _ := strings.Cut(rest, "/")
+	return id, tasks.Step(name)
+}
+
+// Take leases a task's step under token. It returns nil when there is nothing to do: the task is stale, the job has
+// stopped, or the step has a result or a live lease.
+func (j *Jobs) Take(ctx context.Context, payload tasks.Payload, token string, needs Needs) (*Lease, error) {
+	args := []string{strconv.Itoa(payload.Run), string(payload.Step), strconv.Itoa(payload.Attempt), token, millis(j.Lifetime)}
+	if needs.Submission {
+		args = append(args, "submission")
+	}
+	if needs.OwnPage {
+		args = append(args, string(planner.PageStepOf(payload.Step)))
+	}
+	if needs.AllReads {
+		args = append(args, "results")
+	}
+	reply, err := j.run(ctx, takeScript, payload.Job, args...)
+	if err != nil || reply["answer"] != "taken" {
+		return nil, err
+	}
+	return &Lease{Payload: payload, Token: token, jobs: j, inputs: reply}, nil
+}
+
+// Planned returns what the planner knew when the step was taken, and whether it still asks for the step.
+func (l *Lease) Planned() (plan planner.State, wanted bool, err error) {
+	job, err := parseSnapshot(l.Job, l.inputs)
+	return job.plan, err == nil && slices.Contains(planner.Next(job.plan), l.Step), err
+}
+
+// NewPlan reports that no dispatch has run for this plan before.
+func (l *Lease) NewPlan() bool { return l.inputs["new"] != "" }
+
+// SubmissionJSON returns the Run's Submission.
+func (l *Lease) SubmissionJSON() []byte { return []byte(l.inputs["submission"]) }
+
+// Reads returns the results that the step's Needs asked for.
+func (l *Lease) Reads() (map[tasks.Step]planner.Read, error) {
+	reads := map[tasks.Step]planner.Read{}
+	var err error
+	l.inputs.each("result", func(step, value string) {
+		var read planner.Read
+		err = errors.Join(err, json.Unmarshal([]byte(value), &read))
+		reads[tasks.Step(step)] = read
+	})
+	return reads, err
+}
+
+// Finish records a page's or an image's result, and queues the steps that it makes possible.
+func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
+	reply, err := l.jobs.run(ctx, finishScript, l.Job, string(l.Step), flag(read.HasCandidates()), encode(read))
+	if err != nil || reply["answer"] == "skip" {
+		return err
+	}
+	job, err := parseSnapshot(l.Job, reply)
+	if err != nil {
+		return err
+	}
+	// Results are recorded one at a time, so what could start before this one is another finisher's to queue.
+	var queued []tasks.Step
+	if reply["answer"] == "first" {
+		delete(job.plan.Done, l.Step)
+		queued = planner.Next(job.plan)
+		job.plan.Done[l.Step] = read.HasCandidates()
+	}
+	_, err = advance(ctx, job, queued, l.jobs.queues.Enqueue)
+	return err
+}
+
+// Pause says that the holder will do no more than HandBack. The lease keeps the step from being queued until then, and
+// its worker's death does not count against the step.
+func (l *Lease) Pause(ctx context.Context) error {
+	_, err := l.jobs.run(ctx, pauseScript, l.Job, string(l.Step), l.Token)
+	return err
+}
+
+// Working reports whether a live lease that is not paused holds a step, even of a job that has stopped since.
+func (j *Jobs) Working(ctx context.Context, id string, step tasks.Step) (bool, error) {
+	reply, err := j.run(ctx, workingScript, id, string(step))
+	return reply["answer"] == "working", err
+}
+
+// Sender is what is known of whoever sent a search that has no outcome.
+type Sender string
+
+// What can be known of a sender.
+const (
+	Alive Sender = "alive"
+	Dead  Sender = "dead"
+	// Silent has no heartbeat, on a Redis that has not been steady for long enough to make that a death.
+	Silent Sender = "silent"
+)
+
+// Sender judges the lease under which a search was sent.
+func (j *Jobs) Sender(ctx context.Context, token string, sentAt time.Time) (Sender, error) {
+	answer, err := senderScript.Run(ctx, j.redis, nil, token, sentAt.UnixMilli(), millis(j.Lifetime)).Text()
+	return Sender(answer), j.fault(err)
+}

@@ -1,0 +1,40 @@
+-- Stands before every script about one job. KEYS are its record, steps, results, checkpoint and channel; ARGV[1] is its id.
+local id, job, steps, results, checkpoint = ARGV[1], KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local format, state, run, entry = unpack(redis.call('HMGET', job, 'format', 'state', 'run', 'entry'))
+if format and tonumber(format) > FORMAT then return { 'answer', 'newer', 'format', format } end
+local active = state == 'queued' or state == 'running'
+
+local function announce(message)
+  redis.call('PUBLISH', KEYS[5], message)
+end
+
+local function move(to)
+  if state then redis.call('ZREM', BY_STATE .. state, entry) end
+  redis.call('ZADD', BY_STATE .. to, 0, entry)
+  redis.call('HSET', job, 'state', to, 'updated', now)
+  state = to
+end
+
+-- Sets when a job that has ended leaves Redis. A doubtful one waits for an operator instead, until it is retried.
+local function retire()
+  if state == 'needs_reconciliation' and (redis.call('HGET', job, 'retried_as') or '') == '' then
+    redis.call('SADD', DOUBTFUL, id)
+  else
+    redis.call('SREM', DOUBTFUL, id)
+    redis.call('ZADD', EXPIRING, now + RETENTION, id)
+  end
+end
+
+local function create(new_entry, scope, text)
+  entry, run = new_entry, '0'
+  redis.call('HSET', job, 'format', FORMAT, 'entry', entry, 'run', run, 'scope', scope, 'text', text)
+  redis.call('ZADD', ALL_JOBS, 0, entry)
+  if scope ~= '' then redis.call('ZADD', BY_SCOPE .. scope, 0, entry) end
+end
+
+-- A script answers with names and values in turn: the steps hash, the job's state and run, and the script's own word.
+local function snapshot(answer)
+  local reply = redis.call('HGETALL', steps)
+  for _, value in ipairs({ 'answer', answer, 'state', state, 'run', tostring(run) }) do reply[#reply + 1] = value end
+  return reply
+end

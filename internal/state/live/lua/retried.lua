@@ -1,0 +1,6 @@
+-- Notes the plan that retried a job. A doubtful job has then been dealt with, and may expire.
+-- ARGV: id, the new plan's id.
+if not state then return { 'answer', 'skip' } end
+redis.call('HSET', job, 'retried_as', ARGV[2])
+if not active then retire() end
+return { 'answer', 'noted' }

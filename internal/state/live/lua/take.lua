@@ -1,0 +1,34 @@
+-- Leases a step for a handler, and hands over what the step reads.
+-- ARGV: id, run, step, attempt, token, lifetime, the names of the inputs.
+-- Answer: taken, or skip when the task is stale or the step has a result or a live lease.
+local step, token = ARGV[3], ARGV[5]
+local done, holder, attempt = unpack(redis.call('HMGET', steps, 'done:' .. step, 'claim:' .. step, 'attempt:' .. step))
+if not active or run ~= ARGV[2] or (attempt or '0') ~= ARGV[4] or done or (holder and holder ~= token and live(holder)) then
+  return { 'answer', 'skip' }
+end
+redis.call('HSET', steps, 'claim:' .. step, token)
+redis.call('ZADD', LEASES, now + ARGV[6], token)
+if state == 'queued' then
+  move('running')
+  announce('')
+end
+local reply = snapshot('taken')
+local function hand(name, value)
+  if value then
+    reply[#reply + 1] = name
+    reply[#reply + 1] = value
+  end
+end
+for i = 7, #ARGV do
+  if ARGV[i] == 'submission' then
+    redis.call('HDEL', steps, 'new')
+    hand('submission', redis.call('HGET', job, 'submission'))
+    hand('checkpoint', redis.call('GET', checkpoint))
+  elseif ARGV[i] == 'results' then
+    local all = redis.call('HGETALL', results)
+    for j = 1, #all, 2 do hand('result:' .. all[j], all[j + 1]) end
+  else
+    hand('result:' .. ARGV[i], redis.call('HGET', results, ARGV[i]))
+  end
+end
+return reply

@@ -1,0 +1,92 @@
+package live
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+
+	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/tasks/evidence"
+)
+
+var (
+	startScript   = script("job", "start")
+	retriedScript = script("job", "retried")
+	relistScript  = script("job", "relist")
+)
+
+// What a Run may start from, besides a job's own states.
+const (
+	// Unknown is a job that Redis does not have.
+	Unknown evidence.JobState = "unknown"
+	// Relisted is a job that Relist put back, and that nobody has submitted since.
+	Relisted evidence.JobState = "relisted"
+)
+
+// Run is a job to start or resume.
+type Run struct {
+	// Job gives its ID, SubmittedAt, Scope and Text.
+	Job *evidence.Job
+	// Submission is the stored request's JSON, which is handed to the steps that need it.
+	Submission []byte
+	Outline    planner.Outline
+	// NewPlan spares the dispatch a look at a ledger that must be empty.
+	NewPlan bool
+	// From are the states in which the run begins. In any other the job is left as it is.
+	From []evidence.JobState
+}
+
+// Start begins a run and queues its first steps. It returns the job's state, with an error too if only the queueing
+// failed, which the sweeper makes up for.
+func (j *Jobs) Start(ctx context.Context, run Run) (state evidence.JobState, began bool, err error) {
+	from := make([]string, len(run.From))
+	for i, state := range run.From {
+		from[i] = string(state)
+	}
+	id := run.Job.ID
+	reply, err := j.run(ctx, startScript, id, Position(run.Job.SubmittedAt, id), run.Job.Scope, run.Job.Text,
+		string(run.Submission), encode(run.Outline), flag(run.NewPlan), strings.Join(from, " "))
+	if err != nil {
+		return "", false, err
+	}
+	job, err := parseSnapshot(id, reply)
+	if err == nil {
+		_, err = advance(ctx, job, nil, j.queues.Enqueue)
+	}
+	return job.state, reply["answer"] != "unchanged", err
+}
+
+// MarkRetried notes on a job the plan that retried it.
+func (j *Jobs) MarkRetried(ctx context.Context, id, as string) error {
+	_, err := j.run(ctx, retriedScript, id, as)
+	return err
+}
+
+// Has reports whether Redis has a job in any state.
+func (j *Jobs) Has(ctx context.Context, id string) (bool, error) {
+	count, err := j.redis.Exists(ctx, jobKey(id)).Result()
+	return count == 1, j.fault(err)
+}
+
+// Relist puts back a stopped job that Redis has lost, unless it has been submitted again meanwhile.
+func (j *Jobs) Relist(ctx context.Context, job *evidence.Job) error {
+	_, err := j.run(ctx, relistScript, job.ID, Position(job.SubmittedAt, job.ID), job.Scope, job.Text,
+		string(job.State), encode(job.Error), encode(job.Doubtful), encode(job.Progress), job.RetriedAs)
+	return err
+}
+
+// AfterLoss calls walk if Redis may have lost jobs since a walk last reported that it was complete.
+func (j *Jobs) AfterLoss(ctx context.Context, walk func() (complete bool, err error)) error {
+	if done, err := j.redis.HExists(ctx, relistedKey, "done").Result(); done || err != nil {
+		return j.fault(err)
+	}
+	this := rand.Text()
+	if err := j.redis.HSet(ctx, relistedKey, "walk", this).Err(); err != nil {
+		return j.fault(err)
+	}
+	complete, err := walk()
+	if err != nil || !complete || j.redis.HGet(ctx, relistedKey, "walk").Val() != this { // Redis lost more meanwhile.
+		return err
+	}
+	return j.fault(j.redis.HSet(ctx, relistedKey, "done", this).Err())
+}
