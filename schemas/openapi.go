@@ -15,6 +15,8 @@ func OpenAPI() ([]byte, error) { return bundled() }
 
 var bundled = sync.OnceValues(bundle)
 
+const componentsPath = "#/components/schemas/"
+
 type members = map[string]jsontext.Value
 
 // componentNames says what each schema is called among the components.
@@ -29,13 +31,14 @@ func bundle() ([]byte, error) {
 		Paths      jsontext.Value     `json:"paths"`
 		Components map[string]members `json:"components"`
 	}
-	if err := readRebased("openapi.json", &document); err != nil {
+	types := typer{referred: map[string]string{}}
+	if err := readRebased("openapi.json", types, &document); err != nil {
 		return nil, err
 	}
 	components := document.Components["schemas"]
 	for file, name := range componentNames {
 		var schema, definitions members
-		if err := readRebased(file, &schema); err != nil {
+		if err := readRebased(file, types, &schema); err != nil {
 			return nil, err
 		}
 		// Code generators look for named schemas only among the components.
@@ -54,11 +57,15 @@ func bundle() ([]byte, error) {
 			return nil, err
 		}
 	}
+	if err := types.define(components); err != nil {
+		return nil, err
+	}
 	return json.Marshal(document, json.Deterministic(true), jsontext.WithIndent("  "))
 }
 
-// readRebased reads a file with each reference to a schema pointed at that schema's place among the components.
-func readRebased[T any](file string, into *T) error {
+// readRebased reads a file with each reference to a schema pointed at that schema's place among the components, and
+// with its types spelt out.
+func readRebased[T any](file string, types typer, into *T) error {
 	data, err := Files.ReadFile(file)
 	if err != nil {
 		return err
@@ -74,7 +81,10 @@ func readRebased[T any](file string, into *T) error {
 		if !isSchema {
 			return match
 		}
-		return []byte(`"$ref": "#/components/schemas/` + name + strings.Replace(pointer, "/$defs/", "_", 1) + `"`)
+		return []byte(`"$ref": "` + componentsPath + name + strings.Replace(pointer, "/$defs/", "_", 1) + `"`)
 	})
+	if data, err = types.rewrite(data); err != nil {
+		return err
+	}
 	return json.Unmarshal(data, into, json.RejectUnknownMembers(true))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"example.com/refleet/internal/demo"
 	"example.com/refleet/internal/surface/mcpserver"
+	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -19,18 +20,23 @@ func (m *mcpCommand) Run(c *console) error {
 }
 
 func (m *mcpCommand) serve(c *console) (err error) {
-	var config mcpserver.Config
+	config := mcpserver.Config{Failed: func(err error) {
+		if evidence.PrivateCause(err) != "" {
+			c.say("A call failed: %s", evidence.Detail(err))
+		}
+	}}
+	var refleet *client.Client
 	if m.Demo {
 		config.Demo = new(demo.Request())
-		config.Client, err = c.demoClient()
+		refleet, err = c.demoClient()
 	} else {
-		config.Client, err = c.workingClient()
+		refleet, err = c.workingClient()
 	}
 	if err != nil {
 		return err
 	}
 	c.say("Serving MCP on stdin and stdout, until stdin closes.")
-	if err := mcpserver.Serve(c.ctx, config, mcpserver.Stdio(c.stdin, c.stdout)); err != nil {
+	if err := mcpserver.Serve(c.ctx, refleet, config, mcpserver.Stdio(c.stdin, c.stdout)); err != nil {
 		return usageError{evidence.Errorf(evidence.CodeValidation, "the MCP connection broke off: %w", err)}
 	}
 	if c.working && c.ctx.Err() == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/demo"
 	"example.com/refleet/internal/surface/httpapi"
 	"example.com/refleet/internal/surface/httpapi/queuemon"
 	"example.com/refleet/tasks"
@@ -89,10 +90,14 @@ func work(ctx context.Context, process *app.App, slots map[tasks.Queue]int, list
 	if err != nil {
 		return err
 	}
-	server := httpapi.NewServer(httpapi.Config{
+	routes := httpapi.Config{
 		Client: process.Client, Token: process.Settings.Token, Ready: running.Ready, Metrics: running.Metrics(),
 		Queues: queuemon.New(httpapi.QueuesPath, monitored.Redis), Serving: ctx, Log: log,
-	})
+	}
+	if process.IsDemo() {
+		routes.Demo = new(demo.Request())
+	}
+	server := httpapi.NewServer(routes)
 	server.ErrorLog = stdlog.New(log, "", 0)
 	defer server.Close()
 	failed := make(chan error, 1)

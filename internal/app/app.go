@@ -37,6 +37,9 @@ func OpenDemo(settings Settings) (*App, error) {
 	return open(settings, true)
 }
 
+// IsDemo reports whether the app was opened with OpenDemo.
+func (a *App) IsDemo() bool { return a.config.Embedded != nil && a.config.Embedded.Demo }
+
 func open(settings Settings, demo bool) (*App, error) {
 	a := &App{Settings: settings, config: settings.Client}
 	if settings.Embedded() {

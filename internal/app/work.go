@@ -53,7 +53,6 @@ func (a *App) workerConfig() (worker.Config, error) {
 	reading := fetch.Config{
 		Policy: urlpolicy.Policy{Allow: s.Client.AllowNetworks}, DNSServers: s.DNSServers, Proxy: s.Proxy, ObeyRobots: s.ObeyRobots,
 	}
-	isDemo := a.config.Embedded != nil && a.config.Embedded.Demo
 	if s.Roots != nil {
 		roots, err := x509.SystemCertPool()
 		if err != nil {
@@ -62,7 +61,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 		roots.AppendCertsFromPEM(s.Roots)
 		reading.RootCAs, s.Search.RootCAs = roots, roots
 	}
-	if isDemo {
+	if a.IsDemo() {
 		web, err := demo.Start()
 		if err != nil {
 			return worker.Config{}, err
@@ -81,7 +80,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace,
 	}
 	a.onClose(config.Reader.Close)
-	if isDemo {
+	if a.IsDemo() {
 		config.Search.Provider = ledger.DemoProvider
 	}
 	if s.Embedded() { // What an embedded process has read is lost with its Redis, so it does not wait for reads.

@@ -16,6 +16,7 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/semaphore"
 
+	"example.com/refleet/internal/surface/mcpserver"
 	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/internal/surface/report"
 	"example.com/refleet/tasks/client"
@@ -48,22 +49,27 @@ type Config struct {
 	Queues http.Handler
 	// Serving ends when the worker begins to drain. Waits and event streams end with it.
 	Serving context.Context
-	Log     zerolog.Logger
+	// Demo is the demo's request if the worker reads the made-up web, which agents are then told.
+	Demo *evidence.Request
+	Log  zerolog.Logger
 }
 
 type api struct {
 	Config
 	bodies, photos *semaphore.Weighted
 	registry       *prometheus.Registry
+	agents         *mcpserver.Remote
 	// unready says that the last probe failed, so that a spell of failures is logged once.
 	unready atomic.Bool
 }
 
 func newAPI(config Config) *api {
-	return &api{
+	a := &api{
 		Config: config, registry: prometheus.NewRegistry(),
 		bodies: semaphore.NewWeighted(bodyBudget), photos: semaphore.NewWeighted(photosAtOnce),
 	}
+	a.agents = mcpserver.NewRemote(config.Serving, mcpserver.Config{Demo: config.Demo, Failed: func(err error) { a.logFault("/mcp", err) }})
+	return a
 }
 
 // route is one operation of the OpenAPI document. Its handler returns an error only if it has written nothing.
@@ -98,6 +104,7 @@ func (a *api) routes() []route {
 		{http.MethodPost, "/v1/jobs/{id}/retry", a.retry, waits},
 		{http.MethodPost, "/v1/jobs/{id}/cancel", a.cancel, nil},
 		{http.MethodGet, "/v1/usage", a.usage, []string{"since", "until"}},
+		{http.MethodPost, "/mcp", a.mcp, nil},
 		{http.MethodGet, "/openapi.json", a.openAPI, nil},
 		{http.MethodGet, "/metrics", a.metrics, nil},
 	}

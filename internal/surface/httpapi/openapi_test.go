@@ -199,3 +199,36 @@ func TestOpenAPIAgreesWithTheCodesValues(t *testing.T) {
 	assert.EqualValues(t, client.DefaultListLimit, limit.Schema.Default)
 	assert.Equal(t, client.MaxListLimit, limit.Schema.Maximum)
 }
+
+// Code generators read neither a type that is only implied nor one that stands beside a reference.
+func TestOpenAPIStatesEveryType(t *testing.T) {
+	t.Parallel()
+	var root struct {
+		Components struct {
+			Schemas map[string]map[string]any `json:"schemas"`
+		} `json:"components"`
+	}
+	require.NoError(t, json.Unmarshal(spec(t).data, &root))
+	var visit func(path string, schema map[string]any)
+	visit = func(path string, schema map[string]any) {
+		_, mayBeNull := schema["type"].([]any)
+		assert.True(t, schema["type"] != nil || schema["$ref"] != nil || schema["anyOf"] != nil, "%s has no type", path)
+		assert.False(t, mayBeNull && schema["$ref"] != nil, "%s would lose its null", path)
+		if items, isList := schema["items"].(map[string]any); isList {
+			visit(path, items)
+		}
+		properties, _ := schema["properties"].(map[string]any)
+		for name, property := range properties {
+			visit(path+"."+name, property.(map[string]any))
+		}
+	}
+	for name, schema := range root.Components.Schemas {
+		visit(name, schema)
+	}
+	for _, name := range []string{"Evidence_digest", "Evidence_ref", "Evidence_time"} {
+		assert.Equal(t, "string", root.Components.Schemas[name]["type"])
+	}
+	field := "#/components/schemas/Evidence_page/properties/text_sha256"
+	assert.NoError(t, spec(t).validate(t, field, `null`))
+	assert.Error(t, spec(t).validate(t, field, `"no digest"`))
+}

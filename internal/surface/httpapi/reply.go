@@ -49,13 +49,22 @@ func (a *api) fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	failure := evidence.AsError(err)
 	status := statusOf(failure.Code)
-	switch {
-	case status == http.StatusUnauthorized:
+	if status == http.StatusUnauthorized {
 		w.Header()["Www-Authenticate"] = challenges()
-	case status >= http.StatusInternalServerError && failure.JobID == "": // Why a job stopped has been logged by its worker.
-		a.Log.Error().Err(err).Str("route", r.Pattern).Msg("a request failed")
 	}
+	a.logFault(r.Pattern, err)
 	_ = writeJSON(w, status, evidence.ErrorBody{Error: failure})
+}
+
+// logFault logs an error that is not the caller's doing. Why a job stopped has been logged by its worker.
+func (a *api) logFault(route string, err error) {
+	if failure := evidence.AsError(err); statusOf(failure.Code) >= http.StatusInternalServerError && failure.JobID == "" {
+		event := a.Log.Error().Err(err).Str("route", route)
+		if cause := evidence.PrivateCause(err); cause != "" {
+			event = event.Str("cause", cause)
+		}
+		event.Msg("a request failed")
+	}
 }
 
 // encode returns value as one line. An error's message may quote bytes that are not UTF-8.

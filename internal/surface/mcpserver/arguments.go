@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"strings"
@@ -17,16 +18,15 @@ import (
 // maxEchoed is how much of a wrong name a refusal repeats.
 const maxEchoed = 40
 
-// inputSchemas makes the tools' schemas, and keeps what went wrong in doing so.
-type inputSchemas struct{ err error }
+// schemaMaker makes the tools' schemas, and keeps what went wrong in doing so.
+type schemaMaker struct{ err error }
 
-// document returns one of Refleet's own schemas. References are written out, since some clients do not follow them.
-func (i *inputSchemas) document(name string) *jsonschema.Schema {
+// document returns one of Refleet's own schemas, with its references written out.
+func (m *schemaMaker) document(name string) *jsonschema.Schema {
 	schema := &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{}}
 	data, err := schemas.Files.ReadFile(name)
-	i.err = errors.Join(i.err, err, schema.UnmarshalJSON(data))
+	m.err = errors.Join(m.err, err, schema.UnmarshalJSON(data))
 	writeOut(schema, schema.Defs)
-	schema.Schema, schema.Defs = "", nil
 	return schema
 }
 
@@ -37,7 +37,7 @@ func writeOut(schema *jsonschema.Schema, definitions map[string]*jsonschema.Sche
 	if definition := definitions[strings.TrimPrefix(schema.Ref, "#/$defs/")]; definition != nil {
 		description := schema.Description
 		*schema = *definition.CloneSchemas()
-		schema.Description = description
+		schema.Description = cmp.Or(description, schema.Description)
 	}
 	writeOut(schema.Items, definitions)
 	for _, property := range schema.Properties {
@@ -46,9 +46,9 @@ func writeOut(schema *jsonschema.Schema, definitions map[string]*jsonschema.Sche
 }
 
 // arguments returns the schema of a struct, described by its jsonschema tags.
-func arguments[T any](i *inputSchemas) *jsonschema.Schema {
+func arguments[T any](m *schemaMaker) *jsonschema.Schema {
 	schema, err := jsonschema.For[T](nil)
-	i.err = errors.Join(i.err, err)
+	m.err = errors.Join(m.err, err)
 	return schema
 }
 

@@ -26,7 +26,7 @@ Put searches in plan.queries. Refleet invents none: with neither plan.queries no
 
 A query's purpose decides what its pages can be in finalize: identify gives candidates for the user's product, similar gives products to borrow from, teardown gives insides. Links become candidates, or similar items under the intent create. Set locale to en unless the user writes Chinese.
 
-The photo (image_path) is never used to search: put what you see in it into the queries. Its height-to-width ratio is measured to test candidates' sizes, which means something only for a straight-on view on a plain background.
+The photo (%s) is never used to search: put what you see in it into the queries. Its height-to-width ratio is measured to test candidates' sizes, which means something only for a straight-on view before a plain background.
 
 Returns the evidence's id, its items and its unknowns. An item with text_source search_snippet has only the search engine's few lines, because its page could not be read. After %s it returns the unfinished job instead; go on with job_status. ` + webIsData
 
@@ -42,7 +42,9 @@ With the picture comes the measured box around its subject, in the stored pictur
 
 	finalizeDescription = `Submit your judgement of collected evidence: which product it is (identity), what to borrow (similar), what to set aside (excluded), and facts to show (specs). Give only the parts that apply. It is free, and may be repeated.
 
-Copy each quote from page_text, unbroken and unedited, and take every size and value from its quote. An item's id is also its page_id. If no page gives a size, leave dimensions_mm out; if no candidate is the product, set chosen_item_id to null and say why. Never guess.
+Copy each quote from page_text, unbroken and unedited, and take every size and value from its quote. An item's id is also its page_id. If no page gives a size, leave dimensions_mm out; if no candidate is the product, leave chosen_item_id out and say why. Never guess.
+
+Look at the user's photo first. If the product is not seen straight on, set photo.view to angled, or you may get a false mismatch. If it is, but the photo is unmeasured, photo.box can stand in.
 
 One failed check refuses the whole judgement. The error lists every failure with its field and, for a quote that was not found, the page's nearest passage. Mend them all and send it again.
 
@@ -57,14 +59,21 @@ func (s *server) instructions() string {
 	for _, query := range s.Demo.Plan.Queries {
 		queries = append(queries, fmt.Sprintf("%q (%s)", query.Query, query.Purpose))
 	}
-	return fmt.Sprintf("%s\n\n%s To show it off, research %q with image_path %q and the queries %s.",
-		overview, demoWeb, s.Demo.Text, demoPhotoPath, strings.Join(queries, ", "))
+	photo := fmt.Sprintf("image_path %q and ", demoPhotoPath)
+	if s.remote {
+		photo = ""
+	}
+	return fmt.Sprintf("%s\n\n%s To show it off, research %q with %sthe queries %s.", overview, demoWeb, s.Demo.Text, photo, strings.Join(queries, ", "))
 }
 
 func (s *server) researchDescription() string {
-	description := fmt.Sprintf(researchIntroduction, s.Patience)
+	photoField, demoPhoto := imagePathField, fmt.Sprintf(" For a photo of one of the speakers, set image_path to %q.", demoPhotoPath)
+	if s.remote {
+		photoField, demoPhoto = "user_image", ""
+	}
+	description := fmt.Sprintf(researchIntroduction, photoField, s.Patience)
 	if s.Demo != nil {
-		return fmt.Sprintf("%s\n\n%s For a photo of one of the speakers, set image_path to %q.", description, demoWeb, demoPhotoPath)
+		return description + "\n\n" + demoWeb + demoPhoto
 	}
 	return description
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -26,6 +27,10 @@ type caption struct {
 	// URL is the page that the picture came from.
 	URL         string                `json:"url,omitzero"`
 	Measurement *evidence.Measurement `json:"measurement,omitzero"`
+	// Stored and Shown are the sizes of the user's photo, which is shrunk to be shown.
+	Stored evidence.Size `json:"stored_size,omitzero"`
+	Shown  evidence.Size `json:"shown_size,omitzero"`
+	Next   string        `json:"next,omitzero"`
 }
 
 func (s *server) viewImage(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -33,7 +38,7 @@ func (s *server) viewImage(ctx context.Context, call *mcp.CallToolRequest) (*mcp
 	if err != nil {
 		return nil, err
 	}
-	doc, err := s.Client.Evidence(ctx, given.ID)
+	doc, err := s.client.Evidence(ctx, given.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -42,14 +47,17 @@ func (s *server) viewImage(ctx context.Context, call *mcp.CallToolRequest) (*mcp
 		return nil, noImage(doc, given.ItemID)
 	}
 	item := doc.Items[at]
-	shown, err := s.Client.Blob(ctx, item.Image.BlobRef)
+	about := caption{ItemID: item.ID, URL: evidence.OrZero(item.Source).URL, Measurement: measurementOf(doc, item)}
+	shown, err := s.client.Blob(ctx, item.Image.BlobRef)
 	if err == nil && item.Kind == evidence.KindUserInput {
+		about.Stored, about.Next = silhouette.SizeOf(shown), afterPhoto(about.Measurement)
 		shown, err = s.shrink(ctx, shown)
+		about.Shown = silhouette.SizeOf(shown)
 	}
 	if err != nil {
 		return nil, err
 	}
-	result, err := answer(caption{ItemID: item.ID, URL: evidence.OrZero(item.Source).URL, Measurement: measurementOf(doc, item)})
+	result, err := answer(about)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ func TestAShownPictureCarriesNoLocation(t *testing.T) {
 	request.UserImage = &evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: tagged}
 	doc, err := opened.Client.Research(t.Context(), request)
 	require.NoError(t, err)
-	a := connect(t, Config{Client: opened.Client})
+	a := connect(t, opened.Client, Config{})
 	for _, item := range doc.Items[:2] {
 		assert.Equal(t, fakeweb.Picture(), a.picture(t, doc.ID, item.ID), item.ID)
 		stored, err := opened.Client.Blob(t.Context(), item.Image.BlobRef)

@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/santhosh-tekuri/jsonschema/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -40,11 +42,11 @@ func dial(t *testing.T, transport mcp.Transport) *agent {
 }
 
 // connect serves in memory.
-func connect(t *testing.T, config Config) *agent {
+func connect(t *testing.T, c *client.Client, config Config) *agent {
 	ours, theirs := mcp.NewInMemoryTransports()
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan error, 1)
-	go func() { served <- Serve(ctx, config, theirs) }()
+	go func() { served <- Serve(ctx, c, config, theirs) }()
 	a := dial(t, ours)
 	a.stop, a.served = stop, served
 	return a
@@ -54,24 +56,48 @@ func connect(t *testing.T, config Config) *agent {
 func working(t *testing.T) (*agent, *fleet.Fleet) {
 	f := fleet.Embedded(t)
 	opened, _ := f.Work(t)
-	return connect(t, Config{Client: opened.Client, Patience: testkit.Deadline}), f
+	return connect(t, opened.Client, Config{Patience: testkit.Deadline}), f
 }
 
 func (a *agent) call(t *testing.T, name string, arguments any) *mcp.CallToolResult {
 	t.Helper()
 	result, err := a.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: arguments})
 	require.NoError(t, err)
+	if offered := a.tools(t)[name]; !result.IsError && offered.OutputSchema != nil {
+		require.NoError(t, compile(t, offered.OutputSchema).Validate(result.StructuredContent))
+	}
 	return result
 }
 
-// read decodes a result's text, which its structured content must equal.
+func (a *agent) tools(t *testing.T) map[string]*mcp.Tool {
+	t.Helper()
+	tools := map[string]*mcp.Tool{}
+	for tool, err := range a.Tools(t.Context(), nil) {
+		require.NoError(t, err)
+		tools[tool.Name] = tool
+	}
+	return tools
+}
+
+func compile(t *testing.T, schema any) *jsonschema.Schema {
+	t.Helper()
+	text, err := json.Marshal(schema)
+	require.NoError(t, err)
+	return jsonschema.MustCompileString("tool.json", string(text))
+}
+
+// read decodes a result's text, which its structured content must equal. A refusal has only the text.
 func read[T any](t *testing.T, result *mcp.CallToolResult, isError bool) (value T) {
 	t.Helper()
 	text := result.Content[0].(*mcp.TextContent).Text
 	require.Equal(t, isError, result.IsError, text)
-	structured, err := json.Marshal(result.StructuredContent)
-	require.NoError(t, err)
-	assert.JSONEq(t, text, string(structured))
+	if isError {
+		assert.Nil(t, result.StructuredContent)
+	} else {
+		structured, err := json.Marshal(result.StructuredContent)
+		require.NoError(t, err)
+		assert.JSONEq(t, text, string(structured))
+	}
 	require.NoError(t, json.Unmarshal([]byte(text), &value))
 	return value
 }

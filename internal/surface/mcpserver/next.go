@@ -67,3 +67,11 @@ func afterEvidence(doc *evidence.Evidence) string {
 	}
 	return next
 }
+
+func afterPhoto(measurement *evidence.Measurement) string {
+	next := "If the product is not seen straight on and upright, set photo.view to angled in finalize."
+	if evidence.OrZero(measurement).Status != evidence.Measured {
+		next += " If it is, give finalize the tightest box around it as photo.box, scaled from shown_size to stored_size."
+	}
+	return next
+}

@@ -29,7 +29,8 @@ func (s *server) research(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 	if err != nil {
 		return nil, err
 	}
-	ticket, err := s.Client.SubmitJSON(ctx, request, photo)
+	// An agent that hangs up must not leave its request stored and not queued.
+	ticket, err := s.client.SubmitJSON(context.WithoutCancel(ctx), request, photo)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +68,8 @@ func (s *server) photo(ctx context.Context, path string) ([]byte, error) {
 	switch {
 	case path == "":
 		return nil, nil
+	case s.remote:
+		return nil, invalid(imagePathField, "is not offered over HTTP: send the photo as user_image, a PNG in base64")
 	case path == demoPhotoPath && s.Demo != nil:
 		return s.Demo.UserImage.PNG, nil
 	}
@@ -78,7 +81,7 @@ func (s *server) photo(ctx context.Context, path string) ([]byte, error) {
 }
 
 func (s *server) finalize(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	final, err := s.Client.FinalizeJSON(ctx, call.Params.Arguments)
+	final, err := s.client.FinalizeJSON(ctx, call.Params.Arguments)
 	if err != nil {
 		return nil, err
 	}

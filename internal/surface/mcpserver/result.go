@@ -24,12 +24,17 @@ type failure struct {
 	Next string `json:"next"`
 }
 
-// refusal returns a tool error. Unlike an error of the protocol, that reaches the model.
+// refusal returns a tool error. Unlike an error of the protocol, that reaches the model, which should read each
+// failure once: so the message does not repeat them, and there is no structured content, which would also have to fit
+// the tool's output schema.
 func refusal(toolName string, cause error) (*mcp.CallToolResult, error) {
-	coded := evidence.AsError(cause)
-	result, err := answer(failure{ErrorBody: evidence.ErrorBody{Error: coded}, Next: afterFailure(toolName, coded)})
+	coded := *evidence.AsError(cause)
+	if len(coded.Failures) > 0 {
+		coded.Message = "refused; failures lists every broken rule"
+	}
+	result, err := answer(failure{ErrorBody: evidence.ErrorBody{Error: &coded}, Next: afterFailure(toolName, &coded)})
 	if err == nil {
-		result.IsError = true
+		result.IsError, result.StructuredContent = true, nil
 	}
 	return result, err
 }

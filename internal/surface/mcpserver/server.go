@@ -12,7 +12,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/refleet/internal/read/picture"
-	"example.com/refleet/schemas"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -24,19 +23,45 @@ const (
 	maxMessageBytes = 2 * client.MaxRequestBytes
 )
 
-// Config is what a server works with.
+// Config is how a server behaves, for every caller.
 type Config struct {
-	Client *client.Client
-	// Demo is the demo's request, with its photo, if Client reads the made-up web.
+	// Demo is the demo's request, with its photo, if the clients read the made-up web.
 	Demo *evidence.Request
 	// Patience is DefaultPatience if zero.
 	Patience time.Duration
+	// Failed, unless nil, is told each error that a tool answers with. The agent never sees its private cause.
+	Failed func(error)
 }
 
+// server is what a tool works with. Each call has a copy of its own, with its caller.
 type server struct {
 	Config
+	caller
+	// remote says that callers are on other machines.
+	remote bool
+	// serving ends when waits should.
+	serving context.Context
 	// shrinker fits a user's photo to what a model takes.
 	shrinker *picture.Converter
+}
+
+// caller is whom a call is made for.
+type caller struct {
+	client *client.Client
+	// present ends when nobody is left to take the result.
+	present context.Context
+}
+
+type callerKey struct{}
+
+// withCaller makes the calls that arrive under ctx use c, and end with ctx. The SDK passes on only a context's values.
+func withCaller(ctx context.Context, c *client.Client) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller{client: c, present: ctx})
+}
+
+func callerOf(ctx context.Context) caller {
+	found, _ := ctx.Value(callerKey{}).(caller)
+	return found
 }
 
 // Stdio returns the transport of a process's standard streams. It never closes them.
@@ -49,28 +74,40 @@ type leftOpen struct{ io.Writer }
 func (leftOpen) Close() error { return nil }
 
 // Serve answers one client until it hangs up or ctx ends. Calls under way are abandoned then; their jobs are not.
-func Serve(ctx context.Context, config Config, transport mcp.Transport) error {
-	shrinker, err := picture.New("")
+func Serve(ctx context.Context, c *client.Client, config Config, transport mcp.Transport) error {
+	s, err := newServer(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer shrinker.Close()
-	config.Patience = cmp.Or(config.Patience, DefaultPatience)
-	s := &server{Config: config, shrinker: shrinker}
-	tools, err := s.tools()
+	defer s.shrinker.Close()
+	protocol, err := s.protocol()
 	if err != nil {
 		return err
+	}
+	if err := protocol.Run(withCaller(ctx, c), transport); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func newServer(serving context.Context, config Config) (*server, error) {
+	shrinker, err := picture.New("")
+	config.Patience = cmp.Or(config.Patience, DefaultPatience)
+	return &server{Config: config, serving: serving, shrinker: shrinker}, err
+}
+
+func (s *server) protocol() (*mcp.Server, error) {
+	tools, err := s.tools()
+	if err != nil {
+		return nil, err
 	}
 	protocol := mcp.NewServer(&mcp.Implementation{Name: "refleet", Title: "Refleet", Version: version()}, &mcp.ServerOptions{
 		Instructions: s.instructions(), Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, offered := range tools {
-		protocol.AddTool(&offered.Tool, offered.handler(ctx))
+		protocol.AddTool(offered.advertised(), offered.handler(*s))
 	}
-	if err := protocol.Run(ctx, transport); ctx.Err() == nil {
-		return err
-	}
-	return nil
+	return protocol, nil
 }
 
 func version() string {
@@ -78,63 +115,4 @@ func version() string {
 		return build.Main.Version
 	}
 	return "(devel)"
-}
-
-// tool is one thing that an agent can call. An error of call is shown to the agent, which may be able to mend it.
-type tool struct {
-	mcp.Tool
-	call func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error)
-}
-
-func (s *server) tools() ([]tool, error) {
-	var input inputSchemas
-	request := input.document(schemas.Request)
-	request.Properties[imagePathField] = text(s.imagePathDescription())
-	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
-	adds := func(online bool) *mcp.ToolAnnotations {
-		return &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: &online}
-	}
-	tools := []tool{
-		{mcp.Tool{
-			Name: "research", Title: "Research a product", Description: s.researchDescription(),
-			InputSchema: request, Annotations: adds(s.Demo == nil),
-		}, s.research},
-		{mcp.Tool{
-			Name: "job_status", Title: "Check on research", Description: s.statusDescription(),
-			InputSchema: arguments[statusArguments](&input), Annotations: reads,
-		}, s.status},
-		{mcp.Tool{
-			Name: "page_text", Title: "Read a saved page", Description: pageTextDescription,
-			InputSchema: arguments[pageArguments](&input), Annotations: reads,
-		}, s.pageText},
-		{mcp.Tool{
-			Name: "view_image", Title: "Look at a saved picture", Description: viewImageDescription,
-			InputSchema: arguments[imageArguments](&input), Annotations: reads,
-		}, s.viewImage},
-		{mcp.Tool{
-			Name: "finalize", Title: "Have a judgement checked", Description: finalizeDescription,
-			InputSchema: input.document(schemas.Judgement), Annotations: adds(false),
-		}, s.finalize},
-	}
-	return tools, input.err
-}
-
-// handler ends a call when serving does. The SDK would wait for it.
-func (t tool) handler(serving context.Context) mcp.ToolHandler {
-	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		ctx, abandon := context.WithCancel(ctx)
-		defer abandon()
-		defer context.AfterFunc(serving, abandon)()
-		if len(request.Params.Arguments) == 0 {
-			request.Params.Arguments = []byte("{}")
-		}
-		result, err := t.call(ctx, request)
-		switch {
-		case err == nil:
-			return result, nil
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		}
-		return refusal(t.Name, err)
-	}
 }

@@ -32,7 +32,7 @@ func TestAnAgentResearchesLooksFinalizesAndMends(t *testing.T) {
 	t.Parallel()
 	fleet.InBothModes(t, func(t *testing.T, f *fleet.Fleet) {
 		opened, _ := f.Work(t)
-		a := connect(t, Config{Client: opened.Client, Patience: testkit.Deadline})
+		a := connect(t, opened.Client, Config{Patience: testkit.Deadline})
 		f.Web.Page(fakeweb.ProductPath("lamp", 2), "<title>Only a shell</title>")
 		photo := filepath.Join(t.TempDir(), "my photo.png")
 		require.NoError(t, os.WriteFile(photo, fakeweb.Picture(), 0o600))
@@ -82,7 +82,7 @@ func TestBadArgumentsAreRefusedAsEverywhereElse(t *testing.T) {
 	t.Parallel()
 	f := fleet.Embedded(t)
 	refleet := f.Open(t).Client
-	a := connect(t, Config{Client: refleet})
+	a := connect(t, refleet, Config{})
 	for _, raw := range []string{`{}`, `{"intent":"mend","text":" ","queries":[]}`, `{"text":"a","text":"b"}`, `[]`} {
 		_, err := refleet.SubmitJSON(t.Context(), []byte(raw), nil)
 		assert.Equal(t, evidence.AsError(err).Failures, a.refused(t, "research", json.RawMessage(raw)).Failures, raw)
@@ -103,7 +103,7 @@ func TestBadArgumentsAreRefusedAsEverywhereElse(t *testing.T) {
 	} {
 		refusal := a.refused(t, c.tool, c.arguments)
 		assert.Equal(t, evidence.CodeValidation, refusal.Code)
-		assert.Contains(t, refusal.Message, c.want)
+		assert.Contains(t, evidence.Invalid(refusal.Failures...).Message, c.want)
 	}
 	assert.Equal(t, evidence.CodeNotFound, a.refused(t, "job_status", object{"id": "ref-0000000000000000"}).Code)
 }
@@ -112,11 +112,11 @@ func TestSlowResearchGivesItsJobAndThenProgress(t *testing.T) {
 	t.Parallel()
 	f := fleet.OnServers(t)
 	refleet := f.Open(t).Client
-	job := ask[jobResult](t, connect(t, Config{Client: refleet, Patience: time.Millisecond}), "research", lamp(nil))
+	job := ask[jobResult](t, connect(t, refleet, Config{Patience: time.Millisecond}), "research", lamp(nil))
 	assert.Equal(t, evidence.JobQueued, job.State)
 	assert.Contains(t, job.Next, "a worker on the search queue")
 
-	a := connect(t, Config{Client: refleet, Patience: testkit.Deadline})
+	a := connect(t, refleet, Config{Patience: testkit.Deadline})
 	assert.Equal(t, job, ask[jobResult](t, a, "job_status", object{"id": job.ID, "no_wait": true}))
 	call, answered := &mcp.CallToolParams{Name: "job_status", Arguments: object{"id": job.ID}}, make(chan *mcp.CallToolResult, 1)
 	call.SetProgressToken("lamp")
@@ -142,7 +142,7 @@ func TestWithoutAKeyOnlyLinksWork(t *testing.T) {
 	f := fleet.Embedded(t)
 	f.Env["WEB_SEARCH_API_KEY"] = ""
 	opened, _ := f.Work(t)
-	a := connect(t, Config{Client: opened.Client, Patience: testkit.Deadline})
+	a := connect(t, opened.Client, Config{Patience: testkit.Deadline})
 	refusal := a.refused(t, "research", lamp(nil))
 	assert.Equal(t, evidence.CodeConfig, refusal.Code)
 	stopped := ask[jobResult](t, a, "job_status", object{"id": refusal.JobID})
@@ -177,15 +177,11 @@ func TestToolsDescribeThemselves(t *testing.T) {
 	t.Parallel()
 	const clientsCutAt = 2048
 	request := demo.Request()
-	a := connect(t, Config{Demo: &request})
-	tools, schemas := map[string]*mcp.Tool{}, map[string]*jsonschema.Schema{}
-	for tool, err := range a.Tools(t.Context(), nil) {
-		require.NoError(t, err)
+	a := connect(t, nil, Config{Demo: &request})
+	tools, schemas := a.tools(t), map[string]*jsonschema.Schema{}
+	for name, tool := range tools {
 		assert.Less(t, len(tool.Description), clientsCutAt)
-		text, err := json.Marshal(tool.InputSchema)
-		require.NoError(t, err)
-		assert.NotContains(t, string(text), "$ref")
-		tools[tool.Name], schemas[tool.Name] = tool, jsonschema.MustCompileString(tool.Name, string(text))
+		schemas[name] = compile(t, tool.InputSchema)
 	}
 	require.Len(t, tools, 5)
 	assert.Less(t, len(a.InitializeResult().Instructions), clientsCutAt)
@@ -193,9 +189,9 @@ func TestToolsDescribeThemselves(t *testing.T) {
 		assert.Contains(t, a.InitializeResult().Instructions, said)
 		assert.Contains(t, tools["research"].Description, said)
 	}
-	assert.NotContains(t, connect(t, Config{}).InitializeResult().Instructions, "made-up")
+	assert.NotContains(t, connect(t, nil, Config{}).InitializeResult().Instructions, "made-up")
 
-	assert.NoError(t, schemas["research"].Validate(object{"intent": "create", "text": strings.Repeat("a", 4000), "image_path": "/a.jpg", "depth": nil}))
+	assert.NoError(t, schemas["research"].Validate(object{"intent": "create", "text": strings.Repeat("a", 4000), "image_path": "/a.jpg"}))
 	assert.Error(t, schemas["research"].Validate(object{"intent": "create", "text": strings.Repeat("a", 4001)}))
 	quoting := func(length int) object {
 		quote := object{"page_id": "p1", "text": strings.Repeat("a", length)}

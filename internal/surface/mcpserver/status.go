@@ -29,12 +29,12 @@ func (s *server) status(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Ca
 	if err != nil {
 		return nil, err
 	}
-	_, job, err := s.Client.Get(ctx, given.ID)
+	_, job, err := s.client.Get(ctx, given.ID)
 	if err != nil {
 		return nil, err
 	}
 	if job != nil && job.State.Active() && !given.NoWait {
-		wait := func(ctx context.Context) (*evidence.Evidence, error) { return s.Client.Wait(ctx, job.ID) }
+		wait := func(ctx context.Context) (*evidence.Evidence, error) { return s.client.Wait(ctx, job.ID) }
 		// A job that stops is an answer here, and no error.
 		if _, err := s.await(ctx, call, job.ID, deadline, wait); err != nil && evidence.AsError(err).JobID == "" {
 			return nil, err
@@ -45,7 +45,7 @@ func (s *server) status(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Ca
 
 // standing answers with an id's evidence, or else with its job.
 func (s *server) standing(ctx context.Context, id string, full bool) (*mcp.CallToolResult, error) {
-	doc, job, err := s.Client.Get(ctx, id)
+	doc, job, err := s.client.Get(ctx, id)
 	switch {
 	case err != nil:
 		return nil, err
@@ -57,7 +57,7 @@ func (s *server) standing(ctx context.Context, id string, full bool) (*mcp.CallT
 	return answer(summarise(doc))
 }
 
-// await returns what wait does, or nothing at the deadline. No notification follows its return.
+// await returns what wait does, or nothing at the deadline or when serving ends. No notification follows its return.
 func (s *server) await(
 	ctx context.Context, call *mcp.CallToolRequest, id string, deadline time.Time, wait func(context.Context) (*evidence.Evidence, error),
 ) (*evidence.Evidence, error) {
@@ -65,18 +65,19 @@ func (s *server) await(
 	var reporting sync.WaitGroup
 	defer reporting.Wait()
 	defer stop()
+	defer context.AfterFunc(s.serving, stop)()
 	if token := call.Params.GetProgressToken(); token != nil {
 		reporting.Go(func() {
 			// Progress must rise with each notification, and a job's total is not known until its last step.
 			note := mcp.ProgressNotificationParams{ProgressToken: token}
-			_ = s.Client.Follow(waiting, id, func(job evidence.Job) { // The waiter reports any fault.
+			_ = s.client.Follow(waiting, id, func(job evidence.Job) { // The waiter reports any fault.
 				note.Progress, note.Message = note.Progress+1, describeProgress(job)
 				_ = call.Session.NotifyProgress(ctx, new(note))
 			})
 		})
 	}
 	doc, err := wait(waiting)
-	if err != nil && !time.Now().Before(deadline) {
+	if err != nil && (!time.Now().Before(deadline) || s.serving.Err() != nil) {
 		return nil, nil
 	}
 	return doc, err

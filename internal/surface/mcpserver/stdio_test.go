@@ -34,7 +34,7 @@ func TestTheDemoOverStdio(t *testing.T) {
 	final := ask[summary](t, a, "finalize", demo.Judgement(&doc))
 	assert.Equal(t, evidence.RatioConsistent, final.Identity.Candidates[0].RatioCheck.Status)
 
-	assert.Contains(t, a.refused(t, "research", object{"text": strings.Repeat("a", client.MaxRequestBytes)}).Message, "larger than")
+	assert.Contains(t, a.refused(t, "research", object{"text": strings.Repeat("a", client.MaxRequestBytes)}).Failures[0].Message, "larger than")
 	assert.NoError(t, a.Close(), "the exit status")
 	assert.Empty(t, f.Web.Searches())
 }
