@@ -15,14 +15,6 @@ type Document struct {
 	Body  *layout.Builder
 }
 
-// Constants of PDFium's C interface.
-const (
-	linkAnnotation   = 2
-	flattenAsShown   = 0
-	flattenSucceeded = 1
-	drawAnnotations  = 1
-)
-
 // reader reads one document.
 type reader struct {
 	*library
@@ -39,11 +31,11 @@ func readDocument(l *library, data []byte, maxText int) (Document, error) {
 	}
 	var laid sheet.Document
 	for i := range l.count("FPDF_GetPageCount", r.document) {
-		page := r.loadPage(i)
+		page := l.call("FPDF_LoadPage", r.document, i)
 		if page == 0 {
 			return Document{}, r.failure(fmt.Sprint("load page ", i+1))
 		}
-		laid.Add(r.readPage(page))
+		laid.Add(r.readPage(page, i))
 		l.call("FPDF_ClosePage", page)
 		if laid.Size() > maxText {
 			return Document{}, ErrTooMuchText
@@ -79,37 +71,16 @@ func (r *reader) utf16(size handle) string {
 	return string(text)
 }
 
-// loadPage makes what lies on a page part of it: a form's values, typed notes, and marks that strike or cover text.
-func (r *reader) loadPage(index handle) handle {
-	page := r.call("FPDF_LoadPage", r.document, index)
-	if page == 0 || !r.isAnnotated(page) {
-		return page
-	}
-	// An annotation that was saved without an appearance gets one when it is first drawn.
-	speck := r.call("FPDFBitmap_Create", 1, 1, 0)
-	r.call("FPDF_RenderPageBitmap", speck, page, 0, 0, 1<<14, 1<<14, 0, drawAnnotations)
-	r.call("FPDFBitmap_Destroy", speck)
-	if r.call("FPDFPage_Flatten", page, flattenAsShown) != flattenSucceeded {
-		return page
-	}
-	r.call("FPDF_ClosePage", page)
-	return r.call("FPDF_LoadPage", r.document, index)
-}
-
-func (r *reader) isAnnotated(page handle) bool {
-	for i := range r.count("FPDFPage_GetAnnotCount", page) {
-		annotation := r.call("FPDFPage_GetAnnot", page, i)
-		kind := r.call("FPDFAnnot_GetSubtype", annotation)
-		r.call("FPDFPage_CloseAnnot", annotation)
-		if kind != linkAnnotation {
-			return true
+// readPage returns what a reader sees of a page, which has that index.
+func (r *reader) readPage(page, index handle) sheet.Page {
+	if r.isAnnotated(page) {
+		single := r.flattened(page, index)
+		defer r.call("FPDF_CloseDocument", single)
+		if flat := r.call("FPDF_LoadPage", single, 0); flat != 0 {
+			defer r.call("FPDF_ClosePage", flat)
+			page = flat
 		}
 	}
-	return false
-}
-
-// readPage returns what a reader sees of a page.
-func (r *reader) readPage(page handle) sheet.Page {
 	text := r.call("FPDFText_LoadPage", page)
 	if text == 0 && r.err == nil {
 		r.err = errNoMemory

@@ -12,14 +12,7 @@ const (
 
 	lineSegment = 0
 
-	strokedText, invisibleText, clippingText = 1, 3, 7
-)
-
-const (
-	// maxRuleWidth is the thickest line, and minRuleLength the shortest, in points.
-	maxRuleWidth, minRuleLength = 2.5, 4
-	// maxSegments is the most that are read of one path. A longer one is artwork.
-	maxSegments = 400
+	strokedText, invisibleText = 1, 3
 )
 
 // drawing is what a page has besides its characters.
@@ -123,7 +116,7 @@ func (s *surveyor) narrow(object handle, in frame) frame {
 		first := s.call("FPDFClipPath_GetPathSegment", clip, path, 0)
 		box, known := s.clips[first]
 		if !known {
-			box = in.clip
+			box = s.bounds
 			if count := s.count("FPDFClipPath_CountPathSegments", clip, path); count > 0 && count <= maxSegments {
 				points := make([]sheet.Point, count)
 				for i := range count {
@@ -171,59 +164,10 @@ func (s *surveyor) colourOf(function string, object handle) colour {
 
 func (s *surveyor) textColour(object handle) colour {
 	switch s.call("FPDFTextObj_GetTextRenderMode", object) {
-	case invisibleText, clippingText:
+	case invisibleText:
 		return colour{}
 	case strokedText:
 		return s.colourOf("FPDFPageObj_GetStrokeColor", object)
 	}
 	return s.colourOf("FPDFPageObj_GetFillColor", object)
-}
-
-func (s *surveyor) surveyPath(object handle, in frame) {
-	box := s.boundsOf(object, in)
-	if max(box.Width(), box.Height()) < minRuleLength || !s.succeeds("FPDFPath_GetDrawMode", object, s.out, s.out+4) {
-		return
-	}
-	filled, stroked := s.integer(0) != 0, s.integer(1) != 0
-	thin := min(box.Width(), box.Height())
-	if thin <= maxRuleWidth {
-		s.rules = append(s.rules, box)
-		return
-	}
-	segments := s.count("FPDFPath_CountSegments", object)
-	const rectangle = 5
-	if stroked || segments > rectangle {
-		s.traceRules(object, segments, in, stroked)
-	}
-	if filled {
-		p := paint{Box: box.Within(s.narrow(object, in).clip), colour: s.colourOf("FPDFPageObj_GetFillColor", object)}
-		if s.paints = append(s.paints, p); segments <= rectangle && !p.colour.blendsInto(paper) {
-			s.shades = append(s.shades, p.Box)
-		}
-	} else if segments == 2 && thin < 10*maxRuleWidth {
-		s.paints = append(s.paints, paint{Box: box, pixels: 1}) // a marker's stroke
-	}
-}
-
-// traceRules takes a path's level and upright edges as rules. Of a filled one it takes only those of thin parts,
-// which is how some programs draw a whole grid.
-func (s *surveyor) traceRules(object, segments handle, in frame, stroked bool) {
-	if segments > maxSegments {
-		return
-	}
-	toPage := s.matrixOf(object, in)
-	var from, beforeThat sheet.Point
-	for i := range segments {
-		segment := s.call("FPDFPath_GetPathSegment", object, i)
-		to := s.point(segment, toPage)
-		edge := sheet.Around(from, to)
-		if !stroked {
-			edge = sheet.Around(beforeThat, from, to)
-		}
-		if min(edge.Width(), edge.Height()) <= maxRuleWidth && max(edge.Width(), edge.Height()) >= minRuleLength &&
-			s.call("FPDFPathSegment_GetType", segment) == lineSegment {
-			s.rules = append(s.rules, edge)
-		}
-		beforeThat, from = from, to
-	}
 }

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 	"strings"
 	"unicode"
@@ -24,6 +25,11 @@ type font struct {
 	// unmapped says, for each code met, whether it is only a glyph's number, which PDFium gives for want of a character.
 	unmapped map[rune]bool
 }
+
+// maxPageGlyphs bounds the memory that laying out a page takes. A page of a newspaper has a tenth as many.
+const maxPageGlyphs = 250_000
+
+var errTooDense = errors.New("a page has too many characters")
 
 // lineEndHyphen is what PDFium gives for a hyphen that ends a line.
 const lineEndHyphen = 2
@@ -83,6 +89,10 @@ func (r *reader) readGlyphs(text handle) []glyph {
 // readCodes returns what PDFium has for each character. It gives all at once, but then leaves out or disguises some.
 func (r *reader) readCodes(text handle) []rune {
 	count := r.count("FPDFText_CountChars", text)
+	if count > maxPageGlyphs {
+		r.err = errTooDense
+		return nil
+	}
 	buffer := r.allocate(2*int(count) + 2)
 	defer r.call("free", buffer)
 	codes := make([]rune, count)
@@ -116,7 +126,7 @@ func (r *reader) fontOf(object handle, known map[handle]*font) *font {
 	if known[at] == nil {
 		name := strings.ToLower(string(r.bytes(r.out, min(r.call("FPDFFont_GetBaseFontName", at, r.out, scratchSize), scratchSize))))
 		known[at] = &font{
-			bold:     containsAny(name, "bold", "black", "heavy", "demi", "-medi\x00", "-bd", "cmbx"),
+			bold:     containsAny(name, "bold", "black", "heavy", "-demi\x00", "-medi\x00", "-bd", "cmbx"),
 			embedded: r.call("FPDFFont_GetIsEmbedded", at) == 1,
 			signs:    signsOf(name),
 			unmapped: map[rune]bool{},

@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"bytes"
 	"math"
 	"slices"
 	"unicode"
@@ -14,10 +13,6 @@ const (
 	minSize = 1
 	// faintest is the greatest difference of two colours, out of 255, that a reader does not see.
 	faintest = 12
-	// maxPixels is how many are drawn or decoded for one document, to see whether text shows. It takes a few seconds.
-	maxPixels = 24 << 20
-	// maxSide is the longest side of what is drawn, in pixels.
-	maxSide = 1200
 )
 
 var paper = colour{math.MaxUint8, math.MaxUint8, math.MaxUint8, math.MaxUint8}
@@ -56,6 +51,8 @@ func (r *reader) seen(page handle, d *drawing, glyphs []glyph) []sheet.Glyph {
 		if after = max(after, g.After); sights[i] < inkless || sights[i] == inkless && isScan {
 			g.After, after = after, sheet.Nothing
 			seen = append(seen, g.Glyph)
+		} else {
+			after = max(after, sheet.Gap)
 		}
 	}
 	return seen
@@ -103,7 +100,7 @@ func (index *paintIndex) square(at sheet.Point) (x, y int) {
 }
 
 func (index *paintIndex) sightOf(g *glyph) sight {
-	ink, centre := index.inks[g.object], g.Centre()
+	ink, centre := index.inks[g.object], g.core().Centre()
 	switch {
 	case !ink.clip.Holds(centre) || !(g.Size >= minSize):
 		return absent
@@ -128,64 +125,4 @@ func (index *paintIndex) sightOf(g *glyph) sight {
 		return doubtful
 	}
 	return plain
-}
-
-// look draws the doubtful glyphs' part of the page with and without them. Those that change nothing are absent.
-// Past maxPixels, doubtful text counts as seen.
-func (r *reader) look(page handle, d *drawing, glyphs []glyph, sights []sight) {
-	var corners []sheet.Point
-	objects := map[handle]bool{}
-	for i, g := range glyphs {
-		if sights[i] == doubtful {
-			corners, objects[g.object] = append(corners, sheet.Point{X: g.Left, Y: g.Top}, sheet.Point{X: g.Right, Y: g.Bottom}), true
-		}
-	}
-	area := sheet.Around(corners...).Within(d.bounds)
-	scale := min(1.25, maxSide/max(area.Width(), area.Height()))
-	width, height := int(area.Width()*scale)+1, int(area.Height()*scale)+1
-	cost := float64(width * height)
-	for _, p := range d.paints {
-		if common := p.Within(area); common.Width() > 0 && common.Height() > 0 {
-			cost += p.pixels
-		}
-	}
-	if 2*cost > r.pixelsLeft {
-		return
-	}
-	r.pixelsLeft -= 2 * cost
-
-	r.call("FPDFPage_SetRotation", page, 0)
-	draw := func() []byte {
-		bitmap := r.call("FPDFBitmap_Create", handle(width), handle(height), 0)
-		defer r.call("FPDFBitmap_Destroy", bitmap)
-		r.call("FPDFBitmap_FillRect", bitmap, 0, 0, handle(width), handle(height), math.MaxUint32)
-		pixels := func(points float64) handle { return handle(uint32(int32(math.Round(points * scale)))) }
-		r.call("FPDF_RenderPageBitmap", bitmap, page, pixels(d.bounds.Left-area.Left), pixels(d.bounds.Top-area.Top),
-			pixels(d.bounds.Width()), pixels(d.bounds.Height()), 0, 0)
-		return bytes.Clone(r.bytes(r.call("FPDFBitmap_GetBuffer", bitmap), handle(4*width*height)))
-	}
-	with := draw()
-	for object := range objects {
-		r.call("FPDFPageObj_SetIsActive", object, 0)
-	}
-	without := draw()
-	if len(with) != 4*width*height || len(without) != len(with) {
-		return
-	}
-	changes := func(box sheet.Box) bool {
-		box = box.Within(area)
-		for y := int((box.Top - area.Top) * scale); y <= int((box.Bottom-area.Top)*scale); y++ {
-			for i := 4 * int((box.Left-area.Left)*scale); i < 4*int((box.Right-area.Left)*scale+1); i++ {
-				if a, b := with[4*y*width+i], without[4*y*width+i]; max(a, b)-min(a, b) > faintest {
-					return true
-				}
-			}
-		}
-		return false
-	}
-	for i, g := range glyphs {
-		if sights[i] == doubtful && !changes(g.Box) {
-			sights[i] = absent
-		}
-	}
 }

@@ -14,6 +14,8 @@ import (
 type leaf struct {
 	content, font, page, resources, catalog string
 	more                                    []string
+	// inherits puts the page's size and resources on its parent.
+	inherits bool
 }
 
 func stream(entries, data string) string {
@@ -24,9 +26,13 @@ func (l leaf) bytes() []byte {
 	if l.font == "" {
 		l.font = helvetica
 	}
+	own, inherited := "/MediaBox [0 0 400 400] /Resources << /Font << /F 4 0 R >> "+l.resources+" >>", ""
+	if l.inherits {
+		own, inherited = "", "/MediaBox [0 0 595 842] /Resources << /Font << /F 4 0 R >> >>"
+	}
 	return assemble(append([]string{
-		"<< /Type /Catalog /Pages 2 0 R " + l.catalog + " >>", "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-		"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 400] /Contents 5 0 R /Resources << /Font << /F 4 0 R >> " + l.resources + " >> " + l.page + " >>",
+		"<< /Type /Catalog /Pages 2 0 R " + l.catalog + " >>", "<< /Type /Pages /Kids [3 0 R] /Count 1 " + inherited + " >>",
+		"<< /Type /Page /Parent 2 0 R /Contents 5 0 R " + own + l.page + " >>",
 		l.font, stream("", l.content),
 	}, l.more...))
 }
@@ -53,6 +59,7 @@ func testWhatAReaderSees(t *testing.T, engine *Engine) {
 		field   = "<< /Type /Annot /Subtype /Widget /FT /Tx /T (d) /V (51 cm) /DA (/F 10 Tf 0 g) /Rect [120 296 200 310] "
 		form    = "/AcroForm << /Fields [6 0 R] /DR << /Font << /F 4 0 R >> >> "
 	)
+	times := mappedFont("Helvetica", '×', "")
 	first, second := at(50, 300, shown), at(50, 200, "Old 49 cm")
 	for name, c := range map[string]struct {
 		leaf
@@ -93,6 +100,14 @@ func testWhatAReaderSees(t *testing.T, engine *Engine) {
 		"a form left to the viewer": {leaf{
 			content: at(50, 300, "Depth"), page: "/Annots [6 0 R]", catalog: form + "/NeedAppearances true >>", more: []string{field + ">>"},
 		}, "Depth\t51 cm"},
+		"a form on a page that inherits": {leaf{
+			inherits: true, content: at(50, 820, "40x50"), page: "/Annots [7 0 R]", font: times.font, more: append(times.more,
+				"<< /Type /Annot /Subtype /Widget /FT /Tx /Rect [120 296 200 310] /AP << /N 8 0 R >> >>",
+				stream("/Subtype /Form /BBox [0 0 80 14] /Resources << /Font << /F 4 0 R >> >>", at(2, 4, "51 cm"))),
+		}, "40×50\n51 cm"},
+		"a digit painted out": {leaf{content: at(50, 300, "151 cm") + "1 g 40 290 15.6 30 re f"}, "51 cm"},
+		"small and tinted":    {leaf{content: "q 0.3 0 0 0.3 0 0 cm " + at(50, 300, "4.5 kg") + "Q /G gs 0 0 400 400 re f", resources: glass}, "4.5 kg"},
+		"a misnamed sign":     {mappedFont("SymbolMT", '´', at(50, 300, "40x50")), "40×50"},
 		"a hidden field": {leaf{
 			content: first, page: "/Annots [6 0 R]", catalog: form + "/NeedAppearances true >>", more: []string{field + "/F 2 >>"},
 		}, shown},

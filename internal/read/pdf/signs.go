@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"cmp"
+	"strings"
 	"unicode"
 
 	"example.com/refleet/internal/read/pdf/sheet"
@@ -25,7 +26,7 @@ func signsOf(name string) signs {
 		return wingdings
 	case containsAny(name, "dingbats", "zadb"):
 		return dingbats
-	case containsAny(name, "symbol"):
+	case containsAny(name, "symbol\x00", "symbol,", "symbolmt", "symbolps"):
 		return symbol
 	}
 	return letters
@@ -33,6 +34,9 @@ func signsOf(name string) signs {
 
 // Office programs give the codes of a symbol font as private characters, from this one on.
 const privateSigns = 0xf000
+
+// misnamedSigns are what a program calls ′ ≤ ″ ≥ × ÷ and ∅ if it takes the Symbol font for one of letters.
+const misnamedSigns = "¢£²³´¸Æ"
 
 var (
 	// symbolLetters is the Symbol font from code 0x20 on, and symbolSigns from 0xa0 on.
@@ -56,7 +60,7 @@ func (s signs) meaning(code rune, unmapped bool) rune {
 		return '-'
 	case unmapped:
 		return sheet.Unknown
-	case private && low >= 0xa0 && low-0xa0 < len(symbolSigns):
+	case (private || s == symbol && strings.ContainsRune(misnamedSigns, code)) && low >= 0xa0 && low-0xa0 < len(symbolSigns):
 		return symbolSigns[low-0xa0]
 	case private && s == symbol && low >= ' ' && low-' ' < len(symbolLetters):
 		return symbolLetters[low-' ']

@@ -49,12 +49,12 @@ func rulingOf(page Page, ranks []rank) *ruling {
 
 // decorates reports whether a line runs through or just under some text, and little further than that text.
 func decorates(l level, ranks []rank) bool {
-	const nearRanks = 3
+	const nearRanks, mostWords = 3, 100
 	below := sort.Search(len(ranks), func(i int) bool { return ranks[i].base >= l.y })
 	for _, r := range ranks[max(below-nearRanks, 0):min(below+nearRanks, len(ranks))] {
 		var touched []*Glyph
 		words := r.words[max(r.from(l.left)-1, 0):r.from(l.right)]
-		for _, w := range words {
+		for _, w := range words[:min(len(words), mostWords)] {
 			for i := 0; i < len(w.glyphs) && w.rise == 0 && -0.25*w.size < w.base-l.y && w.base-l.y < 0.55*w.size; i++ {
 				if x := w.glyphs[i].Centre().X; l.left < x && x < l.right {
 					touched = append(touched, &w.glyphs[i])

@@ -226,6 +226,17 @@ func TestOverprintedTextIsReadOnce(t *testing.T) {
 	assert.Equal(t, "1100", p.read(t).Text)
 }
 
+func TestACrookedLineStaysOneLine(t *testing.T) {
+	t.Parallel()
+	var p pen
+	const line = "The chair is 82 cm tall and 44 cm wide"
+	x := 0.0
+	for word := range strings.FieldsSeq(line) {
+		x = p.put(x, 20-x/40, 10, " "+word)
+	}
+	assert.Equal(t, line, p.read(t).Text)
+}
+
 func TestHeadingsStandOutFromTheBody(t *testing.T) {
 	t.Parallel()
 	var p pen

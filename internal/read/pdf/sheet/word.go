@@ -47,7 +47,11 @@ func wordsOf(glyphs []Glyph) []word {
 			w := &words[n-1]
 			w.glyphs, w.extent = glyphs[i-len(w.glyphs):i+1], w.join(extent{g.Left, g.Right})
 		} else {
-			words = append(words, word{glyphs: glyphs[i : i+1], extent: extent{g.Left, g.Right}, base: g.Baseline.Y, size: g.Size})
+			w := word{glyphs: glyphs[i : i+1], extent: extent{g.Left, g.Right}, base: g.Baseline.Y, size: g.Size}
+			if i > 0 && g.followsOnSlope(&glyphs[i-1]) {
+				w.base = words[n-1].base
+			}
+			words = append(words, w)
 		}
 	}
 	return slices.DeleteFunc(words, func(w word) bool {
@@ -55,11 +59,17 @@ func wordsOf(glyphs []Glyph) []word {
 	})
 }
 
+// followsOnSlope keeps the words of a crooked scan on their line.
+func (g *Glyph) followsOnSlope(before *Glyph) bool {
+	gap := g.Left - before.Right
+	return 0 <= gap && gap < cellGap*g.Size && math.Abs(g.Baseline.Y-before.Baseline.Y) < 0.12*min(g.Size, before.Size)
+}
+
 func (w *word) takes(g *Glyph) bool {
 	last := &w.glyphs[len(w.glyphs)-1]
 	gap := g.Left - last.Right
 	switch {
-	case g.After != Nothing || math.Abs(g.Baseline.Y-w.base) > 0.1*w.size || math.Abs(g.Size-w.size) > 0.1*w.size:
+	case g.After != Nothing || math.Abs(g.Baseline.Y-last.Baseline.Y) > 0.1*w.size || math.Abs(g.Size-w.size) > 0.1*w.size:
 		return false
 	case isRightToLeft(g.Rune) || isRightToLeft(last.Rune):
 		return max(gap, last.Left-g.Right) < 0.3*w.size
