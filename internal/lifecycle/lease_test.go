@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
@@ -64,4 +65,33 @@ func TestAJobOfANewerFormatIsLeftAlone(t *testing.T) {
 
 	assert.Equal(t, record, f.redis.HGetAll(f.ctx, jobKey(id)).Val())
 	assert.Equal(t, steps, f.redis.HGetAll(f.ctx, stepsKey(id)).Val())
+}
+
+func TestAPausedStepIsNotQueuedAndItsWorkersDeathIsNotHeldAgainstIt(t *testing.T) {
+	f := setup(t)
+	id, _ := f.submit("one")
+	f.beating(10 * f.live.Lifetime)
+	working := func() bool {
+		working, err := f.live.Working(f.ctx, id, planner.DispatchStep)
+		require.NoError(t, err)
+		return working
+	}
+	for range live.MaxDeaths {
+		lease := f.take(f.task(id))
+		require.True(t, working())
+		require.NoError(t, lease.Pause(f.ctx))
+		require.False(t, working())
+		require.Nil(t, f.take(f.task(id)))
+		f.die(lease, time.Second)
+		require.Equal(t, 1, f.sweep())
+	}
+	assert.Empty(t, f.ended)
+}
+
+func TestAPanicBehindACallIsItsError(t *testing.T) {
+	t.Parallel()
+	_, err := promptly(t.Context(), func() (int, error) { panic("a secret") })
+	assert.Equal(t, evidence.CodeInternal, evidence.CodeOf(err))
+	assert.NotContains(t, err.Error(), "a secret")
+	assert.Contains(t, evidence.Detail(err), "a secret")
 }

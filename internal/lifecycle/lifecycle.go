@@ -4,6 +4,8 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"sync"
 
 	"example.com/refleet/internal/state"
@@ -65,6 +67,11 @@ func promptly[T any](ctx context.Context, call func() (T, error)) (T, error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		defer func() { // No caller could recover it on this goroutine.
+			if cause := recover(); cause != nil {
+				err = evidence.Errorf(evidence.CodeInternal, "the call met a fault of Refleet").Because(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			}
+		}()
 		value, err = call()
 	}()
 	select {
