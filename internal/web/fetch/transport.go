@@ -49,8 +49,8 @@ func newTransport(connect func(context.Context, route) (net.Conn, error)) *http.
 }
 
 // RoundTrip makes one request for a client that follows redirects and keeps cookies itself, such as a browser. The
-// guard, the proxy, robots.txt and the limit on headers apply as to any read. A body must come with GetBody.
-// [ReasonOf] tells the web's failures from faults on this side.
+// guard, the proxy, robots.txt and the limit on headers apply as to any read, and a firewall's challenge is a failure.
+// A body must come with GetBody. [ReasonOf] tells the web's failures from faults on this side.
 func (r *Reader) RoundTrip(req *http.Request) (*http.Response, error) {
 	checked := req.WithContext(req.Context())
 	var err error
@@ -60,7 +60,12 @@ func (r *Reader) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err := r.permit(req.Context(), checked.URL); err != nil {
 		return nil, err
 	}
-	return r.send(checked)
+	resp, err := r.send(checked)
+	if err == nil && isChallenge(resp.Header) {
+		_ = resp.Body.Close()
+		return nil, errChallenge
+	}
+	return resp, err
 }
 
 // send asks each checked address of the request's host in turn, until one answers. The response lives as long as the
