@@ -14,8 +14,8 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// verdict sets the provider's own log against what the fleet says of itself.
-type verdict struct {
+// tally sets the provider's own log against what the fleet says of itself.
+type tally struct {
 	// duplicates are the queries that the provider got more than once.
 	duplicates []string
 	// problems are all other breaches of the promise.
@@ -29,11 +29,11 @@ type verdict struct {
 	calls, settled, doubtful, neverSent int
 }
 
-func (v *verdict) problem(format string, args ...any) {
+func (v *tally) problem(format string, args ...any) {
 	v.problems = append(v.problems, fmt.Sprintf(format, args...))
 }
 
-func (v *verdict) String() string {
+func (v *tally) String() string {
 	return fmt.Sprintf(`jobs                %d: %d collected and verified, %d stopped in doubt
 faults              %d: %s
 searches received   %d
@@ -43,13 +43,13 @@ usage               %d, of which %d never reached the provider
 `, v.jobs, v.collected, v.stopped, v.faults, v.kinds, v.calls, len(v.duplicates), v.doubtful, v.settled+v.doubtful, v.neverSent)
 }
 
-func (c *chaos) judge() *verdict {
+func (c *chaos) judge() *tally {
 	ctx := c.t.Context()
 	testkit.Until(c.t, "every job to end", func() bool {
 		counts, _, err := c.state.Live.Counts(ctx)
 		return err == nil && counts[evidence.JobQueued]+counts[evidence.JobRunning] == 0
 	})
-	v := &verdict{jobs: len(c.requests)}
+	v := &tally{jobs: len(c.requests)}
 	v.faults, v.kinds = c.faultsStruck()
 	// Each request is submitted once more, which must pay for nothing twice either.
 	for i, asked := range c.requests {
@@ -78,7 +78,7 @@ func (c *chaos) judge() *verdict {
 	return v
 }
 
-func (c *chaos) judgeJob(v *verdict, id string, queries []evidence.Query, received map[string]int) {
+func (c *chaos) judgeJob(v *tally, id string, queries []evidence.Query, received map[string]int) {
 	doubts := v.doubtful
 	for i, query := range queries {
 		entry, err := c.state.Ledger.Entry(c.t.Context(), id, planner.SearchID(i))

@@ -32,7 +32,7 @@ func (t *timings) disturb(fault func()) {
 	fault()
 }
 
-// timeRecovery follows the claims of a worker that has just been killed, if it had any.
+// timeRecovery follows the leases of a worker that has just been killed, if it had any.
 func (c *chaos) timeRecovery(worker string) {
 	killed, disturbances := time.Now(), c.disturbances.Load()
 	orphans := slices.DeleteFunc(c.state.Redis.ZRange(c.t.Context(), "refleet:leases", 0, -1).Val(), func(token string) bool {
@@ -56,13 +56,13 @@ func (c *chaos) timeRecovery(worker string) {
 	})
 }
 
-// senderOf returns the worker in a claim's token.
+// senderOf returns the worker in a lease's token.
 func senderOf(token string) string {
 	worker, _, _ := strings.Cut(token[strings.LastIndex(token, "/")+1:], "-")
 	return worker
 }
 
-// goesOn reports whether a claim's step has a result or another holder, or its job has ended.
+// goesOn reports whether a lease's step has a result or another holder, or its job has ended.
 func (c *chaos) goesOn(token string) bool {
 	parts := strings.Split(token, "/")
 	id, step := parts[0], parts[1]

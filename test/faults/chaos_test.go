@@ -50,11 +50,11 @@ func TestChaos(t *testing.T) {
 		faults = append(faults, roundOfFaults(c.random)...)
 	}
 	c.run(*chaosJobs, faults[:*chaosFaults])
-	verdict := c.judge()
-	t.Logf("seed %d\n%s%s", *chaosSeed, verdict, c.recoveries())
-	assert.Empty(t, verdict.duplicates)
-	assert.Empty(t, verdict.problems)
-	assert.NotZero(t, verdict.collected)
+	tally := c.judge()
+	t.Logf("seed %d\n%s%s", *chaosSeed, tally, c.recoveries())
+	assert.Empty(t, tally.duplicates)
+	assert.Empty(t, tally.problems)
+	assert.NotZero(t, tally.collected)
 }
 
 func TestChaosFindsADoubleSendOnceTheLedgerCheckIsTakenOut(t *testing.T) {

@@ -23,7 +23,7 @@ type exchange struct {
 
 // The exchanges of a job with one search, in order.
 var (
-	claimSearch  = exchange{"claiming the dispatch", false, `refleet:job:.*\r\nsearch\r\n.*\r\nsubmission\r\n`}
+	leaseSearch  = exchange{"leasing the dispatch", false, `refleet:job:.*\r\nsearch\r\n.*\r\nsubmission\r\n`}
 	bookTurn     = exchange{"booking a turn", false, `refleet:rate:admit`}
 	watchMark    = exchange{"watching the checkpoint", false, `watch\r\n.*refleet:checkpoint:`}
 	markSent     = exchange{"marking the checkpoint", false, `multi\r\n.*refleet:checkpoint:.*"in_progress".*exec\r\n`}
@@ -33,7 +33,7 @@ var (
 	settleEntry  = exchange{"storing the outcome", true, `^PUT \S+/ledger/.*"completed"`}
 	recordSearch = exchange{"recording the outcome", false, `multi\r\n.*refleet:checkpoint:.*"completed".*exec\r\n`}
 	queuePage    = exchange{"queueing a page", false, `asynq:\{page\}:t:ref-.*asynq:\{page\}:pending`}
-	claimPage    = exchange{"claiming a page", false, `refleet:job:.*\r\npage-\w+\r\n.*/page-`}
+	leasePage    = exchange{"leasing a page", false, `refleet:job:.*\r\npage-\w+\r\n.*/page-`}
 	savePage     = exchange{"storing a page", true, `^PUT \S+/blobs/.*Size: 100`}
 	finishPage   = exchange{"recording a page", false, `refleet:results:.*\{"page":`}
 	saveImage    = exchange{"storing an image", true, `^PUT \S+/blobs/.*image/png`}
@@ -58,8 +58,8 @@ func TestKillAtEachStep(t *testing.T) {
 		doubtful bool
 		sent     int
 	}{
-		{moment: relay.Before, exchange: claimSearch},
-		{moment: relay.After, exchange: claimSearch},
+		{moment: relay.Before, exchange: leaseSearch},
+		{moment: relay.After, exchange: leaseSearch},
 		{moment: relay.After, exchange: markSent},
 		{moment: relay.Before, exchange: openEntry},
 		{moment: relay.After, exchange: openEntry, doubtful: true},
@@ -131,8 +131,8 @@ func TestALostReplyOrRequestCostsNothing(t *testing.T) {
 			s := newScene(t)
 			s.StartWorker(t)
 			for _, e := range []exchange{
-				claimSearch, bookTurn, watchMark, markSent, openEntry, pace, saveBlob, settleEntry, recordSearch,
-				queuePage, claimPage, savePage, finishPage, saveImage, finishImage, saveEvidence, endJob,
+				leaseSearch, bookTurn, watchMark, markSent, openEntry, pace, saveBlob, settleEntry, recordSearch,
+				queuePage, leasePage, savePage, finishPage, saveImage, finishImage, saveEvidence, endJob,
 			} {
 				var traps []*relay.Trap
 				for range loss.times {
