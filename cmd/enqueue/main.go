@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/tasks/evidence"
 )
@@ -27,7 +28,7 @@ type commands struct {
 	Get      getCommand      `cmd:"" help:"Print the evidence, or else the checkpoint, or else the job."`
 	Text     textCommand     `cmd:"" help:"Print a page's saved text, or the passages around some words."`
 	Blob     blobCommand     `cmd:"" help:"Print a blob's stored bytes."`
-	Verify   verifyCommand   `cmd:"" help:"Recompute evidence from the store, and list what differs."`
+	Verify   verifyCommand   `cmd:"" help:"Check evidence against the store, and list what differs."`
 	Report   reportCommand   `cmd:"" help:"Print a job's page as one self-contained HTML file."`
 	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Serve agents over the Model Context Protocol, on stdin and stdout."`
 
@@ -41,6 +42,7 @@ type commands struct {
 
 func main() {
 	picture.ServeChild()
+	memory.LimitHeap()
 	os.Exit(run(app.Interruptible(), os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks"
@@ -31,6 +32,7 @@ type flags struct {
 
 func main() {
 	picture.ServeChild()
+	memory.LimitHeap()
 	os.Exit(run(app.Interruptible(), os.Args[1:], os.Getenv, os.Stdout, os.Stderr))
 }
 

@@ -49,7 +49,7 @@ func TestAJobOfANewerFormatIsLeftAlone(t *testing.T) {
 	id, submission := f.submit("newer")
 	other, _ := f.submit("other")
 	lease := f.take(f.task(id))
-	require.NoError(t, f.redis.HSet(f.ctx, jobKey(id), "format", store.Format+1).Err())
+	require.NoError(t, f.redis.HSet(f.ctx, jobKey(id), "format", live.Format+1).Err())
 	record, steps := f.redis.HGetAll(f.ctx, jobKey(id)).Val(), f.redis.HGetAll(f.ctx, stepsKey(id)).Val()
 
 	_, err := f.live.Take(f.ctx, lease.Payload, "token", live.Needs{})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
@@ -16,6 +17,8 @@ import (
 
 // readImage saves the first of a page's candidates that makes a picture. When none does, the record is the last one's.
 func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
 	reads, err := s.Reads()
 	if err != nil {
 		return err
@@ -50,6 +53,7 @@ func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
 }
 
 func (w *Worker) picture(ctx context.Context, request fetch.Request, pageURL string) (picture.Picture, error) {
+	memory.Keep(ctx, 0) // The candidate before is done with.
 	download, err := w.Reader.Image(ctx, request, pageURL)
 	if err != nil || download.Reason != "" {
 		return picture.Picture{Reason: download.Reason}, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/store"
@@ -14,6 +15,8 @@ import (
 )
 
 func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
 	url, _ := s.Plan.URL(s.Step)
 	fetched, err := w.Reader.Page(ctx, fetch.Request{URL: url, Locale: s.Plan.Locale})
 	if err != nil {
@@ -31,6 +34,7 @@ func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
 		if err != nil {
 			return err
 		}
+		memory.Keep(ctx, int64(len(fetched.Text)+cap(text.Bytes)))
 		if err := w.saveBlob(ctx, s, text, store.JSON); err != nil {
 			return err
 		}

@@ -8,9 +8,6 @@ package client
 import (
 	"context"
 	"os"
-	"runtime"
-
-	"golang.org/x/sync/semaphore"
 
 	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/rules/urlpolicy"
@@ -24,8 +21,6 @@ type Client struct {
 	jobs   *lifecycle.Jobs
 	policy urlpolicy.Policy
 	demo   bool
-	// measuring bounds the memory that photos take while they are decoded.
-	measuring *semaphore.Weighted
 }
 
 // New returns a client. It connects on first use, and fails with CodeConfig, naming every bad setting.
@@ -37,7 +32,6 @@ func New(config Config) (*Client, error) {
 	demo := evidence.OrZero(config.Embedded).Demo
 	return &Client{
 		state: opened, jobs: lifecycle.New(opened, lifecycle.Options{Demo: demo}), policy: urlpolicy.Policy{Allow: config.AllowNetworks}, demo: demo,
-		measuring: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
 	}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/judge"
 	"example.com/refleet/internal/rules/version"
@@ -28,6 +29,8 @@ func (c *Client) Finalize(ctx context.Context, judgement evidence.Judgement) (*e
 // FinalizeJSON is Finalize for a judgement as an agent wrote it. The final's id comes from that JSON, so a null and a
 // field left out make two finals.
 func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Evidence, error) {
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
 	judgement, err := document.ParseJudgement(raw)
 	if err != nil {
 		return nil, err

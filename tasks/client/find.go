@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/tasks/evidence"
 )
@@ -12,6 +13,8 @@ import (
 // Find returns up to 10 passages of a page's saved text around any of the words, in any letter case or width. Those
 // with more of the words come first. Each can be pasted as a quote.
 func (c *Client) Find(ctx context.Context, id, pageID, words string) ([]evidence.Passage, error) {
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
 	refuse := func(format string, args ...any) error {
 		return evidence.Invalid(evidence.Failure{Field: "find", Message: fmt.Sprintf(format, args...)})
 	}

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/internal/state/archive"
@@ -79,13 +80,13 @@ func (c *Client) attach(ctx context.Context, submission *archive.Submission, png
 	if err := c.state.Archive.SaveBlob(ctx, blob, evidence.MediaTypePNG); err != nil {
 		return err
 	}
-	if err := c.measuring.Acquire(ctx, 1); err != nil {
+	measurement, err := memory.With(ctx, silhouette.Memory(png), func() evidence.Measurement { return silhouette.MeasurePNG(png) })
+	if err != nil {
 		return err
 	}
-	defer c.measuring.Release(1)
 	submission.Photo = &evidence.Photo{
 		ImageRef:    evidence.ImageRef{BlobRef: blob.Ref, SHA256: blob.SHA256, MediaType: evidence.MediaTypePNG},
-		Measurement: silhouette.MeasurePNG(png),
+		Measurement: measurement,
 	}
 	return nil
 }

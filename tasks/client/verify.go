@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/audit"
 	"example.com/refleet/tasks/evidence"
@@ -12,6 +13,8 @@ import (
 // items, and a final's quotes and verdicts. What is missing or altered is in the result's Differences, and is no error.
 // Where today's rules would do otherwise than the earlier ones that made the evidence, it still verifies, with Notes.
 func (c *Client) Verify(ctx context.Context, id string) (*evidence.Verification, error) {
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
 	id, err := document.ParseID(id)
 	if err != nil {
 		return nil, err

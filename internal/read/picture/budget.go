@@ -8,35 +8,38 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"example.com/refleet/internal/memory"
 )
 
-const (
-	// memoryBudget is what all conversions of a process, and their children, may hold at once.
-	memoryBudget = 1100 << 20
-	// maxInProcessMemory sends larger conversions to a child, whose memory goes back to the system when it ends.
-	maxInProcessMemory = 96 << 20
-	// heapGrowth is how far the collector lets the heap outgrow what is in use. A conversion in this process pays for that.
-	heapGrowth = 2
-)
+// maxInProcessMemory sends larger conversions to a child, whose memory goes back to the system when it ends.
+const maxInProcessMemory = 96 << 20
 
-var (
-	turns  = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))) })
-	budget = semaphore.NewWeighted(memoryBudget)
-)
+var turns = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))) })
 
-// withTurn calls work once it has a turn and its memory. Only then does limit start to run.
-func withTurn(ctx context.Context, memory int64, limit time.Duration, work func(context.Context) (result, error)) (result, error) {
-	if memory > memoryBudget {
-		return result{}, refusal(fmt.Sprintf("decoding it would take %d MiB, and the limit is %d", memory>>20, memoryBudget>>20))
+// takeTurn waits for a turn and for room in ctx's scope. It holds no turn while it waits for room.
+func takeTurn(ctx context.Context, room int64) error {
+	if err := turns().Acquire(ctx, 1); err != nil || memory.Try(ctx, room) {
+		return err
 	}
-	if err := turns().Acquire(ctx, 1); err != nil {
+	turns().Release(1)
+	if err := memory.Take(ctx, room); err != nil {
+		return err
+	}
+	return turns().Acquire(ctx, 1)
+}
+
+// withTurn calls work once it has a turn and its room in memory. Only then does limit start to run.
+func withTurn(ctx context.Context, room int64, limit time.Duration, work func(context.Context) (result, error)) (result, error) {
+	if room > memory.MaxWork {
+		return result{}, refusal(fmt.Sprintf("decoding it would take %d MiB, and the limit is %d", room>>20, memory.MaxWork>>20))
+	}
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
+	if err := takeTurn(ctx, room); err != nil {
 		return result{}, err
 	}
 	defer turns().Release(1)
-	if err := budget.Acquire(ctx, memory); err != nil {
-		return result{}, err
-	}
-	defer budget.Release(memory)
 
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

@@ -12,17 +12,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture/codec"
 	"example.com/refleet/tasks/evidence"
 )
 
 func TestConversionsShareTheTurnsAndTheBudget(t *testing.T) {
-	for memory, most := range map[int64]int{1: runtime.GOMAXPROCS(0), memoryBudget/2 + 1: 1, memoryBudget: 1} {
+	for room, most := range map[int64]int{1: runtime.GOMAXPROCS(0), memory.Shared: 2, memory.Shared + 1: 1, memory.MaxWork: 1} {
 		var running atomic.Int32
 		var all sync.WaitGroup
 		for range 100 {
 			all.Go(func() {
-				_, err := withTurn(t.Context(), memory, time.Minute, func(context.Context) (result, error) {
+				_, err := withTurn(t.Context(), room, time.Minute, func(context.Context) (result, error) {
 					defer running.Add(-1)
 					assert.LessOrEqual(t, int(running.Add(1)), most)
 					runtime.Gosched()
@@ -33,26 +34,28 @@ func TestConversionsShareTheTurnsAndTheBudget(t *testing.T) {
 		}
 		all.Wait()
 	}
-	_, err := withTurn(t.Context(), memoryBudget+1, time.Minute, nil)
+	_, err := withTurn(t.Context(), memory.MaxWork+1, time.Minute, nil)
 	assert.ErrorAs(t, err, new(refusal))
 }
 
 func TestWaitingDoesNotCountTowardTheTimeLimit(t *testing.T) {
-	require.NoError(t, budget.Acquire(t.Context(), memoryBudget))
+	budget := memory.NewBudget(0)
+	ctx := memory.Under(t.Context(), budget)
+	other, release := memory.Open(ctx)
+	require.True(t, memory.Try(other, memory.MaxWork))
 	deadline := make(chan time.Time)
 	go func() {
-		_, _ = withTurn(t.Context(), 1, time.Minute, func(ctx context.Context) (result, error) {
+		_, _ = withTurn(ctx, memory.Shared, time.Minute, func(ctx context.Context) (result, error) {
 			at, _ := ctx.Deadline()
 			deadline <- at
 			return result{}, nil
 		})
 	}()
-	// An empty request is turned away only once someone is waiting.
-	for budget.TryAcquire(0) {
+	for _, waiting := budget.Load(); waiting == 0; _, waiting = budget.Load() {
 		runtime.Gosched()
 	}
 	released := time.Now()
-	budget.Release(memoryBudget)
+	release()
 	assert.False(t, (<-deadline).Before(released.Add(time.Minute)))
 }
 
@@ -91,7 +94,7 @@ func TestAChildGivesWhatThisProcessGives(t *testing.T) {
 	here, err := work.perform(t.Context(), file)
 	require.NoError(t, err)
 	require.Equal(t, &[3]int{0, 0, 0}, here.Measurement.Background.RGB)
-	there, err := work.performInChild(t.Context(), data, memoryBudget)
+	there, err := work.performInChild(t.Context(), data, memory.MaxWork)
 	require.NoError(t, err)
 	assert.Equal(t, here, there)
 }

@@ -1,6 +1,6 @@
 // Package picture turns downloaded bytes into a saved picture with its measurement, and a user's photo into a PNG.
 //
-// Conversions share one memory budget and a few turns, process-wide. A large picture, or one whose decoder cannot be
+// Conversions share a few turns and the process's memory budget. A large picture, or one whose decoder cannot be
 // cancelled, is converted in a child of the same binary: see ServeChild.
 package picture
 

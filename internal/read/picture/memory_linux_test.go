@@ -17,6 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/semaphore"
+
+	"example.com/refleet/internal/memory"
 )
 
 func TestMemoryIsFlat(t *testing.T) {
@@ -86,7 +88,7 @@ func TestFiftyOfTheLargestImagesStayWithinTheBudget(t *testing.T) {
 			peak = max(peak, resident("self"))
 		case <-done:
 			t.Logf("peak: %d MiB", peak>>20)
-			assert.Less(t, peak, memoryBudget+100<<20)
+			assert.Less(t, peak, memory.MaxWork+100<<20)
 			return
 		}
 	}

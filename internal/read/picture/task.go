@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture/codec"
 	"example.com/refleet/internal/read/picture/pixels"
 	"example.com/refleet/internal/read/picture/pngwrite"
@@ -37,12 +38,15 @@ func (t task) run(ctx context.Context, format *codec.Format, file *codec.File, d
 			return result{}, err
 		}
 	}
-	memory := t.memory(file)
-	if file.Bounded && memory <= maxInProcessMemory {
-		return withTurn(ctx, memory*heapGrowth, limit, func(ctx context.Context) (result, error) { return t.perform(ctx, file) })
+	room := t.memory(file)
+	if file.Bounded && room <= maxInProcessMemory {
+		return withTurn(ctx, room, limit, func(ctx context.Context) (result, error) { return t.perform(ctx, file) })
 	}
-	memory += childMemory + int64(len(data))
-	return withTurn(ctx, memory, limit, func(ctx context.Context) (result, error) { return t.performInChild(ctx, data, memory) })
+	room += childMemory + int64(len(data))
+	return withTurn(ctx, room, limit, func(ctx context.Context) (result, error) {
+		defer memory.Lend(room)()
+		return t.performInChild(ctx, data, room)
+	})
 }
 
 // memory returns the most that the task allocates.

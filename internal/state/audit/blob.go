@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/tasks/evidence"
@@ -70,6 +71,8 @@ func (a *auditor) readBlobs(ctx context.Context, raw jsontext.Value, doc *eviden
 
 // read fills in b. A picture that was saved as too large to measure is measured only if it is not.
 func (a *auditor) read(ctx context.Context, ref string, b *blob, unmeasured bool) error {
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
 	data, err := a.archive.Blob(ctx, ref)
 	if err != nil {
 		return err
@@ -84,10 +87,10 @@ func (a *auditor) read(ctx context.Context, ref string, b *blob, unmeasured bool
 	b.size = silhouette.SizeOf(data)
 	if unmeasured && int64(b.size.Width)*int64(b.size.Height) > silhouette.MaxOriginalPixels {
 		b.measurement = new(silhouette.Unknown(evidence.PNGTooLarge))
-	} else {
+	} else if err = memory.Take(ctx, silhouette.Memory(data)); err == nil {
 		b.measurement = new(silhouette.MeasurePNG(data))
 	}
-	return nil
+	return err
 }
 
 // blob returns the blob whose ref stands in field, or nil if it is missing or altered.

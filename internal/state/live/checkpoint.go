@@ -142,7 +142,7 @@ func (l *Lease) read(ctx context.Context, tx *redis.Tx) (fields, error) {
 func (l *Lease) toUpdate(job fields, marking bool) (*checkpoint, error) {
 	state := evidence.JobState(job["state"])
 	switch {
-	case job.number("format") > store.Format, marking && (!state.Active() || job["holder"] != l.Token):
+	case job.number("format") > Format, marking && (!state.Active() || job["holder"] != l.Token):
 		return nil, ErrLeaseLost
 	case state == "" || state == evidence.JobCollected:
 		return nil, nil

@@ -18,12 +18,16 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
+// Format is a job's from when one of its steps is leased. A worker of the first format would drop what it does not know
+// of the step's result, or call it damage. Until then the job has the first format, and any worker may run it.
+const Format = 2
+
 //go:embed lua
 var lua embed.FS
 
 // script joins the fleet's keys, the prelude and the named files of lua/.
 func script(names ...string) *redis.Script {
-	source := fmt.Sprintf("local FORMAT, RETENTION = %d, %d\n", store.Format, Retention.Milliseconds()) + luaKeys()
+	source := fmt.Sprintf("local FIRST_FORMAT, FORMAT, RETENTION = %d, %d, %d\n", store.Format, Format, Retention.Milliseconds()) + luaKeys()
 	for _, name := range append([]string{"prelude"}, names...) {
 		text, err := lua.ReadFile("lua/" + name + ".lua")
 		if err != nil {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"example.com/refleet/internal/memory"
 )
 
 // Dir is a Store in a directory that only its owner can read. Any number of processes may share it.
@@ -29,7 +31,12 @@ func (d *Dir) Ping(context.Context) error {
 }
 
 // Get implements Store.
-func (d *Dir) Get(_ context.Context, key string) ([]byte, error) {
+func (d *Dir) Get(ctx context.Context, key string) ([]byte, error) {
+	if info, err := os.Stat(d.path(key)); err == nil {
+		if err := memory.Take(ctx, roomFor(info.Size())); err != nil {
+			return nil, err
+		}
+	}
 	data, err := os.ReadFile(d.path(key))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNotFound

@@ -19,6 +19,8 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
+
+	"example.com/refleet/internal/memory"
 )
 
 const (
@@ -116,8 +118,26 @@ func (s *S3) Ping(ctx context.Context) error {
 	return s.explain(err)
 }
 
-// Get implements Store.
+// Get implements Store. If it must wait for memory it hangs up, so that the wait is not taken for a slow store.
 func (s *S3) Get(ctx context.Context, key string) ([]byte, error) {
+	var lacking int64
+	data, err := s.get(ctx, key, func(size int64) bool {
+		if !memory.Try(ctx, roomFor(size)) {
+			lacking = roomFor(size)
+		}
+		return lacking == 0
+	})
+	if lacking == 0 {
+		return data, err
+	}
+	if err := memory.Take(ctx, lacking); err != nil {
+		return nil, err
+	}
+	return s.get(ctx, key, func(int64) bool { return true })
+}
+
+// get reads an object's body if its size is wanted.
+func (s *S3) get(ctx context.Context, key string, wanted func(size int64) bool) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	var body io.ReadCloser
@@ -130,6 +150,9 @@ func (s *S3) Get(ctx context.Context, key string) ([]byte, error) {
 		return nil, s.explain(err)
 	}
 	defer body.Close()
+	if !wanted(info.Size) {
+		return nil, nil
+	}
 	data := bytes.NewBuffer(make([]byte, 0, max(info.Size, 0)+bytes.MinRead))
 	_, err = io.Copy(data, body)
 	return data.Bytes(), s.explain(err)

@@ -24,7 +24,7 @@ type Store interface {
 	Prepare(ctx context.Context) error
 	// Ping reports whether the store can be reached and its bucket or directory exists.
 	Ping(ctx context.Context) error
-	// Get returns an object's bytes, or ErrNotFound.
+	// Get returns an object's bytes, or ErrNotFound. A large one takes room in ctx's memory scope.
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Put writes an object whole, replacing any other.
 	Put(ctx context.Context, key string, object Object) error

@@ -7,62 +7,91 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/tasks/evidence"
 )
 
 const (
 	maxFormBytes = 1 << 20
-	// bodyBudget is how many bytes of large bodies are held at once. Parsing takes several times as much, so it is no
-	// more than the largest limit, which it must fit.
-	bodyBudget = 64 << 20
-	// smallBody is read outside the budget, so that an ordinary request never queues behind uploads.
-	smallBody = 64 << 10
-	// roomTimeout is how long a large body waits for its share of the budget.
+	// bodyPiece is how much of a large body is taken in at a time. A body holds the memory of what has arrived, whatever
+	// was announced, so one that stalls takes little from the others.
+	bodyPiece = 64 << 10
+	// bodyCopies is how many times its size a body takes while it is joined and parsed.
+	bodyCopies = 6
+	// roomTimeout is how long a body waits for memory.
 	roomTimeout = time.Minute
+	// pressedTimeout is how long a piece may take to arrive while others may be waiting for its body's memory.
+	pressedTimeout = 2 * time.Second
 )
 
-// withBody reads a body of at most limit bytes, whatever its Content-Type, and holds its share of the budget until use
-// returns.
-func (a *api) withBody(w http.ResponseWriter, r *http.Request, limit int64, use func(body []byte) error) error {
+// withBody reads a body of at most limit bytes, whatever its Content-Type. Its memory is counted, in the scope of the
+// context that use is given, until use returns.
+func withBody(w http.ResponseWriter, r *http.Request, limit int64, use func(ctx context.Context, body []byte) error) error {
 	if r.ContentLength > limit {
 		return tooLarge(w, limit)
 	}
 	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
 		return invalid("", "the body must not be compressed, and has the Content-Encoding %.40q", coding)
 	}
-	reader := http.MaxBytesReader(w, r.Body, limit)
-	body, err := io.ReadAll(io.LimitReader(reader, smallBody+1))
-	if err == nil && len(body) > smallBody {
-		share := r.ContentLength
-		if share < 0 {
-			share = limit
-		}
-		if err := a.reserve(r.Context(), share); err != nil {
-			return err
-		}
-		defer a.bodies.Release(share)
-		rest := bytes.NewBuffer(append(make([]byte, 0, max(r.ContentLength, smallBody)+bytes.MinRead), body...))
-		_, err = rest.ReadFrom(reader)
-		body = rest.Bytes()
-	}
+	ctx, closeScope := memory.Open(r.Context())
+	defer closeScope()
+	pieces, err := receive(ctx, w, http.MaxBytesReader(w, r.Body, limit))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return tooLarge(w, limit)
 	} else if err != nil {
-		return invalid("", "the body did not arrive whole: %v", err)
+		return err
 	}
-	return use(body)
+	if len(pieces) > 1 {
+		if err := reserve(ctx, int64(len(pieces))*bodyPiece*(bodyCopies-1)); err != nil {
+			return err
+		}
+	}
+	return use(ctx, bytes.Join(pieces, nil))
 }
 
-func (a *api) reserve(ctx context.Context, share int64) error {
+// receive reads a body, and takes memory for each piece before it arrives.
+func receive(ctx context.Context, w http.ResponseWriter, body io.Reader) (pieces [][]byte, err error) {
+	connection, end := http.NewResponseController(w), time.Now().Add(transferTimeout)
+	for {
+		if err := reserve(ctx, bodyPiece); err != nil {
+			return nil, err
+		}
+		deadline, pressed := end, memory.Overdrawn(ctx)
+		if pressed {
+			deadline = time.Now().Add(min(pressedTimeout, time.Until(end)))
+		}
+		_ = connection.SetReadDeadline(deadline)
+		piece, err := io.ReadAll(io.LimitReader(body, bodyPiece))
+		switch pieces = append(pieces, piece); {
+		case pressed && errors.Is(err, os.ErrDeadlineExceeded):
+			return nil, busy(err)
+		case err != nil:
+			return nil, errors.Join(invalid("", "the body did not arrive whole: %v", err), err)
+		case len(piece) < bodyPiece:
+			_ = connection.SetReadDeadline(time.Time{}) // Or it would end the request's context.
+			return pieces, nil
+		}
+	}
+}
+
+func reserve(ctx context.Context, bytes int64) error {
+	if memory.Try(ctx, bytes) {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, roomTimeout)
 	defer cancel()
-	if err := a.bodies.Acquire(ctx, share); err != nil {
-		return evidence.Errorf(evidence.CodeHost, "this worker is busy with other large bodies; send this one again: %w", err)
+	if err := memory.Take(ctx, bytes); err != nil {
+		return busy(err)
 	}
 	return nil
+}
+
+func busy(cause error) error {
+	return evidence.Errorf(evidence.CodeHost, "this worker is busy with other large work; send this body again").Because(cause)
 }
 
 // tooLarge also ends the connection, so that the answer does not wait for the rest of the body.

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/testkit"
@@ -44,7 +45,6 @@ func TestABodyOverItsLimitIsRefusedBeforeItIsSent(t *testing.T) {
 	for path, limit := range map[string]int{
 		"/v1/research": client.MaxRequestBytes, "/v1/finalize": document.MaxJudgementBytes, "/v1/images": picture.MaxPhotoBytes,
 	} {
-		assert.LessOrEqual(t, limit, bodyBudget)
 		s.firstAnswer(s.announce(path, limit, "Expect: 100-continue\r\n")).is(100)
 		refusal := s.firstAnswer(s.announce(path, limit+1, "")).refused(400, evidence.CodeValidation)
 		assert.Equal(t, fmt.Sprintf("the body is larger than %d MB", limit>>20), refusal.Message)
@@ -62,39 +62,67 @@ func TestABodyOfUnknownLengthHasTheSameLimit(t *testing.T) {
 		r.ContentLength = -1
 		return s.do(r)
 	}
-	for _, size := range []int{smallBody, smallBody + 1, document.MaxJudgementBytes} {
+	for _, size := range []int{bodyPiece, bodyPiece + 1, document.MaxJudgementBytes} {
 		padded(size).refused(404, evidence.CodeNotFound)
 	}
 	assert.Contains(t, padded(document.MaxJudgementBytes+1).refused(400, evidence.CodeValidation).Message, "larger than 2 MB")
-	assert.True(t, s.bodies.TryAcquire(bodyBudget), "every share was given back")
+	s.untilHeld("all to be given back", 0, 0)
 }
 
-func TestLargeBodiesTakeTurnsAndSmallOnesDoNot(t *testing.T) {
+func (s *site) untilHeld(what string, least, most int64) {
+	testkit.Until(s.tb, what, func() bool {
+		held, _ := s.budget.Load()
+		return least <= held && held <= most
+	})
+}
+
+func TestLargeBodiesWaitForMemoryAndSmallOnesDoNot(t *testing.T) {
 	t.Parallel()
 	f := fleet.Embedded(t)
 	s, hold := serveFleet(t, f, ""), f.Web.Hold("large")
-	const free = smallBody
-	require.True(t, s.bodies.TryAcquire(bodyBudget-free))
-	large := s.later(http.MethodPost, "/v1/research"+patiently, s.asking("large")+strings.Repeat(" ", smallBody))
-	// A semaphore refuses even nothing while someone waits.
-	testkit.Until(t, "the large body to wait", func() bool { return !s.bodies.TryAcquire(0) })
+	other, release := memory.Open(memory.Under(t.Context(), s.budget))
+	require.True(t, memory.Try(other, sharedMemory+1))
+	large := s.later(http.MethodPost, "/v1/research"+patiently, s.asking("large")+strings.Repeat(" ", sharedMemory/2))
+	testkit.Until(t, "the large body to wait", func() bool {
+		_, waiting := s.budget.Load()
+		return waiting > 0
+	})
 	s.post("/v1/research"+patiently, s.asking("small")).is(200)
 	assert.Equal(t, map[string]int{"small": 1}, f.Web.Searches())
 
-	s.bodies.Release(bodyBudget - free)
+	release()
 	testkit.Await(t, hold.Arrived, "the large request's search")
-	testkit.Until(t, "a waiting request to hold no share", func() bool { return s.bodies.TryAcquire(bodyBudget) })
+	s.untilHeld("a waiting request to hold nothing", 0, 0)
 	hold.Release()
 	large().is(200)
+}
+
+func TestAStalledUploadHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	s := serveFleet(t, fleet.Embedded(t), "")
+	stall := func(sent int) net.Conn {
+		conn := s.announce("/v1/images", picture.MaxPhotoBytes, "")
+		_, err := conn.Write(make([]byte, sent))
+		require.NoError(t, err)
+		return conn
+	}
+	large := `{"evidence_id":"` + unknownID + `"}` + strings.Repeat(" ", 1<<20)
+	stall(1 << 20)
+	s.untilHeld("only what has arrived to be held", 1<<20, 1<<20+bodyPiece)
+	s.post("/v1/finalize", large).refused(404, evidence.CodeNotFound)
+
+	overdrawn := stall(sharedMemory)
+	s.firstAnswer(overdrawn).refused(503, evidence.CodeHost)
+	s.untilHeld("the upload that others would wait for to be dropped", 1<<20, 1<<20+bodyPiece)
 }
 
 func TestABodyThatBreaksOffIsNotUsed(t *testing.T) {
 	t.Parallel()
 	s := serveFleet(t, fleet.Embedded(t), "")
-	body := s.asking("one") + strings.Repeat(" ", smallBody)
+	body := s.asking("one") + strings.Repeat(" ", bodyPiece)
 	conn := s.announce("/v1/research", len(body)+1, "")
 	_, _ = io.WriteString(conn, body)
 	require.NoError(t, conn.(*net.TCPConn).CloseWrite())
 	assert.Contains(t, s.firstAnswer(conn).refused(400, evidence.CodeValidation).Message, "did not arrive whole")
-	assert.True(t, s.bodies.TryAcquire(bodyBudget))
+	s.untilHeld("all to be given back", 0, 0)
 }

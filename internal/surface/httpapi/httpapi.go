@@ -14,8 +14,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/rs/zerolog"
-	"golang.org/x/sync/semaphore"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/surface/mcpserver"
 	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/internal/surface/report"
@@ -56,18 +56,14 @@ type Config struct {
 
 type api struct {
 	Config
-	bodies, photos *semaphore.Weighted
-	registry       *prometheus.Registry
-	agents         *mcpserver.Remote
+	registry *prometheus.Registry
+	agents   *mcpserver.Remote
 	// unready says that the last probe failed, so that a spell of failures is logged once.
 	unready atomic.Bool
 }
 
 func newAPI(config Config) *api {
-	a := &api{
-		Config: config, registry: prometheus.NewRegistry(),
-		bodies: semaphore.NewWeighted(bodyBudget), photos: semaphore.NewWeighted(photosAtOnce),
-	}
+	a := &api{Config: config, registry: prometheus.NewRegistry()}
 	a.agents = mcpserver.NewRemote(config.Serving, mcpserver.Config{Demo: config.Demo, Failed: func(err error) { a.logFault("/mcp", err) }})
 	return a
 }
@@ -156,7 +152,9 @@ func (a *api) serve(guard func(*http.Request) error, route route) http.Handler {
 			err = query.Check(r, route.takes)
 		}
 		if err == nil {
-			err = route.handle(w, r)
+			ctx, closeScope := memory.Open(r.Context()) // What a reply is made from stays counted until it is sent.
+			defer closeScope()
+			err = route.handle(w, r.WithContext(ctx))
 		}
 		if err != nil {
 			a.fail(w, r, err)

@@ -2,18 +2,17 @@ package httpapi
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/tasks/evidence"
 )
-
-// photosAtOnce bounds what the body budget cannot see: a small file may hold many pixels, and make a large reply.
-const photosAtOnce = 2
 
 type convertedPhoto struct {
 	UserImage   evidence.UserImage   `json:"user_image"`
@@ -22,21 +21,24 @@ type convertedPhoto struct {
 
 // image converts and measures a photo. It stores nothing.
 func (a *api) image(w http.ResponseWriter, r *http.Request) error {
-	return a.withBody(w, r, picture.MaxPhotoBytes, func(body []byte) error {
-		if err := a.photos.Acquire(r.Context(), 1); err != nil {
-			return err
-		}
-		defer a.photos.Release(1)
+	return withBody(w, r, picture.MaxPhotoBytes, func(ctx context.Context, body []byte) error {
 		file, err := uploaded(r, body)
 		if err != nil {
 			return err
 		}
-		png, err := picture.Photo(r.Context(), file)
+		png, err := picture.Photo(ctx, file)
 		if err != nil {
 			return err
 		}
+		const replyCopies = 4 // The PNG, and its base64 in a buffer that grows.
+		reply := replyCopies * int64(len(png))
+		if err := memory.Take(ctx, reply+silhouette.Memory(png)); err != nil {
+			return err
+		}
+		measurement := silhouette.MeasurePNG(png)
+		memory.Keep(ctx, reply+int64(len(body)))
 		return writeJSON(w, http.StatusOK, convertedPhoto{
-			UserImage: evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: png}, Measurement: silhouette.MeasurePNG(png),
+			UserImage: evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: png}, Measurement: measurement,
 		})
 	})
 }

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fleet"
 	"example.com/refleet/tasks/evidence"
@@ -22,23 +24,25 @@ func TestMain(m *testing.M) { fleet.Main(m) }
 const (
 	unknownID = "ref-0000000000000000"
 	// patiently is a wait that no test outlasts.
-	patiently = "?wait=10m"
+	sharedMemory = 8 << 20
+	patiently    = "?wait=10m"
 )
 
 // site is the routes of one worker, as a host sees them.
 type site struct {
 	*api
-	tb    testing.TB
-	url   string
-	drain func()
-	log   testkit.Output
+	tb     testing.TB
+	url    string
+	drain  func()
+	budget *memory.Budget
+	log    testkit.Output
 }
 
 func serveFleet(tb testing.TB, f *fleet.Fleet, token string) *site {
 	tb.Helper()
 	process, running := f.Work(tb)
 	serving, drain := context.WithCancel(tb.Context())
-	s := &site{tb: tb, drain: drain}
+	s := &site{tb: tb, drain: drain, budget: memory.NewBudget(sharedMemory)}
 	s.api = newAPI(Config{
 		Client: process.Client, Token: token, Ready: running.Ready, Metrics: running.Metrics(), Serving: serving, Log: zerolog.New(&s.log),
 		Queues: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -48,7 +52,9 @@ func serveFleet(tb testing.TB, f *fleet.Fleet, token string) *site {
 			_, _ = io.WriteString(w, "the queues")
 		}),
 	})
-	server := httptest.NewServer(s.handler())
+	server := httptest.NewUnstartedServer(s.handler())
+	server.Config.BaseContext = func(net.Listener) context.Context { return memory.Under(context.Background(), s.budget) }
+	server.Start()
 	tb.Cleanup(server.Close)
 	s.url = server.URL
 	return s

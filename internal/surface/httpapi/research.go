@@ -19,7 +19,7 @@ const (
 
 func (a *api) research(w http.ResponseWriter, r *http.Request) error {
 	return a.start(w, r, func(ctx context.Context) (ticket *client.Ticket, err error) {
-		err = a.withBody(w, r, client.MaxRequestBytes, func(body []byte) error {
+		err = withBody(w, r, client.MaxRequestBytes, func(_ context.Context, body []byte) error {
 			ticket, err = a.Client.SubmitJSON(ctx, body, nil)
 			return err
 		})
@@ -115,8 +115,8 @@ func answer(w http.ResponseWriter, doc *evidence.Evidence, job *evidence.Job, er
 
 func (a *api) finalize(w http.ResponseWriter, r *http.Request) error {
 	var final *evidence.Evidence
-	err := a.withBody(w, r, document.MaxJudgementBytes, func(body []byte) (err error) {
-		final, err = a.Client.FinalizeJSON(r.Context(), body)
+	err := withBody(w, r, document.MaxJudgementBytes, func(ctx context.Context, body []byte) (err error) {
+		final, err = a.Client.FinalizeJSON(ctx, body)
 		return err
 	})
 	return reply[*evidence.Evidence](w)(final, err)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/surface/report"
 	"example.com/refleet/tasks/evidence"
@@ -65,6 +66,7 @@ func writeStored(w http.ResponseWriter, r *http.Request, contentType, digest str
 		w.WriteHeader(http.StatusNotModified)
 		return nil
 	}
+	memory.Keep(r.Context(), int64(len(body))) // The client may be slow to take it.
 	return write(w, http.StatusOK, contentType, body)
 }
 

@@ -85,7 +85,7 @@ func (v *visit) attemptImage(ctx context.Context, url string) (body []byte, stat
 	case found.body == nil:
 		err = errNotImage
 	default:
-		err = v.reader.pageSlots.withBody(ctx, found.body, func(data []byte, err error) error {
+		err = v.reader.pageSlots.withRoom(ctx, found.body, imageRoom, func(data []byte, err error) error {
 			switch {
 			case len(data) == 0 && err == nil, len(data) > 0 && !labelledAsImage(found.header) && !isRaster(data):
 				return errNotImage

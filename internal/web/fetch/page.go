@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/page"
 	"example.com/refleet/internal/read/pdf"
 	"example.com/refleet/tasks/evidence"
@@ -83,7 +84,7 @@ func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err 
 
 	var doc page.Document
 	isPDF := false
-	err = v.reader.pageSlots.withBody(ctx, found.body, func(data []byte, err error) error {
+	err = v.reader.pageSlots.withRoom(ctx, found.body, pageRoom, func(data []byte, err error) error {
 		if errors.Is(err, errTooLarge) {
 			result.PartialSHA256 = digest(data)
 		}
@@ -97,6 +98,7 @@ func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err 
 		return nil
 	})
 	if isPDF {
+		memory.Keep(ctx, 0) // It may wait long for its turn.
 		doc, err = v.reader.readPDF(ctx, found.body)
 	}
 	result.Title, result.Text, result.ImageCandidates = doc.Title, doc.Text, doc.ImageCandidates
@@ -133,7 +135,7 @@ var errSlowPDF = errors.New("the PDF took too long to read")
 
 // readPDF decompresses the body anew when its turn comes, so that waiting PDFs hold no page's slot.
 func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc page.Document, err error) {
-	err = r.pdfSlots.withBody(ctx, body, func(data []byte, _ error) error {
+	err = r.pdfSlots.withRoom(ctx, body, pdfRoom, func(data []byte, _ error) error {
 		if err := r.pdf.Start(); err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ end
 
 local function create(new_entry, scope, text)
   entry, run = new_entry, '0'
-  redis.call('HSET', job, 'format', FORMAT, 'entry', entry, 'run', run, 'scope', scope, 'text', text)
+  redis.call('HSET', job, 'format', FIRST_FORMAT, 'entry', entry, 'run', run, 'scope', scope, 'text', text)
   redis.call('ZADD', ALL_JOBS, 0, entry)
   if scope ~= '' then redis.call('ZADD', BY_SCOPE .. scope, 0, entry) end
 end

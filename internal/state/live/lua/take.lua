@@ -7,6 +7,7 @@ if not active or run ~= ARGV[2] or (attempt or '0') ~= ARGV[4] or done or (holde
   return { 'answer', 'skip' }
 end
 redis.call('HSET', steps, 'claim:' .. step, token)
+redis.call('HSET', job, 'format', FORMAT)
 redis.call('ZADD', LEASES, now + ARGV[6], token)
 if state == 'queued' then
   move('running')
