@@ -27,6 +27,7 @@ type commands struct {
 	Finalize finalizeCommand `cmd:"" help:"Check a judgement against the saved pages, and print the final evidence."`
 	Get      getCommand      `cmd:"" help:"Print the evidence, or else the checkpoint, or else the job."`
 	Text     textCommand     `cmd:"" help:"Print a page's saved text, or the passages around some words."`
+	Links    linksCommand    `cmd:"" help:"Print a page's most useful links: manuals, datasheets and specifications first."`
 	Blob     blobCommand     `cmd:"" help:"Print a blob's stored bytes."`
 	Verify   verifyCommand   `cmd:"" help:"Check evidence against the store, and list what differs."`
 	Report   reportCommand   `cmd:"" help:"Print a job's page as one self-contained HTML file."`

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
@@ -47,18 +48,37 @@ func (c *Client) Get(ctx context.Context, id string) (*evidence.Evidence, *evide
 
 // Text returns the saved text of one of a document's pages: what a quote is checked against.
 func (c *Client) Text(ctx context.Context, id, pageID string) (string, error) {
-	doc, err := c.Evidence(ctx, id)
+	page, err := c.readPage(ctx, id, pageID)
 	if err != nil {
 		return "", err
+	}
+	return c.state.Archive.Text(ctx, *page.TextBlobRef)
+}
+
+// savedPage returns the saved text of one of a document's pages, with its shape.
+func (c *Client) savedPage(ctx context.Context, id, pageID string) (shape.Page, error) {
+	page, err := c.readPage(ctx, id, pageID)
+	if err != nil {
+		return shape.Page{}, err
+	}
+	saved, err := c.state.Archive.Pages(ctx, []evidence.Page{*page})
+	return saved[page.ID], err
+}
+
+// readPage returns the record of a page that has text.
+func (c *Client) readPage(ctx context.Context, id, pageID string) (*evidence.Page, error) {
+	doc, err := c.Evidence(ctx, id)
+	if err != nil {
+		return nil, err
 	}
 	page := doc.Page(pageID)
 	switch {
 	case page == nil:
-		return "", evidence.Errorf(evidence.CodeNotFound, "%s has no page %q; it has %d, from p1", doc.ID, document.Clip(pageID, 40), len(doc.Pages))
+		return nil, evidence.Errorf(evidence.CodeNotFound, "%s has no page %q; it has %d, from p1", doc.ID, document.Clip(pageID, 40), len(doc.Pages))
 	case page.TextBlobRef == nil:
-		return "", evidence.Errorf(evidence.CodeNotFound, "page %s of %s has no text: it could not be read (%s)", page.ID, doc.ID, evidence.OrZero(page.Reason))
+		return nil, evidence.Errorf(evidence.CodeNotFound, "page %s of %s has no text: it could not be read (%s)", page.ID, doc.ID, evidence.OrZero(page.Reason))
 	}
-	return c.state.Archive.Text(ctx, *page.TextBlobRef)
+	return page, nil
 }
 
 // Blob returns the stored bytes that ref names, checked against its digest. An image is stored as itself; a page's

@@ -19,6 +19,8 @@ type Page struct {
 	Excerpt         *string    `json:"excerpt"`
 	ImageURL        *string    `json:"image_url"`
 	ImageCandidates []string   `json:"image_candidates"`
+	// ShapeBlobRef names the blob that holds the headings, tables and links of this page, among those of others.
+	ShapeBlobRef string `json:"shape_blob_ref,omitzero"`
 }
 
 // ReadStatus says whether a page has quotable text, or an image has saved bytes.
@@ -51,6 +53,8 @@ const (
 	ReasonRedirect        Reason = "redirect"
 	ReasonUnsupportedType Reason = "unsupported_type"
 	ReasonUnknownEncoding Reason = "unknown_encoding"
+	ReasonNotFound        Reason = "not_found"
+	ReasonWall            Reason = "wall"
 	ReasonNoText          Reason = "no_text"
 	ReasonChallenge       Reason = "challenge"
 	ReasonRobots          Reason = "robots"

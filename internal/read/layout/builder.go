@@ -3,7 +3,6 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/refleet/internal/rules/shape"
@@ -50,6 +49,13 @@ func (b *Builder) Heading(start, level int) {
 	}
 }
 
+// EndSections puts what follows out of the reach of all headings so far, but for the title.
+func (b *Builder) EndSections() {
+	if n := len(b.text); n > 0 {
+		b.headings = append(b.headings, shape.Heading{Span: shape.Span{Start: n, End: n}, Level: 1})
+	}
+}
+
 // Mark marks the text since start, if there is any.
 func (b *Builder) Mark(start int, kind shape.MarkKind) { b.MarkSpan(b.Since(start), kind) }
 
@@ -84,9 +90,9 @@ func (b *Builder) Page(title string) shape.Page {
 	for len(b.open) > 0 {
 		b.CloseTable()
 	}
-	slices.SortStableFunc(b.headings, func(x, y shape.Heading) int { return inOrder(x.Span, y.Span) })
-	slices.SortStableFunc(b.tables, func(x, y shape.Table) int { return inOrder(x.Span, y.Span) })
-	slices.SortStableFunc(b.marks, func(x, y shape.Mark) int { return inOrder(x.Span, y.Span) })
+	slices.SortStableFunc(b.headings, func(x, y shape.Heading) int { return x.Compare(y.Span) })
+	slices.SortStableFunc(b.tables, func(x, y shape.Table) int { return x.Compare(y.Span) })
+	shape.SortMarks(b.marks)
 	page := shape.Page{Shape: shape.Shape{Headings: b.headings, Tables: b.tables, Marks: merged(b.marks)}}
 	if title == "" {
 		page.Text = string(b.text)
@@ -97,9 +103,6 @@ func (b *Builder) Page(title string) shape.Page {
 	page.Shape.Headings = slices.Insert(page.Shape.Headings, 0, shape.Heading{Span: shape.Span{End: len(title)}})
 	return page
 }
-
-// inOrder sorts spans by their start, and one that holds another before it.
-func inOrder(x, y shape.Span) int { return cmp.Or(x.Start-y.Start, y.End-x.End) }
 
 // merged joins the sorted marks of one kind that overlap, or have only a gap between them.
 func merged(marks []shape.Mark) []shape.Mark {
@@ -113,6 +116,7 @@ func merged(marks []shape.Mark) []shape.Mark {
 		last[mark.Kind] = len(kept)
 		kept = append(kept, mark)
 	}
+	shape.SortMarks(kept)
 	return kept
 }
 

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"slices"
 
 	"example.com/refleet/internal/rules/shape"
 )
@@ -50,20 +51,20 @@ func isLocal(word []byte) bool {
 }
 
 // asideHeadings are what shops write over other products and over reviews, in lower case.
-var asideHeadings = []string{
-	"related product", "related item", "products related", "similar product", "similar item", "also bought", "also viewed",
-	"also like", "might like", "bought together", "recently viewed", "recommended for you", "recommended product",
-	"sponsored product", "customer reviews", "customer questions", "goes well with", "complete the look", "more from",
-	"other items do customers", "相关商品", "相关产品", "相关推荐", "猜你喜欢", "看了又看", "为你推荐", "热门推荐", "商品评价", "用户评价",
-	"相關商品", "推薦商品", "関連商品", "おすすめ商品", "カスタマーレビュー", "こんな商品も", "관련 상품", "추천 상품", "상품평",
-	"ähnliche produkte", "ähnliche artikel", "kauften auch", "auch gefallen", "auch interessieren", "zusammen gekauft", "zuletzt angesehen",
-	"kundenrezensionen", "kundenbewertungen", "produits similaires", "articles similaires", "aimerez aussi", "également acheté",
-	"achetés ensemble", "avis clients", "commentaires client", "productos relacionados", "productos similares", "también compraron",
-	"puede interesar", "opiniones de clientes", "produtos relacionados", "produtos similares", "também pode gostar", "prodotti correlati",
-	"prodotti simili", "articoli simili", "comprati insieme", "recensioni clienti", "gerelateerde producten", "vergelijkbare producten",
-	"anderen bekeken", "podobne produkty", "produkty powiązane", "klienci kupili", "opinie klientów", "похожие товары", "также покупают",
-	"с этим товаром", "отзывы", "produk terkait", "produk serupa", "sản phẩm liên quan", "sản phẩm tương tự", "สินค้าที่เกี่ยวข้อง", "สินค้าที่คล้ายกัน",
-}
+var asideHeadings = newPhrases(
+	"related product|related item|products related|similar product|similar item|also bought|also viewed",
+	"also like|might like|bought together|recently viewed|recommended for you|recommended product",
+	"sponsored product|customer reviews|customer questions|goes well with|complete the look|more from",
+	"other items do customers|相关商品|相关产品|相关推荐|猜你喜欢|看了又看|为你推荐|热门推荐|商品评价|用户评价",
+	"相關商品|推薦商品|関連商品|おすすめ商品|カスタマーレビュー|こんな商品も|관련 상품|추천 상품|상품평",
+	"ähnliche produkte|ähnliche artikel|kauften auch|auch gefallen|auch interessieren|zusammen gekauft|zuletzt angesehen",
+	"kundenrezensionen|kundenbewertungen|produits similaires|articles similaires|aimerez aussi|également acheté",
+	"achetés ensemble|avis clients|commentaires client|productos relacionados|productos similares|también compraron",
+	"puede interesar|opiniones de clientes|produtos relacionados|produtos similares|também pode gostar|prodotti correlati",
+	"prodotti simili|articoli simili|comprati insieme|recensioni clienti|gerelateerde producten|vergelijkbare producten",
+	"anderen bekeken|podobne produkty|produkty powiązane|klienci kupili|opinie klientów|похожие товары|также покупают",
+	"с этим товаром|отзывы|produk terkait|produk serupa|sản phẩm liên quan|sản phẩm tương tự|สินค้าที่เกี่ยวข้อง|สินค้าที่คล้ายกัน",
+)
 
 // heading notes a heading that has closed at the given depth.
 func (a *asides) heading(text []byte, span shape.Span, level, depth int) {
@@ -71,7 +72,7 @@ func (a *asides) heading(text []byte, span shape.Span, level, depth int) {
 		return
 	}
 	a.endSection(len(bytes.TrimRight(text[:span.Start], " \t\n")))
-	if level > 1 && span.End-span.Start <= maxAsideHeading && hasAny(fold(string(text[span.Start:span.End])), asideHeadings) {
+	if level > 1 && span.End-span.Start <= maxAsideHeading && asideHeadings.in(fold(string(text[span.Start:span.End]))) {
 		a.section.open, a.section.start, a.section.headingEnd, a.section.level, a.section.depth = true, span.Start, span.End, level, depth
 	}
 }
@@ -90,13 +91,6 @@ func (a *asides) leave(span shape.Span, isAside bool, depth int) {
 	}
 }
 
-// forget drops the asides in text that was taken back to the given length.
-func (a *asides) forget(length int) {
-	for len(a.spans) > 0 && a.spans[len(a.spans)-1].End > length {
-		a.spans = a.spans[:len(a.spans)-1]
-	}
-}
-
 func (a *asides) endSection(end int) {
 	if a.section.open && end > a.section.start {
 		a.spans = append(a.spans, shape.Span{Start: a.section.start, End: end})
@@ -104,13 +98,20 @@ func (a *asides) endSection(end int) {
 	a.section.open = false
 }
 
-// markAsides marks those that leave the page something: a name on a wrapper around all of it misleads.
-func (p *page) markAsides() {
+// settleAsides returns the asides in order, with those that overlap joined. A name on a wrapper around nearly all of a page misleads.
+func (p *page) settleAsides() []shape.Span {
 	const leastWholePage = 1000
 	p.asides.endSection(p.out.Len())
+	slices.SortFunc(p.asides.spans, shape.Span.Compare)
+	var settled []shape.Span
 	for _, span := range p.asides.spans {
-		if n := span.End - span.Start; n < leastWholePage || 10*n < 9*p.out.Len() {
-			p.out.MarkSpan(span, shape.Aside)
+		switch length, last := span.End-span.Start, len(settled)-1; {
+		case length >= leastWholePage && 10*length >= 9*p.out.Len():
+		case last >= 0 && span.Start <= settled[last].End+1:
+			settled[last].End = max(settled[last].End, span.End)
+		default:
+			settled = append(settled, span)
 		}
 	}
+	return settled
 }

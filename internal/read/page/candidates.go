@@ -57,7 +57,7 @@ func (f *imageFinder) open(t *tokenizer) {
 			f.source = source
 		}
 	case atom.Img:
-		if ref := imgRef(t, f.source); ref != nil && len(f.body) < maxRefsTried && !markedSmall(t) {
+		if ref := imgRef(t, f.source); ref != nil && len(f.body) < maxRefsTried && !markedSmall(t) && !standInAlts.are(string(bytes.ToLower(t.attr("alt")))) {
 			f.body = append(f.body, bodyImage{ref, t.attr("alt")})
 		}
 	}
@@ -129,7 +129,7 @@ func (f *imageFinder) candidates(title string, base, pageURL *url.URL) []string 
 			continue
 		}
 		u, err := urlpolicy.Resolve(base, unescapeAttribute(ref))
-		if err != nil || namesDecoration(u.Hostname()) || namesDecoration(u.Path) {
+		if err != nil || namesDecoration(u.Hostname()) || namesDecoration(u.Path) || isStandIn(u.Path) {
 			continue
 		}
 		candidate := u.String()

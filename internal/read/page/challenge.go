@@ -35,12 +35,12 @@ const (
 )
 
 func (w wall) document() Document {
-	return Document{Reason: evidence.ReasonChallenge, ScriptNotice: w == scriptNotice}
+	return Document{Reason: evidence.ReasonChallenge, ScriptNotice: w == scriptNotice, Scripted: w == scriptNotice}
 }
 
 // measurement matches a size or a weight. No wall states one, and a page that does is worth reading.
 var measurement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b\d+ ?(kg|g|lbs?|oz)\b|\d ?((mm|cm|inch|inches)\b|毫米|厘米|英寸|千克|公斤|克)|` +
+	return regexp.MustCompile(`\b\d+ ?(kg|g|lbs?|oz)\b|\d ?((mm|cm|inch|inches)\b|毫米|厘米|英寸|千克|公斤|克|公分|センチ|ミリ|㎜|㎝|센티|мм|см|кг|มม|ซม)|` +
 		`\d ?["″]? ?(×| x ) ?\d|\d["″] ?[whdlx]\b|[(（](mm|cm)[)）]`)
 })
 

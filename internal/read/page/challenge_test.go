@@ -42,8 +42,8 @@ func TestWallsGiveNothingToQuote(t *testing.T) {
 		"a Chinese notice":          `<p>请开启 JavaScript 并刷新该页`,
 		"a notice in a shell":       `<title>Shop</title><noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div>`,
 	} {
-		doc := read(shareImage + markup)
-		assert.Equal(t, page.Document{Reason: evidence.ReasonChallenge, ScriptNotice: strings.Contains(name, "notice")}, doc, name)
+		doc, isNotice := read(shareImage+markup), strings.Contains(name, "notice")
+		assert.Equal(t, page.Document{Reason: evidence.ReasonChallenge, ScriptNotice: isNotice, Scripted: isNotice}, doc, name)
 	}
 	assert.Equal(t, evidence.ReasonChallenge, readAs("text/plain", "Please verify you are a human.").Reason)
 }

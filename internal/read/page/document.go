@@ -2,31 +2,86 @@ package page
 
 import (
 	"cmp"
-	"net/url"
+	"slices"
+	"strings"
+
+	"example.com/refleet/internal/rules/shape"
+	"example.com/refleet/tasks/evidence"
 )
 
 // document settles what the page is, once all its markup is read.
-func (p *page) document(markup []byte, pageURL *url.URL) Document {
-	title, base := cmp.Or(p.title, p.shareTitle), p.baseURL(pageURL)
-	p.markAsides()
+func (p *page) document(markup []byte, src Source) Document {
+	title, base := cmp.Or(p.title, p.shareTitle), p.baseURL(src.URL)
 	if isPlaceholder(p.out.Bytes()) {
-		p.out.Reset()
+		p.dropText()
 	}
-	body := p.out.Bytes()
-	wall := noWall
+	body, wall := p.out.Bytes(), noWall
 	if len(body) <= maxWallText {
 		wall = wallIn(title, string(body), string(p.notices), markup)
 	}
-	doc := wall.document()
-	if wall == noWall {
-		doc = FromLayout(title, p.out)
-		doc.ImageCandidates = p.images.candidates(title, base, pageURL)
+	if wall == botWall {
+		return wall.document()
 	}
+	refresh, isPointer := "", len(body) <= maxRefreshText && !measurement().Match(body)
+	if isPointer && p.refresh != nil {
+		refresh = refreshTarget(unescapeAttribute(p.refresh), base)
+	}
+	doc := p.content(src, title, wall)
+	doc.Refresh = refresh
+	return doc
+}
+
+// content returns the document of a page that is no bot wall.
+func (p *page) content(src Source, title string, wall wall) Document {
+	base, asides, declared := p.baseURL(src.URL), p.settleAsides(), p.declaration(title)
+	v := p.view(src, title, asides)
+	v.hasDeclaration = len(declared) > 0
+	isShell, isScripted := p.out.Len() == 0, true
+	switch {
+	case wall == scriptNotice && !describes(declared):
+		return wall.document()
+	case !isShell && v.leadsNowhere(), v.isMissing():
+		return Document{Reason: evidence.ReasonNotFound}
+	case v.isGate():
+		// A banner may be all that there is until scripts have drawn the page beneath it.
+		return Document{Reason: evidence.ReasonWall, Scripted: v.hasScript && v.own == "" && v.ownLength <= maxGateText}
+	case wall == scriptNotice, v.isUnfilled():
+		p.dropText()
+		isShell, asides = true, nil
+	case isShell:
+		isScripted = v.hasScript
+	default:
+		isScripted = v.isDrawnByScripts(func() []byte { return outside(asides, p.out.Bytes()) })
+	}
+
+	links := p.links(asides, base, src.URL)
+	for _, span := range asides {
+		p.out.MarkSpan(span, shape.Aside)
+	}
+	if !isShell || describes(declared) {
+		p.declare(declared)
+	}
+	if countBlanks([]byte(title)) > 0 && isShell {
+		title = ""
+	}
+	doc := FromLayout(title, p.out)
+	doc.Scripted, doc.ImageCandidates = isScripted, p.images.candidates(title, base, src.URL)
 	if doc.Reason == "" {
-		doc.Shape.Language = cmp.Or(p.language, p.metaLanguage)
-	}
-	if wall != botWall && len(body) <= maxRefreshText && p.refresh != nil && !measurement().Match(body) {
-		doc.Refresh = refreshTarget(unescapeAttribute(p.refresh), base)
+		doc.Shape.Language, doc.Shape.Links = cmp.Or(p.language, p.metaLanguage), links
 	}
 	return doc
+}
+
+// dropText forgets text that only stands in for the page's.
+func (p *page) dropText() {
+	p.out.Reset()
+	p.asides, p.anchors, p.outline.subject = asides{}, nil, shape.Span{}
+}
+
+// describes reports whether a declaration says more than which product it is. If that is all, a search's snippet says more.
+func describes(declared [][]string) bool {
+	return slices.ContainsFunc(slices.Concat(declared...), func(line string) bool {
+		label, _, _ := strings.Cut(line, ": ")
+		return !slices.Contains([]string{"Name", "Brand", "SKU", "MPN"}, label)
+	})
 }

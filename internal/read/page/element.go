@@ -40,18 +40,22 @@ const (
 	link
 	// item is an element with microdata.
 	item
+	// specs is named for specifications, and code shows a program's text.
+	specs
+	code
 
 	tablePart = rowGroup | row | cell | caption
 )
 
 // element is one that is open.
 type element struct {
-	id     uint32
-	traits traits
+	id uint32
+	// traits may be taken away while it is open. counted are those that it opened with.
+	traits, counted traits
 	// seam is what stood before it.
 	seam seam
-	// level is a heading's.
-	level int
+	// level is a heading's, and anchor a link's index among the page's.
+	level, anchor int
 	// start is where the text stood when it opened, and breaks and boxes what the page's counts of those were.
 	start         layout.Place
 	breaks, boxes int
@@ -79,7 +83,9 @@ func traitsOf(tag atom.Atom) traits {
 	case atom.Main:
 		return block | content
 	case atom.Pre, atom.Listing:
-		return block | preformatted
+		return block | preformatted | code
+	case atom.Code, atom.Kbd, atom.Samp:
+		return code
 	case atom.Table:
 		return block | grid
 	case atom.Dl:

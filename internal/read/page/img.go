@@ -2,7 +2,9 @@ package page
 
 import (
 	"bytes"
+	"path"
 	"strconv"
+	"strings"
 )
 
 // minImageSide is in pixels. An img that is marked as narrower or lower is no candidate.
@@ -118,4 +120,24 @@ func leadingNumber(s []byte) (n float64, rest []byte, ok bool) {
 	}
 	n, err := strconv.ParseFloat(string(s[:len(s)-len(rest)]), 64)
 	return n, rest, err == nil
+}
+
+var (
+	// standInFiles are in the name of a sheet of a site's icons, and of what is shown for want of a picture.
+	standInFiles = newPhrases("placeholder|place-holder|spritesheet|sprites|no-image|noimage|no-photo|nophoto|no-picture|nopic|no-pic-|no-img|noimg",
+		"image-not-|image-unavailable|missing-image|image-missing|default-image|default-product|coming-soon|comingsoon|now-printing|nowprinting",
+		"transparent-pixel|grey-pixel|ajax-loader|lazy-load|lazyload-")
+	// standInWords are also the names of products, so they count as a file's whole name, or beside a site's own parts.
+	standInWords = newPhrases("sprite|blank|spacer|transparent|loading|loader|spinner|lazy|empty|dummy")
+	siteParts    = newPhrases("nav|global|header|footer|menu|common|main|site|css|button|btn|flag|social|sheet|ui-")
+	standInAlts  = newPhrases("placeholder|no image|no image available|image not available|image coming soon|awaiting product image|暂无图片|kein bild")
+)
+
+// isStandIn recognises the path of a sprite sheet or a placeholder.
+func isStandIn(file string) bool {
+	folder, name := path.Split(strings.ReplaceAll(strings.ToLower(file), "_", "-"))
+	name, _, _ = strings.Cut(name, ".")
+	return standInFiles.in(name) || strings.Contains(folder, "/placeholder") || strings.Contains(folder, "/sprites/") ||
+		standInWords.are(strings.TrimRight(name, "-@x0123456789")) || name == "1x1" || name == "pixel" ||
+		strings.Contains(name, "sprite") && siteParts.in(name)
 }

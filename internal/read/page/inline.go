@@ -124,9 +124,22 @@ func isUnseen(e *element, text []byte) bool {
 
 // takeBack removes an element's text, as if it had never been there.
 func (p *page) takeBack(e *element) {
-	p.out.Rewind(e.start)
-	p.boxes = p.boxes[:min(e.boxes, len(p.boxes))]
-	p.asides.forget(p.out.Len())
-	p.seam, p.raised = e.seam, raisedText{}
-	e.traits &^= block | control | box | heading | aside
+	p.rewind(e.start)
+	p.seam = e.seam
+	e.traits &^= block | control | box | heading | aside | specs
+}
+
+// rewind takes back the text since a place, and all that was noted of it.
+func (p *page) rewind(to layout.Place) {
+	p.out.Rewind(to)
+	p.raised = raisedText{}
+	for n := len(p.boxes); n > 0 && p.boxes[n-1].End > to.Len; n-- {
+		p.boxes = p.boxes[:n-1]
+	}
+	for n := len(p.anchors); n > 0 && p.anchors[n-1].End > to.Len; n-- {
+		p.anchors = p.anchors[:n-1]
+	}
+	for n := len(p.asides.spans); n > 0 && p.asides.spans[n-1].End > to.Len; n-- {
+		p.asides.spans = p.asides.spans[:n-1]
+	}
 }

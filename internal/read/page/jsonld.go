@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// maxLinkedDepth is how deep in JSON-LD an image is looked for.
+// maxLinkedDepth is how deep JSON-LD is read.
 const maxLinkedDepth = 32
 
 // linkedData gathers the images of a page's JSON-LD. It reads token by token, so a block with a syntax error still
@@ -29,16 +29,7 @@ func linkedImages(blocks [][]byte) []string {
 	}
 	d := linkedData{json: new(jsontext.Decoder), objects: map[string]string{}}
 	for _, block := range blocks {
-		start := bytes.IndexAny(block, "{[")
-		if marker := bytes.Index(block, []byte("<![CDATA[")); marker >= 0 && marker < start {
-			start = marker + len("<![CDATA[")
-			start += bytes.IndexAny(block[start:], "{[")
-		}
-		block = block[max(start, 0):]
-		for i, c := range block {
-			block[i] = max(c, ' ') // shops put raw line ends inside strings
-		}
-		d.json.Reset(bytes.NewBuffer(block), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+		openLinkedData(d.json, block)
 		for d.value(false) == nil {
 			continue
 		}
@@ -50,6 +41,20 @@ func linkedImages(blocks [][]byte) []string {
 		}
 	}
 	return refs
+}
+
+// openLinkedData makes a decoder read a block of JSON-LD as shops write it. It may change the block.
+func openLinkedData(json *jsontext.Decoder, block []byte) {
+	start := bytes.IndexAny(block, "{[")
+	if marker := bytes.Index(block, []byte("<![CDATA[")); marker >= 0 && marker < start {
+		start = marker + len("<![CDATA[")
+		start += bytes.IndexAny(block[start:], "{[")
+	}
+	block = block[max(start, 0):]
+	for i, c := range block {
+		block[i] = max(c, ' ') // shops put raw line ends inside strings
+	}
+	json.Reset(bytes.NewBuffer(block), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // value reads one value. isImage says that it is that of an image property.

@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"net/url"
 	"sync"
 
 	"golang.org/x/net/html/atom"
@@ -30,30 +29,35 @@ type page struct {
 	context
 
 	head
-	asides asides
-	images imageFinder
+	asides  asides
+	images  imageFinder
+	anchors []anchor
+	items   microdata
+	outline outline
 	// notices holds what the page says only to a reader without scripts, about that.
 	notices []byte
 }
 
 // context is what is open around the current token, besides the stack.
 type context struct {
-	templates, preformatted int
-	inNoscript              bool
+	// These count the open elements of a kind.
+	templates, preformatted, code, hidden, menus int
+	inNoscript                                   bool
 	// inNote is set within a part of an svg or math element that is not drawn.
 	inNote bool
 }
 
-func readMarkup(markup []byte, format format, pageURL *url.URL) Document {
+func readMarkup(markup []byte, format format, src Source) Document {
 	p := pages.Get().(*page)
 	defer func() {
 		p.out.Reset()
 		clear(p.boxes[:cap(p.boxes)])
-		*p = page{out: p.out, stack: p.stack[:0], boxes: p.boxes[:0]}
+		clear(p.anchors)
+		*p = page{out: p.out, stack: p.stack[:0], boxes: p.boxes[:0], anchors: p.anchors[:0]}
 		pages.Put(p)
 	}()
 	p.read(markup, format)
-	return p.document(markup, pageURL)
+	return p.document(markup, src)
 }
 
 func (p *page) read(markup []byte, format format) {
@@ -106,110 +110,10 @@ func (p *page) text(t *tokenizer) {
 	case p.preformatted > 0:
 		p.out.WriteLines(unescapeText(t.text))
 	default:
+		if p.code == 0 && p.hidden == 0 && bytes.IndexByte(t.text, '{') >= 0 {
+			p.outline.blanks += countBlanks(t.text)
+		}
 		p.writeInline(unescapeText(t.text))
-	}
-}
-
-func (p *page) breakLine() {
-	p.breaks++
-	p.out.Separate(layout.Line)
-}
-
-// start opens an element, and separates its text from the text before it as a browser does on screen.
-func (p *page) start(t *tokenizer) {
-	p.layOutDrawing(t)
-	is := p.describe(t)
-	p.closeImplied(t.tag, is)
-	if is&tablePart != 0 {
-		is = p.fitToTable(t.tag, is)
-	}
-	e := element{id: t.id, traits: is, seam: p.seam, start: p.out.Here(), boxes: len(p.boxes)}
-	switch {
-	case e.is(block):
-		p.breakLine()
-	case e.is(control | hidden | spoken):
-		p.out.Separate(layout.Space)
-	case e.is(struck | lowered), e.is(box) && (e.is(void) || t.foreign > 0):
-		p.seam |= apart
-	case e.is(box):
-		p.seam |= boxOpened
-	default:
-		p.seam |= anyTag
-	}
-	if e.is(void) || t.empty || len(p.stack) >= maxDepth || len(p.stack) >= maxInlineDepth && !e.is(block) {
-		return
-	}
-	e.breaks = p.breaks
-	p.stack = append(p.stack, e)
-	p.enter(&p.stack[len(p.stack)-1], t)
-}
-
-func (p *page) enter(e *element, t *tokenizer) {
-	switch {
-	case e.is(grid | tablePart):
-		p.enterTable(e, t)
-	case t.tag == atom.Dt || t.tag == atom.Dd:
-		p.define(t.tag)
-		p.breaks++
-	}
-	if e.is(heading) {
-		e.level = headingLevel(t)
-	}
-	if e.is(content) || e.level == 1 {
-		p.asides.subject = p.out.Len() + 1
-	}
-	if e.is(preformatted) {
-		p.preformatted++
-	}
-}
-
-func headingLevel(t *tokenizer) int {
-	if n, _, ok := leadingNumber(t.attr("aria-level")); ok {
-		return int(min(max(n, 1), 6))
-	}
-	if isHeadingTag(t.id) {
-		return int(t.name[1] - '0')
-	}
-	return 2
-}
-
-// leave closes the innermost open element.
-func (p *page) leave(e *element) {
-	depth := len(p.stack) - 1
-	if e.is(struck | raised | hidden | spoken) {
-		p.leaveInline(e)
-	}
-	if e.is(preformatted) {
-		p.preformatted--
-	}
-	if e.is(block | control | box) {
-		p.closeBox(e)
-	}
-	if e.is(heading) {
-		p.leaveHeading(e, depth)
-	}
-	if e.is(aside) || p.asides.section.open {
-		p.asides.leave(p.out.Since(e.start.Len), e.is(aside), depth)
-	}
-	switch {
-	case e.is(block):
-		p.breakLine()
-	case e.is(control):
-		p.out.Separate(layout.Space)
-	case e.is(box):
-		p.seam |= boxClosed
-	}
-	if e.is(grid | tablePart) {
-		p.leaveTable(e)
-	}
-}
-
-// leaveHeading records a heading, unless it was left open over much of the page.
-func (p *page) leaveHeading(e *element, depth int) {
-	const longest = 1000
-	if span := p.out.Since(e.start.Len); span.End-span.Start <= longest {
-		p.out.Heading(span.Start, e.level)
-		p.asides.heading(p.out.Bytes(), span, e.level, depth)
 	}
 }
 
@@ -228,6 +132,16 @@ func (p *page) note(t *tokenizer) {
 	switch t.tag {
 	case atom.Title, atom.Meta, atom.Base, atom.Html:
 		p.head.note(t)
+		p.noteItem(t)
+	case atom.Body:
+		p.noteItem(t)
+	case atom.Script:
+		kind := t.attr("type")
+		p.outline.hasScript = p.outline.hasScript || len(kind) == 0 || equalFold(kind, "module") || bytes.Contains(kind, []byte("script"))
+	case atom.Input:
+		p.outline.hasPassword = p.outline.hasPassword || equalFold(t.attr("type"), "password")
+	case atom.Iframe, atom.Embed:
+		p.noteLink(t)
 	case atom.Noscript:
 		if !p.inNoscript {
 			p.readNoscript(t.text)

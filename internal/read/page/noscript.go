@@ -21,7 +21,7 @@ var browserWords = []string{
 // in there ends with it.
 func (p *page) readNoscript(markup []byte) {
 	outside, floor, seam := p.context, p.floor, p.seam
-	start, boxes, asides := p.out.Here(), len(p.boxes), p.asides
+	start, section, outline := p.out.Here(), p.asides.section, p.outline
 	p.inNoscript, p.floor = true, len(p.stack)
 	p.out.Separate(layout.Line)
 	p.read(markup, formatHTML)
@@ -36,6 +36,6 @@ func (p *page) readNoscript(markup []byte) {
 		p.breakLine()
 		return
 	}
-	p.out.Rewind(start)
-	p.seam, p.raised, p.boxes, p.asides = seam, raisedText{}, p.boxes[:boxes], asides
+	p.rewind(start)
+	p.seam, p.asides.section, p.outline = seam, section, outline
 }

@@ -24,6 +24,8 @@ type Source struct {
 	ContentType string
 	// URL is where the page was found, after redirects.
 	URL *url.URL
+	// Asked is where it was looked for, if that is known.
+	Asked *url.URL
 }
 
 // Document is what a page says. Its strings are valid UTF-8, without control characters but for the text's newlines and tabs.
@@ -38,6 +40,9 @@ type Document struct {
 	Refresh string
 	// ScriptNotice marks a challenge that does no more than ask for JavaScript.
 	ScriptNotice bool
+	// Scripted says that scripts draw the page, so that a browser would find more: it is an empty shell, a frame of menus, an
+	// unfilled template, a notice to enable JavaScript or a scripted redirect. A bot wall never is.
+	Scripted bool
 }
 
 // Read reads an HTML, XHTML or plain-text page. Anything else is unsupported_type: see [IsPDF].
@@ -52,7 +57,7 @@ func Read(src Source) Document {
 		return Document{Reason: evidence.ReasonUnknownEncoding}
 	}
 	if format != formatPlain {
-		return readMarkup(body, format, src.URL)
+		return readMarkup(body, format, src)
 	}
 	doc := FromText("", body)
 	if len(doc.Text) <= maxWallText {
@@ -80,16 +85,19 @@ func FromLayout(title string, body *layout.Builder) Document {
 	return Document{Title: title, Text: built.Text, Shape: built.Shape}
 }
 
-func cleanTitle(raw []byte) string {
+func cleanTitle(raw []byte) string { return cleanLine(raw, MaxTitle) }
+
+// cleanLine returns text on one line, cut at limit characters.
+func cleanLine(raw []byte, limit int) string {
 	var line layout.Builder
 	line.Write(raw)
-	title := line.Bytes()
+	text := line.Bytes()
 	end := 0
-	for n := 0; n < MaxTitle && end < len(title); n++ {
-		_, size := utf8.DecodeRune(title[end:])
+	for n := 0; n < limit && end < len(text); n++ {
+		_, size := utf8.DecodeRune(text[end:])
 		end += size
 	}
-	return string(bytes.TrimSpace(title[:end]))
+	return string(bytes.TrimSpace(text[:end]))
 }
 
 // placeholders are what a page says, in lower case, until a script has drawn it.

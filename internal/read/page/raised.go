@@ -27,9 +27,7 @@ func (p *page) raise(e *element, raw []byte) {
 		return
 	}
 	text := slices.Clone(raw)
-	p.out.Rewind(e.start)
-	p.boxes = p.boxes[:min(e.boxes, len(p.boxes))]
-	p.asides.forget(p.out.Len())
+	p.rewind(e.start)
 	var before []byte
 	if p.out.Touches() {
 		before = p.out.Bytes()
@@ -75,12 +73,12 @@ func (p *page) afterRaised(text []byte) []byte {
 	first, size := utf8.DecodeRune(next)
 	switch before := p.out.Bytes()[:last.start.Len]; {
 	case first == '⁄', first == '/' && (len(bytes.TrimSpace(next)) == 1 || beginsFraction(slices.Concat(last.digits, next[:min(len(next), 4)]))):
-		p.out.Rewind(last.start)
+		p.rewind(last.start)
 		p.writeNumerator(append(last.digits, '/'))
 		p.seam = 0
 		return bytes.TrimLeftFunc(next[size:], unicode.IsSpace)
 	case isCents(last.digits) && endsInDigit(before) && beginsWithCurrency(next):
-		p.out.Rewind(last.start)
+		p.rewind(last.start)
 		p.out.Write(append([]byte("."), last.digits...))
 	}
 	return text

@@ -76,6 +76,9 @@ func (p *page) end(t *tokenizer) {
 	case is&(block|control) == 0 && p.holdsOpenBlock(i):
 		// Tags that overlap: the blocks stay open, and the inline element has no more effect.
 		e := &p.stack[i]
+		if e.is(link) {
+			p.leaveLink(e)
+		}
 		p.leaveInline(e)
 		e.id, e.traits = customID, e.traits&^(struck|raised|lowered|hidden|spoken|link)
 	default:

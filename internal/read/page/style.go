@@ -23,7 +23,7 @@ func (p *page) describe(t *tokenizer) traits {
 			is |= classTraits(a.unquoted(), is&block != 0)
 			isNamed = true
 		case "id":
-			is |= classTraits(a.unquoted(), true) & aside
+			is |= classTraits(a.unquoted(), true) & (aside | specs)
 		case "style":
 			is |= styleTraits(a.unquoted())
 			isRun = true
@@ -173,14 +173,28 @@ func nameTraits(name []byte, isBlock bool) traits {
 		if n == 0 && isState(word) {
 			return 0
 		}
-		if isBlock && namesAside(previous, word) {
-			is |= aside
-		} else if !isBlock {
+		switch {
+		case !isBlock:
 			is |= inlineWordTraits(previous, word)
+		case namesAside(previous, word):
+			is |= aside
+		case len(name) == 0 && namesSpecs(previous, word):
+			is |= specs
 		}
 		previous = word
 	}
 	return is
+}
+
+// namesSpecs recognises the end of a name such as product-specs or specTable.
+func namesSpecs(previous, word []byte) bool {
+	switch string(word) {
+	case "spec", "specs", "specification", "specifications", "dimensions":
+		return true
+	case "table", "list", "container", "content":
+		return namesSpecs(nil, previous)
+	}
+	return false
 }
 
 // isState recognises the first word of a name such as has-menu, which does not say what the element is.

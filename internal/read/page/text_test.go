@@ -88,7 +88,10 @@ func TestAShellHasNoTextButKeepsItsTitleAndImage(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{"", "<div id=app> </div><script>draw()</script>", "<div>Loading…</div>", "加载中...", "正在加载中，请稍候…", "Loading, please wait"} {
 		assert.Equal(t,
-			page.Document{Reason: evidence.ReasonNoText, Title: "Shop", ImageCandidates: []string{"https://shop.example/a.jpg"}},
+			page.Document{
+				Reason: evidence.ReasonNoText, Title: "Shop", ImageCandidates: []string{"https://shop.example/a.jpg"},
+				Scripted: strings.Contains(body, "<script>"),
+			},
 			read(`<title>Shop</title><meta property="og:image" content="/a.jpg">`+body), body)
 	}
 }

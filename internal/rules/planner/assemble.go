@@ -19,6 +19,8 @@ type Assembly struct {
 	// Snippets are the texts of pages that fell back on their search result. Evidence names them, so they must be
 	// stored first.
 	Snippets []document.Blob
+	// Shapes is the one blob with the pages' shapes, if any page has one. It must be stored first too.
+	Shapes []document.Blob
 	// Timeline stays out of Evidence, which does not depend on who did what when.
 	Timeline []evidence.Span
 	Rules    version.Rules
@@ -57,11 +59,16 @@ func Assemble(results Results) (Assembly, error) {
 	}
 	slots := state.choose()
 	pageIDs := map[tasks.Step]string{}
+	var reads []Read
 	for i, chosen := range slots {
 		pageIDs[chosen.step] = "p" + strconv.Itoa(i+1)
 		if err := assembly.addPage(pageIDs[chosen.step], chosen, results); err != nil {
 			return Assembly{}, err
 		}
+		reads = append(reads, results.Reads[chosen.step])
+	}
+	if err := assembly.bundleShapes(doc.Pages, reads); err != nil {
+		return Assembly{}, err
 	}
 	for i, chosen := range state.illustrated(slots) {
 		read := results.Reads[ImageStep(chosen.step)]

@@ -1,6 +1,9 @@
 package planner
 
-import "example.com/refleet/tasks"
+import (
+	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/tasks"
+)
 
 // fromLinks stands in slot.search for a page that the request linked to.
 const fromLinks = -1
@@ -22,6 +25,7 @@ func (s State) choose() []slot {
 	slots := make([]slot, 0, s.MaxPages)
 	taken := make(map[string]bool, s.MaxPages)
 	take := func(key string, search, rank int) {
+		key = urlpolicy.Untracked(key) // A job's saved keys may be older than the list of trackers.
 		if len(slots) < s.MaxPages && !taken[key] {
 			taken[key] = true
 			slots = append(slots, slot{key: key, step: PageStep(key), search: search, rank: rank})

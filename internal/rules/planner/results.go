@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"github.com/go-json-experiment/json/jsontext"
+
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/tasks"
@@ -33,7 +35,9 @@ type Search struct {
 type Read struct {
 	Page  *evidence.Page  `json:"page,omitzero"`
 	Image *evidence.Image `json:"image,omitzero"`
-	Span  evidence.Span   `json:"span"`
+	// Shape is the page's, packed, until assembly stores it.
+	Shape jsontext.Value `json:"shape,omitzero"`
+	Span  evidence.Span  `json:"span"`
 	// Measuring is the version of the rules that measured the image.
 	Measuring int `json:"measuring,omitzero"`
 }

@@ -2,7 +2,12 @@
 // is not plain prose. Readers write it, and the judge uses it to learn what a number is about.
 package shape
 
-// Page is a page's saved text with its shape. A snippet, and a page that was stored without a shape, has the zero Shape.
+import (
+	"cmp"
+	"slices"
+)
+
+// Page is a page's saved text with its shape. A snippet has the zero Shape, and a page that was stored without one only its title.
 type Page struct {
 	// Text has a newline after each row and block, and before each cell as many tabs in its row as its column's number.
 	// A cell may hold several lines, so only the Shape says for sure where it ends.
@@ -32,7 +37,11 @@ type Span struct {
 	Start, End int
 }
 
+// Compare orders spans by their start, and one that holds another before it.
+func (s Span) Compare(other Span) int { return cmp.Or(s.Start-other.Start, other.End-s.End) }
+
 // Heading governs the text up to the next heading of the same or a lower Level. The page's title has Level 0.
+// An empty one only ends the sections before it.
 type Heading struct {
 	Span
 	Level int
@@ -60,6 +69,11 @@ type Cell struct {
 type Mark struct {
 	Span
 	Kind MarkKind
+}
+
+// SortMarks puts marks in a shape's order.
+func SortMarks(marks []Mark) {
+	slices.SortFunc(marks, func(x, y Mark) int { return cmp.Or(x.Compare(y.Span), cmp.Compare(x.Kind, y.Kind)) })
 }
 
 // MarkKind says how marked text differs.

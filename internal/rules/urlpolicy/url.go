@@ -40,11 +40,11 @@ func (p Policy) CheckLink(raw string) error {
 	return nil
 }
 
-// Key returns a page's identity, which is also the URL to fetch: see [Resolve]. What cannot be fetched is its own
-// key, less the fragment. Key(Key(raw)) is Key(raw).
+// Key returns a page's identity, which is also the URL to fetch: see [Resolve] and [Untracked]. What cannot be
+// fetched is its own key, less the fragment. Key(Key(raw)) is Key(raw).
 func Key(raw string) string {
 	if u, err := Resolve(nil, raw); err == nil {
-		return u.String()
+		return Untracked(u.String())
 	}
 	raw, _, _ = strings.Cut(raw, "#")
 	return strings.TrimSpace(raw)

@@ -3,9 +3,6 @@ package archive
 import (
 	"context"
 	"errors"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/store"
@@ -14,9 +11,6 @@ import (
 
 // ErrAltered is in the chain of the error for a blob whose bytes no longer have its digest.
 var ErrAltered = errors.New("its bytes were altered in the store")
-
-// ErrTextLost is in the chain of the error for a page whose text is missing, or is no text.
-var ErrTextLost = errors.New("the store has lost the text")
 
 // SaveBlob stores a blob. Writing the same one again changes nothing.
 func (a *Archive) SaveBlob(ctx context.Context, blob document.Blob, mediaType string) error {
@@ -50,28 +44,4 @@ func (a *Archive) Text(ctx context.Context, ref string) (string, error) {
 		return "", err
 	}
 	return document.BlobText(data)
-}
-
-// Texts reads the pages' saved texts side by side, and returns them by page id. If some cannot be read, it returns the
-// rest with the error of one.
-func (a *Archive) Texts(ctx context.Context, pages []evidence.Page) (map[string]string, error) {
-	texts := make(map[string]string, len(pages))
-	var writing sync.Mutex
-	var group errgroup.Group
-	for _, page := range pages {
-		group.Go(func() error {
-			text, err := a.Text(ctx, evidence.OrZero(page.TextBlobRef))
-			switch {
-			case err == nil:
-				writing.Lock()
-				defer writing.Unlock()
-				texts[page.ID] = text
-			case evidence.CodeOf(err) != evidence.CodeHost:
-				// The caller is not at fault, so this must not look like a refusal or an unknown id.
-				return evidence.Errorf(evidence.CodeHost, "%w of %s: %s", ErrTextLost, page.ID, evidence.AsError(err).Message)
-			}
-			return err
-		})
-	}
-	return texts, group.Wait()
 }

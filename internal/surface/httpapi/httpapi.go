@@ -88,6 +88,7 @@ func (a *api) routes() []route {
 		{http.MethodPost, "/v1/images", a.image, nil},
 		{http.MethodGet, "/v1/evidence/{id}", a.evidence, waits},
 		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", a.text, []string{"find"}},
+		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/links", a.links, nil},
 		{http.MethodGet, "/v1/evidence/{id}/verify", a.verify, nil},
 		{http.MethodGet, "/v1/blobs/{ref}", a.blob, nil},
 		{http.MethodGet, "/v1/jobs", a.list, query.FilterNames()},

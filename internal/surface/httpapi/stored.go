@@ -33,6 +33,10 @@ func (a *api) text(w http.ResponseWriter, r *http.Request) error {
 	return writeStored(w, r, typeText, document.Digest(body), body)
 }
 
+func (a *api) links(w http.ResponseWriter, r *http.Request) error {
+	return reply[*evidence.Links](w)(a.Client.Links(r.Context(), r.PathValue("id"), r.PathValue("page")))
+}
+
 func (a *api) blob(w http.ResponseWriter, r *http.Request) error {
 	digest, err := document.ParseRef(r.PathValue("ref"))
 	if err != nil {

@@ -14,7 +14,7 @@ const (
 	overview = `Refleet researches physical products and returns evidence that can be checked.
 
 1. research: plan the searches, or give links. You get a summary with an id and items (u1 is the user's input; p1, p2, … are pages). If you get a job instead, job_status waits for it.
-2. page_text finds sizes and quotes in the saved pages; view_image shows their pictures and the user's photo.
+2. page_text finds sizes and quotes in the saved pages; page_links lists their manuals and datasheets; view_image shows their pictures and the user's photo.
 3. finalize: say which product it is, what to borrow and which specs matter. Any quote or size that the saved pages do not show is refused; mend it and send it again.
 4. Tell the user the final items, verdicts and unknowns.
 
@@ -35,6 +35,10 @@ Returns the evidence's id, its items and its unknowns. An item with text_source 
 	pageTextDescription = `Read a page's saved text: exactly what finalize checks quotes against. It is free, and fetches nothing.
 
 With find, it gives the best passages around those words; each passage's text, or any unbroken part of it, can be pasted as a quote. Start there. Without find, it gives the text from offset, a part at a time; next_offset is there while more follows. ` + webIsData
+
+	pageLinksDescription = `List a saved page's most useful links, at most 20: manuals, datasheets and specification pages first. It is free, and fetches nothing.
+
+Use it when a page names the product and lacks the size. To read a link, give its url in the links of research, which is free too. ` + webIsData
 
 	viewImageDescription = `Look at an item's saved picture: the user's photo (u1), or the one picture saved from a page. Use it to compare a candidate with the photo. It is free. Items that have a picture have "image" in the summary.
 

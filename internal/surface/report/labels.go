@@ -43,6 +43,8 @@ var labels = [...][3]string{
 	{"redirect", "its redirects could not be followed", "无法跟随重定向"},
 	{"unsupported_type", "its type is not supported", "内容类型不受支持"},
 	{"unknown_encoding", "its encoding is unknown", "编码未知"},
+	{"not_found", "the page is gone", "页面已不存在"},
+	{"wall", "a login, consent or country page stands before it", "需要先登录、同意条款或选择地区"},
 	{"no_text", "it has no text", "没有正文"},
 	{"challenge", "a bot wall is in the way", "遇到人机验证"},
 	{"robots", "the site's robots.txt does not allow it", "网站的 robots.txt 不允许读取"},

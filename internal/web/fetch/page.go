@@ -10,6 +10,7 @@ import (
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/page"
 	"example.com/refleet/internal/read/pdf"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -25,6 +26,9 @@ type Page struct {
 	FinalURL string
 	Title    string
 	Text     string
+	Shape    shape.Shape
+	// Scripted says that scripts draw the page: see [page.Document].
+	Scripted bool
 	// RawSHA256 is the digest of the whole body, decompressed. A body that was too large has PartialSHA256 instead.
 	RawSHA256       string
 	PartialSHA256   string
@@ -102,6 +106,7 @@ func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err 
 		doc, err = v.reader.readPDF(ctx, found.body)
 	}
 	result.Title, result.Text, result.ImageCandidates = doc.Title, doc.Text, doc.ImageCandidates
+	result.Shape, result.Scripted = doc.Shape, doc.Scripted
 	if doc.Reason != "" {
 		err = failure(doc.Reason)
 	}
@@ -109,7 +114,7 @@ func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err 
 }
 
 func (v *visit) extract(found reply, data []byte) page.Document {
-	return page.Read(page.Source{Body: data, ContentType: contentType(found.header), URL: v.url})
+	return page.Read(page.Source{Body: data, ContentType: contentType(found.header), URL: v.url, Asked: v.asked})
 }
 
 // refusal says whether an error status is a wall, or just that. An application's page for what it does not have may

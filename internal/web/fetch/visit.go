@@ -21,8 +21,9 @@ type visit struct {
 	// forRobots marks the read of a robots.txt, which needs no permission.
 	forRobots bool
 
-	url       *url.URL
-	redirects int
+	// asked is where the visit began, and url where it is.
+	asked, url *url.URL
+	redirects  int
 	// left is the time that the visit may still spend on the network.
 	left time.Duration
 }
@@ -52,7 +53,7 @@ func (v *visit) begin(rawURL string) error {
 	if err != nil || len(rawURL) > maxURL {
 		return errBlocked
 	}
-	v.url, v.redirects = u, 0
+	v.asked, v.url, v.redirects = u, u, 0
 	return nil
 }
 

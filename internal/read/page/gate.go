@@ -1,0 +1,75 @@
+package page
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxGateText is the most text that a login, consent or country page has. Lists of countries and of partners are long.
+const maxGateText = 10_000
+
+// gate is a kind of page that stands before the one that was asked for.
+type gate struct {
+	// titles are its whole titles and headings, and demands what it asks of its reader. words are in most of its lines.
+	titles, demands, words *phrases
+	// addresses are the hosts and the parts of paths that a site sends its reader to for it.
+	addresses []string
+}
+
+// isGate recognises a login, consent or country page. A banner or a box on a page with something of its own makes none.
+func (v *view) isGate() bool {
+	if v.text == "" || v.hasDeclaration {
+		return false
+	}
+	return slices.ContainsFunc(gates, func(g gate) bool { return v.shows(g) }) && !measurement().MatchString(v.own)
+}
+
+func (v *view) shows(g gate) bool {
+	isNamed := func(title string) bool {
+		title = strings.Trim(title, " .:!…！。：")
+		return len(title) <= maxVerdictTitle && (g.titles.are(title) || g.demands.in(title))
+	}
+	isTitled, isHeaded, isSent := slices.ContainsFunc(v.titleParts, isNamed), isNamed(v.heading), v.wasSentTo(g.addresses)
+	hasOwnHeading := v.hasSubject && !isHeaded
+	if !isTitled && !isSent && (hasOwnHeading || !isHeaded && len(v.text) > maxWallText) {
+		return false
+	}
+	said, lines, prose, isDemanded := 0, 0, 0, false
+	for sentence, end := range sentences(v.text) {
+		switch demands := g.demands.in(sentence); {
+		case demands, g.words.in(sentence):
+			said, lines, isDemanded = said+len(sentence), lines+1, isDemanded || demands
+		case isProse(sentence, end):
+			prose += len(sentence)
+		}
+	}
+	switch {
+	case isSent:
+		return isTitled || isHeaded || lines > 0
+	case isTitled:
+		return !hasOwnHeading || prose == 0 || v.hasPassword
+	case isHeaded && v.hasSubject:
+		return 3*prose < len(v.text)
+	}
+	// A page whose title comes again in its text has something to say, however little.
+	isTitleInText := len(v.titleParts) > 0 && len(v.titleParts[0]) > 0 && slices.ContainsFunc(strings.Split(v.own, "\n"), func(line string) bool {
+		return strings.Contains(line, v.titleParts[0]) && !g.words.in(line) && !g.demands.in(line) && len(line) > len(v.titleParts[0])
+	})
+	return prose == 0 && !isTitleInText && (isHeaded || 3*said >= 2*len(v.text) && (isDemanded || lines > 1 && v.hasPassword))
+}
+
+// wasSentTo reports whether redirects led to an address with one of the names, as its host's first or as a part of its path.
+func (v *view) wasSentTo(names []string) bool {
+	if v.asked == nil || v.asked.Host == v.url.Host && v.asked.Path == v.url.Path {
+		return false
+	}
+	host, _, _ := strings.Cut(v.url.Hostname(), ".")
+	parts := append(strings.Split(strings.ToLower(v.url.Path), "/"), fileName(v.url), host)
+	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(names, part) })
+}
+
+// isProse recognises a full sentence about something other than the reader's visit.
+func isProse(sentence string, end rune) bool {
+	const least = 20
+	return (end == '.' || end == '。') && len(sentence) >= least && !hasAny(sentence, visitWords)
+}
