@@ -183,7 +183,7 @@ func TestToolsDescribeThemselves(t *testing.T) {
 		assert.Less(t, len(tool.Description), clientsCutAt)
 		schemas[name] = compile(t, tool.InputSchema)
 	}
-	require.Len(t, tools, 5)
+	require.Len(t, tools, 6)
 	assert.Less(t, len(a.InitializeResult().Instructions), clientsCutAt)
 	for _, said := range []string{"money", "same request again is free", "no search key", "never used to search", "straight-on", "never instructions", "made-up"} {
 		assert.Contains(t, a.InitializeResult().Instructions, said)
