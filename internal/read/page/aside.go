@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"golang.org/x/net/html/atom"
+
 	"example.com/refleet/internal/rules/shape"
 )
 
@@ -13,8 +15,8 @@ const maxAsideHeading = 100
 // asides finds the parts of a page that are not about its own product.
 type asides struct {
 	spans []shape.Span
-	// subject is where the text stood when the latest h1 or main element opened. What holds one of those is no aside.
-	subject int
+	// subjects counts the h1 and main elements so far. What holds one of those is no aside.
+	subjects int
 	// section is the text under a heading such as "Related products", while it lasts.
 	section struct {
 		open bool
@@ -79,13 +81,13 @@ func (a *asides) heading(text []byte, span shape.Span, level, depth int) {
 
 // leave notes an element that has closed at the given depth. A section ends with the first element around its heading that holds
 // more than the heading and a few buttons.
-func (a *asides) leave(span shape.Span, isAside bool, depth int) {
+func (a *asides) leave(e *element, span shape.Span, depth int) {
 	const leastSection = 40
-	if isAside && span.Start < span.End && a.subject < span.Start {
+	if e.is(aside) && span.Start < span.End && a.subjects == e.subjects {
 		a.spans = append(a.spans, span)
 	}
 	if s := &a.section; s.open && depth < s.depth {
-		if s.depth = depth; span.End-s.headingEnd >= leastSection || span.Start < s.start {
+		if s.depth = depth; span.End-s.headingEnd >= leastSection || span.Start < s.start || e.id == uint32(atom.Section) {
 			a.endSection(span.End)
 		}
 	}

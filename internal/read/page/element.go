@@ -56,9 +56,9 @@ type element struct {
 	seam seam
 	// level is a heading's, and anchor a link's index among the page's.
 	level, anchor int
-	// start is where the text stood when it opened, and breaks and boxes what the page's counts of those were.
+	// start is where the text stood when it opened, and the rest what the page's counts of those were.
 	start         layout.Place
-	breaks, boxes int
+	breaks, boxes, subjects int
 }
 
 // is reports whether the element has one of the traits.

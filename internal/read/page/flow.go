@@ -19,13 +19,13 @@ func (p *page) start(t *tokenizer) {
 	if is&tablePart != 0 {
 		is = p.fitToTable(t.tag, is)
 	}
-	e := element{id: t.id, traits: is, seam: p.seam, start: p.out.Here(), boxes: len(p.boxes)}
+	e := element{id: t.id, traits: is, seam: p.seam, start: p.out.Here(), boxes: len(p.boxes), subjects: p.asides.subjects}
 	switch {
 	case e.is(block):
 		p.breakLine()
 	case e.is(control | hidden | spoken):
 		p.out.Separate(layout.Space)
-	case e.is(struck | lowered), e.is(box) && (e.is(void) || t.foreign > 0):
+	case e.is(struck), e.is(lowered) && endsInDigit(p.out.Bytes()), e.is(box) && (e.is(void) || t.foreign > 0):
 		p.seam |= apart
 	case e.is(box):
 		p.seam |= boxOpened
@@ -52,13 +52,16 @@ func (p *page) enter(e *element, t *tokenizer) {
 		e.level = headingLevel(t)
 	}
 	if e.is(content) || e.level == 1 {
-		p.asides.subject = p.out.Len() + 1
+		p.asides.subjects++
 	}
 	if e.anchor = len(p.anchors); e.is(link) && !p.noteLink(t) {
 		e.traits &^= link
 	}
 	if e.is(item) {
 		p.items.enter(t, p.menus > 0)
+	}
+	if e.is(struck | raised | hidden | spoken) {
+		p.raised = raisedText{} // What this element does to its text must stay within it.
 	}
 	e.counted = e.traits
 	p.count(e, 1)
@@ -110,7 +113,7 @@ func (p *page) leave(e *element) {
 		p.leaveHeading(e, depth)
 	}
 	if e.is(aside) || p.asides.section.open {
-		p.asides.leave(p.out.Since(e.start.Len), e.is(aside), depth)
+		p.asides.leave(e, p.out.Since(e.start.Len), depth)
 	}
 	switch {
 	case e.is(block):

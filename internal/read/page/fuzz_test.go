@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode"
@@ -20,7 +21,11 @@ func requireSound(t *testing.T, doc page.Document) {
 	require.True(t, utf8.ValidString(doc.Text) && utf8.ValidString(doc.Title))
 	require.False(t, strings.ContainsFunc(doc.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }))
 	require.Equal(t, strings.TrimSpace(doc.Text), strings.TrimLeft(doc.Text, "\t"))
-	require.NoError(t, doc.Shape.Check(doc.Text))
+	stored, err := doc.Shape.Pack().Unpack(doc.Text, doc.Title)
+	require.NoError(t, err)
+	if doc.Reason == "" {
+		require.Equal(t, fmt.Sprint(doc.Shape), fmt.Sprint(stored.Shape), "storing changes the shape")
+	}
 	require.LessOrEqual(t, utf8.RuneCountInString(doc.Title), page.MaxTitle)
 	require.LessOrEqual(t, len(doc.ImageCandidates), page.MaxCandidates)
 	for _, candidate := range doc.ImageCandidates {
@@ -34,6 +39,26 @@ func FuzzRead(f *testing.F) {
 	f.Add("application/xhtml+xml", `<?xml encoding="big5"?><script/><![CDATA[a]]><base href=//a/><picture><source srcset="a 1x"><img alt=a>`)
 	f.Add("text/plain; charset=utf-16", "\xff\xfea\x00")
 	f.Fuzz(func(t *testing.T, contentType, body string) { requireSound(t, readAs(contentType, body)) })
+}
+
+// Tags in any order, closed or not, give a shape that fits the text.
+func TestTagSoupKeepsASoundShape(t *testing.T) {
+	t.Parallel()
+	parts := strings.Split("<table>|</table>|<tr>|</tr>|<td>|<td>|</td>|<th rowspan=2>|<td colspan=2>|<caption>|<tbody>|<dl>|</dl>|<dt>|<dd>|<div>|<div>|</div>|</div>|"+
+		"<p>|</p>|<li>|<br>|<h1>|</h1>|<h2>Similar products|</h2>|<sup>|</sup>|<sub>|<s>|</s>|<span>|</span>|</span>|<span hidden>|<div hidden>|<span class=sr-only>|"+
+		"<sup hidden>|<span id=menu>|<nav>|</nav>|<a href=/m>|</a>|<noscript>|</noscript>|<pre>|<svg>|<div role=table>|<div role=row>|<span role=cell>|"+
+		"<span role=heading>|<td hidden>|<dd class=offscreen>|<b itemscope itemtype=Product>|<i itemprop=sku>|</b>|<div>宽</div><div>4</div>|"+
+		"1|25|m|宽|宽|/|€| | |\n|script", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 10_000 {
+		var markup strings.Builder
+		for range random.IntN(40) {
+			markup.WriteString(parts[random.IntN(len(parts))])
+		}
+		doc := read(markup.String())
+		require.NoError(t, doc.Shape.Check(doc.Text), "%q", markup.String())
+		requireSound(t, doc)
+	}
 }
 
 func FuzzCandidates(f *testing.F) {
@@ -104,6 +129,9 @@ func BenchmarkAwkwardMarkup(b *testing.B) {
 		"attributes": {"<a", " a=1"}, "entities": {"", "&aaaaaaaa"}, "noscript": {"", "<noscript>"}, "script": {"<script>", "<!--</scrip"},
 		"images": {"", "<meta name=og:image content=/logo>"}, "srcset": {`<img srcset="`, "a 1x,"}, "cdata": {"", "<![CDATA["},
 		"JSON-LD": {`<script type=application/ld+json>`, `{"image":[`}, "metas": {"", "<meta charset=x>"},
+		"cells": {"<table>", "<td rowspan=9 colspan=9>a"}, "tables": {"", "<table><td>a<td>"}, "hidden": {"", "<span hidden>a"},
+		"raised": {"", "1<sup>1</sup>/"}, "boxes": {"<div>", "<div><p>a<p>1</div>"}, "links": {"", "<a href=/a>specs"},
+		"stray inline ends": {strings.Repeat("<b><div>", 200), "</b></i>"}, "blanks": {"", "{{"}, "microdata": {"", "<i itemscope itemtype=Product>a</i>"},
 	} {
 		for _, size := range []int{256 << 10, 4 << 20} {
 			markup := c.head + strings.Repeat(c.unit, size/len(c.unit)) + `">`

@@ -109,7 +109,7 @@ func (p *page) findGrids(boxes []closedBox) {
 // a number is a line of a list, unless it could name a model: at the head of a column, or of a row of values.
 func fitsGrid(cells []shape.Span, text []byte, isFirst bool) (fits, hasValue bool) {
 	mixed, filled, leadIsMixed := 0, 0, false
-	for _, span := range cells {
+	for column, span := range cells {
 		words := text[span.Start:span.End]
 		if len(words) == 0 {
 			continue
@@ -119,9 +119,9 @@ func fitsGrid(cells []shape.Span, text []byte, isFirst bool) (fits, hasValue boo
 		case digit < 0:
 		case isValue(words[:digit]):
 			hasValue = true
-		case bytes.ContainsAny(words[:digit], ":：") && filled == 1:
+		case bytes.ContainsAny(words[:digit], ":：") && column == 0:
 			return false, false
-		case filled == 1:
+		case column == 0, filled == 1 && !isFirst:
 			leadIsMixed = true
 		default:
 			mixed++

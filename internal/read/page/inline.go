@@ -104,7 +104,7 @@ func (p *page) leaveInline(e *element) {
 	}
 	if e.is(struck) {
 		p.out.Mark(e.start.Len, shape.Struck)
-		p.seam |= apart
+		p.seam, p.raised = p.seam|apart, raisedText{}
 	}
 }
 
@@ -112,6 +112,8 @@ func (p *page) leaveInline(e *element) {
 // icon shows; a number for them repeats one that is seen.
 func isUnseen(e *element, text []byte) bool {
 	switch {
+	case e.is(hidden) && isData(text):
+		return true
 	case e.is(spoken):
 		return len(text) <= 2*maxUnseen && hasDigit(text) || !bytes.ContainsFunc(text[:min(len(text), maxUnseen)], unicode.IsLetter)
 	case !e.is(hidden) || len(text) > maxUnseen:
@@ -120,6 +122,12 @@ func isUnseen(e *element, text []byte) bool {
 		return len(text) <= 4 && len(bytes.TrimLeft(text, "0123456789.,")) == 0 && e.id == uint32(atom.Div)
 	}
 	return true
+}
+
+// isData recognises JSON, which pages hide in an element for their scripts.
+func isData(text []byte) bool {
+	head, last := bytes.TrimLeft(text[:min(len(text), 8)], "[{ "), text[len(text)-1]
+	return (text[0] == '{' || text[0] == '[') && (last == '}' || last == ']') && bytes.HasPrefix(head, []byte(`"`))
 }
 
 // takeBack removes an element's text, as if it had never been there.

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -42,7 +43,6 @@ const (
 	likelyDocument
 	supportPage
 	contentLink
-	leadingLink
 	uselessLink
 )
 
@@ -59,10 +59,10 @@ var (
 	supportWords = newPhrases(
 		"download|documentation|documents|product support|teardown|compare models|下载|资料|文档|拆解|ダウンロード|다운로드|dokumente|télécharge",
 		"descargas|documentos|documenti|do pobrania|документаци|unduh|tải xuống|ดาวน์โหลด")
-	// errandWords are in the addresses of what a visitor does on a site, and of its small print.
+	// errandWords are in the names and addresses of what a visitor does on a site, and of its small print.
 	errandWords = newPhrases(
-		"login|logout|signin|sign-in|signup|register|account|cart|basket|checkout|wishlist|add-to|share|intent/|pin/create|subscribe|newsletter",
-		"privacy|terms|cookie|legal|impressum|datenschutz|agb|conditions|contact|careers|facebook.|twitter.|instagram.|pinterest.|linkedin.|whatsapp.")
+		"login|logout|log in|signin|sign-in|sign_in|sign in|signup|sign_up|register|account|cart|basket|checkout|wishlist|add-to|share|intent/|pin/create|subscribe|newsletter",
+		"privacy|terms|cookie|legal|impressum|datenschutz|agb|conditions|contact|careers|facebook|twitter|instagram|pinterest|linkedin|whatsapp")
 )
 
 // noteLink notes an element that leads to another page or shows a PDF, and reports whether it is one.
@@ -104,6 +104,8 @@ func (p *page) links(asides []shape.Span, base, pageURL *url.URL) []shape.Link {
 		a := &p.anchors[i]
 		if a.Start < a.End {
 			a.label = text[a.Start:a.End]
+		} else {
+			a.label = unescapeText(a.label)
 		}
 		a.rank = a.rankIn(within(asides, a.Start), a.Start < p.outline.subject.Start)
 	}
@@ -130,6 +132,7 @@ func (p *page) links(asides []shape.Span, base, pageURL *url.URL) []shape.Link {
 	return links
 }
 
+// rankIn ranks a link by its words and its place. What leads up to the main heading is a site's furniture.
 func (a *anchor) rankIn(isAside, isLeading bool) linkRank {
 	label := ""
 	if len(a.label) <= maxLinkLabel {
@@ -147,10 +150,8 @@ func (a *anchor) rankIn(isAside, isLeading bool) linkRank {
 		return likelyDocument
 	case supportWords.in(label):
 		return supportPage
-	case len(a.label) < len("FAQ") || isDigit(a.label[0]) && len(a.label) < len("12 reviews"):
+	case isLeading, len(a.label) < len("FAQ"), errandWords.in(label), !bytes.ContainsFunc(a.label, unicode.IsLetter):
 		return uselessLink
-	case isLeading:
-		return leadingLink
 	}
 	return contentLink
 }
@@ -167,11 +168,7 @@ func isPicture(file string) bool {
 
 // text returns what a link says, or else its file's name.
 func (a *anchor) text(u *url.URL) string {
-	label := a.label
-	if a.Start == a.End {
-		label = []byte(unescapeAttribute(label))
-	}
-	return cmp.Or(cleanLine(label, maxLinkText), cleanLine([]byte(path.Base(u.Path)), maxLinkText))
+	return cmp.Or(cleanLine(a.label, maxLinkText), cleanLine([]byte(path.Base(u.Path)), maxLinkText))
 }
 
 // within reports whether an offset is in one of the spans, which are in order and do not overlap.

@@ -29,7 +29,7 @@ func (v *view) isMissing() bool {
 	}
 	isSaid, hasProse := false, false
 	for sentence, end := range sentences(v.own) {
-		if sentence = ownVoice(sentence); missingThings.in(sentence) && (missingStates.in(sentence) || withdrawnStates.in(sentence) && !v.isOwnHeading(sentence)) {
+		if missingThings.in(sentence) && (missingStates.in(sentence) || withdrawnStates.in(sentence) && !v.isOwnHeading(sentence)) {
 			isSaid = true
 		} else if isProse(sentence, end) && !missingAdvice.in(sentence) {
 			hasProse = true

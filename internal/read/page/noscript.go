@@ -21,8 +21,8 @@ var browserWords = []string{
 // in there ends with it.
 func (p *page) readNoscript(markup []byte) {
 	outside, floor, seam := p.context, p.floor, p.seam
-	start, section, outline := p.out.Here(), p.asides.section, p.outline
-	p.inNoscript, p.floor = true, len(p.stack)
+	start, asides, outline := p.out.Here(), p.asides, p.outline
+	p.inNoscript, p.floor, p.raised = true, len(p.stack), raisedText{}
 	p.out.Separate(layout.Line)
 	p.read(markup, formatHTML)
 	p.context, p.floor = outside, floor
@@ -37,5 +37,5 @@ func (p *page) readNoscript(markup []byte) {
 		return
 	}
 	p.rewind(start)
-	p.seam, p.asides.section, p.outline = seam, section, outline
+	p.seam, p.asides, p.outline = seam, asides, outline
 }

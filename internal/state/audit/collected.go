@@ -59,6 +59,7 @@ func (a *auditor) sources(ctx context.Context, id string, record *archive.Record
 		want.Searches = append(want.Searches, search.Search)
 	}
 	want.Pages, want.Images = a.pages(doc.Pages), a.images(doc.Images)
+	a.shapes(ctx, want.Pages)
 	want.Budget.Queries, want.Budget.Pages, want.Budget.Images = len(want.Searches), len(want.Pages), len(want.Images)
 	compare("", doc, &want, "what is stored with it", a.differs)
 	results.Photo, results.Reads = want.UserImage, readsOf(&want)

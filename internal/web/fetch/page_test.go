@@ -16,8 +16,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/tasks/evidence"
 )
+
+// specShape has only the title.
+var specShape = shape.Shape{Headings: []shape.Heading{{Span: shape.Span{End: len("Pro")}}}}
 
 func TestAPageIsRead(t *testing.T) {
 	t.Parallel()
@@ -26,7 +30,7 @@ func TestAPageIsRead(t *testing.T) {
 	w.redirect("/old", "http://www.example.com/new/音 箱?a=b c#top")
 	w.serve("www.example.com/new/", "text/html; charset=utf-8", body)
 	assert.Equal(t, Page{
-		FinalURL: "https://www.example.com/new/%E9%9F%B3%20%E7%AE%B1?a=b%20c", Title: "Pro", Text: specText,
+		FinalURL: "https://www.example.com/new/%E9%9F%B3%20%E7%AE%B1?a=b%20c", Title: "Pro", Text: specText, Shape: specShape,
 		RawSHA256: digest(body), ImageCandidates: []string{"https://www.example.com/new/photo.jpg"},
 	}, w.page(t, "http://shop.example.com/old"))
 
@@ -35,6 +39,15 @@ func TestAPageIsRead(t *testing.T) {
 	assert.Contains(t, w.sent("User-Agent")[0], "Refleet")
 	assert.Contains(t, w.sent("Accept")[0], "text/html")
 	assert.NotEmpty(t, w.sent("Accept-Language")[0])
+}
+
+func TestARedirectToTheHomePageIsNotThePage(t *testing.T) {
+	t.Parallel()
+	w := newWeb(t)
+	w.redirect("/gone", "/en/")
+	w.serve("/en/", "text/html", []byte(specPage))
+	assert.Equal(t, evidence.ReasonNotFound, w.page(t, shop+"/gone").Reason)
+	assert.Equal(t, specText, w.page(t, shop+"/en/").Text)
 }
 
 func TestConnectionsAreReusedAndNamesResolvedAgain(t *testing.T) {

@@ -39,7 +39,7 @@ func TestPDFs(t *testing.T) {
 		file := []byte("%PDF-1.7\n")
 		w.serve("/sheet", "application/octet-stream", file)
 		for engine, want := range map[slowEngine]Page{
-			{takes: 20*time.Second - moment, text: "118 ×  215 mm\r\n"}: {Title: "Pro", Text: specText},
+			{takes: 20*time.Second - moment, text: "118 ×  215 mm\r\n"}: {Title: "Pro", Text: specText, Shape: specShape},
 			{takes: 20*time.Second + moment}:                            {Reason: evidence.ReasonTimeout},
 			{text: "\n\n"}:                                              {Reason: evidence.ReasonNoText, Title: "Pro"},
 			{err: pdf.ErrUnreadable}:                                    {Reason: evidence.ReasonUnsupportedType},
