@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/refleet/internal/lifecycle"
@@ -40,8 +41,8 @@ func (w *Worker) assemble(ctx context.Context, s *step.Step) error {
 	if ours.Evidence, err = document.MarshalEvidence(doc); err != nil {
 		return fmt.Errorf("the evidence would break its schema: %w", err)
 	}
-	for _, snippet := range assembly.Snippets {
-		if err := w.saveBlob(ctx, s, snippet, store.JSON); err != nil {
+	for _, blob := range slices.Concat(assembly.Snippets, assembly.Shapes) {
+		if err := w.saveBlob(ctx, s, blob, store.JSON); err != nil {
 			return err
 		}
 	}

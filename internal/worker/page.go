@@ -40,7 +40,7 @@ func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
 		}
 	}
 	w.metrics.pages.WithLabelValues(cmp.Or(string(fetched.Reason), string(evidence.Read))).Inc()
-	return w.finish(ctx, s, planner.Read{Page: page})
+	return w.finishPage(ctx, s, page, fetched)
 }
 
 func (w *Worker) saveBlob(ctx context.Context, s *step.Step, blob document.Blob, mediaType string) error {

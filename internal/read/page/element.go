@@ -57,7 +57,7 @@ type element struct {
 	// level is a heading's, and anchor a link's index among the page's.
 	level, anchor int
 	// start is where the text stood when it opened, and the rest what the page's counts of those were.
-	start         layout.Place
+	start                   layout.Place
 	breaks, boxes, subjects int
 }
 

@@ -9,24 +9,20 @@ import (
 // maxCarriedShape is the most bytes of a shape that a step's result carries. A larger one is stored at once, by itself.
 const maxCarriedShape = 64 << 10
 
-// Keep makes saved the quotable text and the shape of the read's page, and returns the blobs that must be stored before the read
-// is. Store writes bound a fleet's speed, so the shape waits in the read, for assembly to store all of a job's in one.
-func (r *Read) Keep(saved shape.Page) ([]document.Blob, error) {
-	text, err := SetText(r.Page, saved.Text)
-	if err != nil {
-		return nil, err
-	}
+// SetShape gives the read's page, which has its text, that text's shape. Store writes bound a fleet's speed, so the shape waits in
+// the read, for assembly to store all of a job's in one. Only for a large one is there a blob, which must be stored before the read.
+func (r *Read) SetShape(saved shape.Page) (_ *document.Blob, err error) {
 	if saved.Shape.Check(saved.Text) != nil { // Stored, a reader's mistake would make the text unquotable for good.
 		saved.Shape = shape.Shape{Language: saved.Shape.Language, Links: saved.Shape.Links}
 	}
 	if r.Shape, err = document.PackShape(saved.Shape); err != nil || len(r.Shape) <= maxCarriedShape {
-		return []document.Blob{text}, err
+		return nil, err
 	}
 	var alone document.Shapes
 	alone.Add(r.Page, r.Shape)
 	blob, err := alone.Blob()
 	r.Page.ShapeBlobRef, r.Shape = blob.Ref, nil
-	return []document.Blob{text, blob}, err
+	return &blob, err
 }
 
 // bundleShapes puts the shapes that the reads carry in one blob, and names it on their pages. Both lists are in page order.

@@ -57,6 +57,8 @@ func TestFromAPhotoToVerifiedFinalEvidence(t *testing.T) {
 		assert.Equal(t, *doc.Pages[0].TextSHA256, document.Digest([]byte(s.get(text).is(200).body)))
 		assert.Contains(t, parse[foundPassages](s.get(text + "?find=" + url.QueryEscape("ＳＩＺＥ")).is(200)).Passages[0].Text, fakeweb.Size)
 		assert.JSONEq(t, `{"passages":[]}`, s.get(text+"?find=absent").is(200).body)
+		assert.JSONEq(t, `{"links":[]}`, s.get("/v1/evidence/"+doc.ID+"/pages/p1/links").is(200).body)
+		s.get("/v1/evidence/"+doc.ID+"/pages/p9/links").refused(404, evidence.CodeNotFound)
 		s.get(text+"?find=").refused(400, evidence.CodeValidation)
 		s.get("/v1/evidence/"+doc.ID+"/pages/p9/text").refused(404, evidence.CodeNotFound)
 

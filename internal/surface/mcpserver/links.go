@@ -23,7 +23,7 @@ func (s *server) pageLinks(ctx context.Context, call *mcp.CallToolRequest) (*mcp
 	if err != nil {
 		return nil, err
 	}
-	saved, err := s.Client.Links(ctx, given.ID, given.PageID)
+	saved, err := s.client.Links(ctx, given.ID, given.PageID)
 	if err != nil {
 		return nil, err
 	}

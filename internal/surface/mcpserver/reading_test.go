@@ -36,6 +36,9 @@ func TestALongPageIsReadInPartsThatLoseNothing(t *testing.T) {
 	assert.Equal(t, evidence.CodeValidation, a.refused(t, "page_text", from(-1)).Code)
 	assert.Equal(t, evidence.CodeNotFound, a.refused(t, "page_text", object{"id": id, "page_id": "p2"}).Code)
 
+	assert.NotEmpty(t, ask[pageLinks](t, a, "page_links", object{"id": id, "page_id": "p1"}).Next)
+	assert.Equal(t, evidence.CodeNotFound, a.refused(t, "page_links", object{"id": id, "page_id": "p2"}).Code)
+
 	passage := ask[pagePassages](t, a, "page_text", object{"id": id, "page_id": "p1", "find": "weight"}).Passages[0]
 	assert.Equal(t, passage.Text, strings.Join(strings.Fields(ask[pagePart](t, a, "page_text", from(passage.Offset)).Text), " "))
 	assert.NotEmpty(t, ask[pagePassages](t, a, "page_text", object{"id": id, "page_id": "p1", "find": "battery"}).Next)

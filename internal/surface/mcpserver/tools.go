@@ -46,6 +46,10 @@ func (s *server) tools() ([]tool, error) {
 			input: arguments[pageArguments](m), output: output(result[pagePart](m), result[pagePassages](m)), annotations: reads, call: (*server).pageText,
 		},
 		{
+			name: "page_links", title: "List a saved page's links", description: pageLinksDescription,
+			input: arguments[linksArguments](m), output: output(result[pageLinks](m)), annotations: reads, call: (*server).pageLinks,
+		},
+		{
 			name: "view_image", title: "Look at a saved picture", description: viewImageDescription,
 			input: arguments[imageArguments](m), annotations: reads, call: (*server).viewImage,
 		},

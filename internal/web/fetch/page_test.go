@@ -135,7 +135,7 @@ func TestReasons(t *testing.T) {
 	} {
 		for _, url := range urls {
 			page := w.page(t, url)
-			assert.Equal(t, Page{Reason: reason, FinalURL: page.FinalURL, RawSHA256: page.RawSHA256}, page, url)
+			assert.Equal(t, Page{Reason: reason, FinalURL: page.FinalURL, RawSHA256: page.RawSHA256, Scripted: url == shop+"/shell"}, page, url)
 		}
 	}
 	w.serve("/", "text/html", []byte(specPage), "X-Long", strings.Repeat("a", maxHeaderBytes-1024))
