@@ -49,12 +49,24 @@ func (b *batch) showProgress(ctx context.Context) {
 		case err != nil:
 		case !said[job.WaitingFor]:
 			said[job.WaitingFor] = true
-			b.say(`Waiting for %s: no worker serves it. Start one with "worker".`, job.WaitingFor)
+			b.say("Waiting for %s%s", job.WaitingFor, remedy(job.Wait))
 		case onTerminal && b.size > 1:
 			b.showStatus(fmt.Sprintf("%d of %d requests done", b.ended.Load(), b.size))
 		case onTerminal:
 			b.showStatus(progressLine(job))
 		}
+	}
+}
+
+// remedy ends the sentence that names a wait.
+func remedy(wait evidence.Wait) string {
+	switch wait.Reason {
+	case evidence.WaitNoWorker:
+		return `: no worker serves it. Start one with "worker".`
+	case evidence.WaitPaused:
+		return ". Resume it at /queues/ on any worker."
+	default:
+		return "."
 	}
 }
 

@@ -6,10 +6,12 @@ import (
 	"example.com/refleet/internal/app"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/surface/report"
+	"example.com/refleet/tasks/evidence"
 )
 
 type reportCommand struct {
-	ID string `arg:"" help:"A plan's id, or a final's for its verdicts and quotes."`
+	ID   string          `arg:"" help:"A plan's id, or a final's for its verdicts and quotes."`
+	Lang evidence.Locale `enum:",en,zh" default:"" placeholder:"en|zh" help:"The language of the labels. It is the document's unless given."`
 }
 
 func (r *reportCommand) Run(c *console) error {
@@ -22,7 +24,7 @@ func (r *reportCommand) Run(c *console) error {
 		return err
 	}
 	var page strings.Builder
-	if err := report.Write(c.ctx, refleet, id, &page); err != nil {
+	if err := report.Write(c.ctx, refleet, id, r.Lang, &page); err != nil {
 		return err
 	}
 	if err := c.printText(page.String()); err != nil {
@@ -33,7 +35,7 @@ func (r *reportCommand) Run(c *console) error {
 	}
 	if id == document.PlanID(id) {
 		if finals, _ := refleet.Finals(c.ctx, id); len(finals) > 0 { // Only a hint: the report is whole without it.
-			c.say(`This is the evidence as collected. "enqueue report %s" has the newest verdicts.`, finals[len(finals)-1])
+			c.say(`This is the evidence as collected. "enqueue report %s" has the latest verdicts.`, finals[len(finals)-1])
 		}
 	}
 	return nil

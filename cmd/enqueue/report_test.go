@@ -33,6 +33,13 @@ func TestReport(t *testing.T) {
 	assert.Contains(t, page, "no page names it")
 	assert.Empty(t, stderr)
 
+	assert.Contains(t, page, "Nothing was chosen")
+	page, _, _ = d.run(t, "", "report", "--lang", "zh", final)
+	assert.Contains(t, page, "没有选定任何型号")
+	_, stderr, status = d.run(t, "", "report", "--lang", "fr", final)
+	assert.Equal(t, exitInvalid, status)
+	assert.Contains(t, stderr, "--lang")
+
 	stdout, _, status = d.run(t, "", "report", "ref-0000000000000000")
 	assert.Equal(t, exitFailed, status)
 	assert.Equal(t, evidence.CodeNotFound, printed[evidence.ErrorBody](t, stdout).Error.Code)

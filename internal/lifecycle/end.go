@@ -61,11 +61,11 @@ func (j *Jobs) Stop(ctx context.Context, lease *live.Lease, cause error, doubtfu
 	return j.end(ctx, ending{job: job, token: lease.Token})
 }
 
-// Cancel starts no further step of a job, and returns it. A search in flight is still recorded. A job that has already
-// ended is returned as it is.
+// Cancel starts no further step of a job, and returns it. A search in flight is still recorded. A failed job is given
+// up; any other that has ended is returned as it is.
 func (j *Jobs) Cancel(ctx context.Context, id string) (*evidence.Job, error) {
 	current, err := j.Job(ctx, id)
-	if err != nil || !current.State.Active() && !interrupted(current) {
+	if err != nil || !current.State.Active() && current.State != evidence.JobFailed {
 		return current, err
 	}
 	return wholly(ctx, j, func(ctx context.Context) (*evidence.Job, error) {

@@ -31,7 +31,7 @@ func jobOf(submission *archive.Submission) *evidence.Job {
 	request := submission.Request
 	return &evidence.Job{
 		ID: request.ID(), SubmittedAt: submission.SubmittedAt, UpdatedAt: submission.SubmittedAt,
-		Text: document.Clip(request.Text, listedTextLength), Scope: request.Scope,
+		Text: document.Shorten(request.Text, listedTextLength), Scope: request.Scope,
 	}
 }
 

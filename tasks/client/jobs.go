@@ -57,8 +57,8 @@ func (c *Client) Resume(ctx context.Context, id string) (*Ticket, error) {
 	return c.submit(ctx, submission, nil)
 }
 
-// Cancel starts no further step of a job, and returns it. A search in flight is still recorded. A job that has already
-// ended is returned as it is.
+// Cancel starts no further step of a job, and returns it. A search in flight is still recorded. A failed job is given
+// up; any other that has ended is returned as it is.
 func (c *Client) Cancel(ctx context.Context, id string) (*evidence.Job, error) {
 	id, err := document.ParseID(id)
 	if err != nil {

@@ -8,7 +8,7 @@ type Job struct {
 	State       JobState `json:"state"`
 	SubmittedAt Time     `json:"submitted_at"`
 	UpdatedAt   Time     `json:"updated_at"`
-	// Text is the start of the request's text, to tell jobs apart in a list.
+	// Text is the request's text, without its middle if it is long, to tell jobs apart in a list.
 	Text  string `json:"text"`
 	Scope string `json:"scope,omitzero"`
 	// Wait is what the job cannot go on without, and WaitingFor the same in words: "a worker on the image queue".
@@ -35,15 +35,24 @@ type Wait struct {
 // WaitReason is a kind of Wait. Later releases may add more.
 type WaitReason string
 
-// WaitNoWorker says that no live worker serves the queue.
-const WaitNoWorker WaitReason = "no_worker"
+// The reasons for a wait.
+const (
+	// WaitNoWorker says that no live worker serves the queue.
+	WaitNoWorker WaitReason = "no_worker"
+	// WaitPaused says that an operator has paused the queue.
+	WaitPaused WaitReason = "paused"
+)
 
 // String returns the wait as words that follow "waiting for".
 func (w Wait) String() string {
-	if w.Reason == WaitNoWorker {
+	switch w.Reason {
+	case WaitNoWorker:
 		return "a worker on the " + w.Queue + " queue"
+	case WaitPaused:
+		return "the " + w.Queue + " queue, which is paused"
+	default:
+		return string(w.Reason)
 	}
-	return string(w.Reason)
 }
 
 // JobState is where a job stands.

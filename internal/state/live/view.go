@@ -107,17 +107,37 @@ func decodeField[T any](text string, into *T) error {
 	return json.Unmarshal([]byte(text), into)
 }
 
-// explainWaits names, for each active job, a queue that it needs and no worker serves.
+// explainWaits names, for each active job, a queue that it needs and that is paused, or that no worker serves.
 func (j *Jobs) explainWaits(ctx context.Context, views []View) error {
 	if !slices.ContainsFunc(views, func(v View) bool { return len(v.next) > 0 }) {
 		return nil
 	}
-	unserved, err := j.Unserved(ctx)
+	standstills, err := j.standstills(ctx)
 	for i := range views {
-		if at := slices.IndexFunc(views[i].next, func(step tasks.Step) bool { return slices.Contains(unserved, step.Queue()) }); at >= 0 {
-			views[i].Wait = evidence.Wait{Reason: evidence.WaitNoWorker, Queue: string(views[i].next[at].Queue())}
-			views[i].WaitingFor = views[i].Wait.String()
+		for _, step := range views[i].next {
+			if reason := standstills[step.Queue()]; reason != "" {
+				views[i].Wait = evidence.Wait{Reason: reason, Queue: string(step.Queue())}
+				views[i].WaitingFor = views[i].Wait.String()
+				break
+			}
 		}
 	}
 	return err
+}
+
+// standstills says of each queue that does not move why that is. A pause counts first: starting a worker would not end it.
+func (j *Jobs) standstills(ctx context.Context) (map[tasks.Queue]evidence.WaitReason, error) {
+	unserved, err := j.Unserved(ctx)
+	if err != nil {
+		return nil, err
+	}
+	paused, err := j.queues.Paused(ctx)
+	reasons := map[tasks.Queue]evidence.WaitReason{}
+	for _, queue := range unserved {
+		reasons[queue] = evidence.WaitNoWorker
+	}
+	for _, queue := range paused {
+		reasons[queue] = evidence.WaitPaused
+	}
+	return reasons, err
 }

@@ -128,6 +128,22 @@ func (q *Queues) Backlog(ctx context.Context, queue tasks.Queue) (Backlog, error
 	return backlog, nil
 }
 
+// Paused returns the queues that an operator has paused.
+func (q *Queues) Paused(ctx context.Context) ([]tasks.Queue, error) {
+	var keys []string
+	for _, queue := range tasks.Queues() {
+		keys = append(keys, key(queue, "paused"))
+	}
+	marks, err := q.redis.MGet(ctx, keys...).Result()
+	var paused []tasks.Queue
+	for i, mark := range marks {
+		if mark != nil {
+			paused = append(paused, tasks.Queues()[i])
+		}
+	}
+	return paused, Fault(q.redis, err)
+}
+
 // Announce lists the queues for asynqmon and asynq's inspector. asynq itself does so once per process, which a wipe
 // of Redis undoes.
 func (q *Queues) Announce(ctx context.Context) error {

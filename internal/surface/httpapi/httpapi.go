@@ -95,7 +95,7 @@ func (a *api) routes() []route {
 		{http.MethodGet, "/v1/jobs/{id}", a.job, nil},
 		{http.MethodGet, "/v1/jobs/{id}/events", a.events, nil},
 		{http.MethodGet, "/v1/jobs/{id}/checkpoint", a.checkpoint, nil},
-		{http.MethodGet, "/v1/jobs/{id}/report", a.report, nil},
+		{http.MethodGet, "/v1/jobs/{id}/report", a.report, []string{"lang"}},
 		{http.MethodGet, "/v1/jobs/{id}/retry-cost", a.retryCost, nil},
 		{http.MethodPost, "/v1/jobs/{id}/resume", a.resume, waits},
 		{http.MethodPost, "/v1/jobs/{id}/retry", a.retry, waits},
@@ -129,7 +129,7 @@ func (a *api) handler() http.Handler {
 	}
 	board := report.NewBoard(a.Client)
 	mux.Handle("/{$}", a.serve(guard, route{method: http.MethodGet, handle: pages(board)}))
-	for path, handler := range map[string]http.Handler{"/jobs/": board, "/assets/": board, QueuesPath: a.Queues} {
+	for path, handler := range map[string]http.Handler{"/jobs/": board, "/assets/": board, report.PicturesPath: board, QueuesPath: a.Queues} {
 		mux.Handle(path, a.serve(guard, route{handle: pages(handler)}))
 	}
 	mux.Handle("/", a.serve(guard, route{handle: unknown}))

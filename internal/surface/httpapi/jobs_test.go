@@ -121,7 +121,7 @@ func TestRetryPaysForWhatItSaidAndListsCanBeFiltered(t *testing.T) {
 
 	next := parse[evidence.JobList](s.get("/v1/jobs?limit=1")).Next
 	for query, want := range map[string][]string{
-		"": {cost.ID, old}, "state=&scope=&limit=&degraded=false": {cost.ID, old}, "state=collected&since=1h&limit=1000": {cost.ID, old},
+		"": {cost.ID, old}, "state=&limit=&degraded=false": {cost.ID, old}, "state=collected&since=1h&limit=1000": {cost.ID, old},
 		"limit=1": {cost.ID}, "limit=1&cursor=" + next: {old}, "degraded": {old}, "degraded=true": {old},
 		"state=failed": nil, "scope=other": nil, "since=2999-01-01": nil,
 	} {

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/refleet/internal/surface/report"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -53,6 +55,11 @@ func (a *api) fail(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header()["Www-Authenticate"] = challenges()
 	}
 	a.logFault(r.Pattern, err)
+	// Some programs ask for HTML by default, so the API answers in JSON whatever they ask for.
+	if !strings.HasPrefix(r.URL.Path, apiPrefix) && strings.Contains(r.Header.Get("Accept"), "text/html") {
+		report.Refuse(w, r, status, failure)
+		return
+	}
 	_ = writeJSON(w, status, evidence.ErrorBody{Error: failure})
 }
 

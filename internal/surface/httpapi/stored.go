@@ -8,6 +8,7 @@ import (
 
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/internal/surface/report"
 	"example.com/refleet/tasks/evidence"
 )
@@ -79,8 +80,13 @@ func (a *api) verify(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) report(w http.ResponseWriter, r *http.Request) error {
+	q := query.Of(r)
+	language := q.Locale()
+	if err := q.Err(); err != nil {
+		return err
+	}
 	var page bytes.Buffer
-	if err := report.Write(r.Context(), a.Client, r.PathValue("id"), &page); err != nil {
+	if err := report.Write(r.Context(), a.Client, r.PathValue("id"), language, &page); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Security-Policy", inert+" allow-popups allow-popups-to-escape-sandbox; img-src data:")

@@ -3,7 +3,6 @@ package report
 import (
 	"net/http"
 	"net/url"
-	"strconv"
 
 	"example.com/refleet/tasks/evidence"
 )
@@ -13,6 +12,8 @@ type row struct {
 	evidence.Job
 	// From is the query of the list that the row stands in, with its "?". It is empty on the job's own page.
 	From string
+	// ScopeURL is that list, narrowed to the job's scope.
+	ScopeURL string
 }
 
 // CanResume is false once a job was retried: its retry has taken its place.
@@ -20,9 +21,22 @@ func (r row) CanResume() bool {
 	return r.RetriedAs == "" && (r.State == evidence.JobFailed || r.State == evidence.JobCancelled)
 }
 
+// CanCancel holds for a failed job too, which then no longer asks for an operator.
+func (r row) CanCancel() bool {
+	return r.State.Active() || r.State == evidence.JobFailed && r.RetriedAs == ""
+}
+
 // CanRetry leaves the button off a list's sound jobs, where it would only be noise.
 func (r row) CanRetry() bool {
 	return r.RetriedAs == "" && !r.State.Active() && (r.From == "" || r.State != evidence.JobCollected || r.Degraded)
+}
+
+// Standing is the state that the job's pill shows.
+func (r row) Standing() string {
+	if r.Degraded {
+		return "degraded"
+	}
+	return string(r.State)
 }
 
 // stage is one of the three bars of a job's progress.
@@ -35,69 +49,77 @@ func (r row) Stages() []stage {
 	return []stage{{"search", r.Progress.Searches}, {"page", r.Progress.Pages}, {"image", r.Progress.Images}}
 }
 
+// outcome is what came of a button. One that changed something is also the last part of its page's address.
+type outcome string
+
+const (
+	resumed      outcome = "resumed"
+	cancelled    outcome = "cancelled"
+	notResumed   outcome = "not_resumed"
+	notCancelled outcome = "not_cancelled"
+)
+
+// outcomePage says what was done to which job. It has no button, so a second click can do nothing. With a script the
+// browser stays where it was, and shows this page's message there.
+type outcomePage struct {
+	frame
+	Job     row
+	Outcome outcome
+	// List is where the button was, or "" if that was the job's own page.
+	List string
+}
+
 func (b board) resume(w http.ResponseWriter, r *http.Request) error {
-	ticket, err := b.client.Resume(r.Context(), r.PathValue("id"))
+	job, err := b.client.Job(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	return goBack(w, r, ticket.ID)
+	if !(row{Job: *job}).CanResume() {
+		return showOutcome(w, r, job, notResumed, http.StatusConflict)
+	}
+	if _, err := b.client.Resume(r.Context(), job.ID); err != nil {
+		return err
+	}
+	return seeOutcome(w, r, job, resumed)
 }
 
 func (b board) cancel(w http.ResponseWriter, r *http.Request) error {
-	job, err := b.client.Cancel(r.Context(), r.PathValue("id"))
+	job, err := b.client.Job(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	return goBack(w, r, job.ID)
+	if (row{Job: *job}).CanCancel() {
+		if job, err = b.client.Cancel(r.Context(), job.ID); err != nil {
+			return err
+		}
+		if job.State == evidence.JobCancelled {
+			return seeOutcome(w, r, job, cancelled)
+		}
+	}
+	return showOutcome(w, r, job, notCancelled, http.StatusConflict)
 }
 
-// goBack returns to where the button was. Of a list it takes only the query, so a form cannot lead off the board.
-func goBack(w http.ResponseWriter, r *http.Request, id string) error {
-	from, err := url.Parse(r.PostFormValue("from"))
-	if err != nil || !from.ForceQuery && from.RawQuery == "" {
-		return seeOther(w, r, "/jobs/"+id)
-	}
-	return seeOther(w, r, listURL(from.Query())+"#"+id)
+// seeOutcome leads on from the form, so that reloading does not send it again.
+func seeOutcome(w http.ResponseWriter, r *http.Request, job *evidence.Job, done outcome) error {
+	return seeOther(w, r, "/jobs/"+job.ID+"/"+string(done)+"?"+url.Values{"from": {r.FormValue("from")}}.Encode())
 }
 
-type retryPage struct {
-	frame
-	Job  *evidence.Job
-	Cost *evidence.RetryCost
-	// Dearer says that a retry was asked for, and not made, because it would pay for more than was agreed.
-	Dearer bool
+func (b board) after(done outcome) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		job, err := b.client.Job(r.Context(), r.PathValue("id"))
+		if err != nil {
+			return err
+		}
+		return showOutcome(w, r, job, done, http.StatusOK)
+	}
 }
 
-func (b board) confirmRetry(w http.ResponseWriter, r *http.Request) error {
-	cost, err := b.client.RetryCost(r.Context(), r.PathValue("id"))
-	if err != nil {
-		return err
+func showOutcome(w http.ResponseWriter, r *http.Request, job *evidence.Job, what outcome, status int) error {
+	page := outcomePage{frame: frameFor(r, english), Job: row{Job: *job}, Outcome: what}
+	page.Title = job.ID
+	// Only the query is taken, so a form cannot lead off the board.
+	if from, err := url.Parse(r.FormValue("from")); err == nil && (from.ForceQuery || from.RawQuery != "") {
+		page.List = listURL(from.Query()) + "#" + job.ID
 	}
-	return b.showCost(w, r, cost, http.StatusOK)
-}
-
-// retry pays for no more searches than the form says that the operator was shown.
-func (b board) retry(w http.ResponseWriter, r *http.Request) error {
-	cost, err := b.client.RetryCost(r.Context(), r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	if agreed, err := strconv.Atoi(r.PostFormValue("pays")); err != nil || agreed < len(cost.Pays) {
-		return b.showCost(w, r, cost, http.StatusConflict)
-	}
-	ticket, err := b.client.Retry(r.Context(), cost.RetryOf)
-	if err != nil {
-		return err
-	}
-	return seeOther(w, r, "/jobs/"+ticket.ID)
-}
-
-func (b board) showCost(w http.ResponseWriter, r *http.Request, cost *evidence.RetryCost, status int) error {
-	job, err := b.client.Job(r.Context(), cost.RetryOf)
-	if err != nil {
-		return err
-	}
-	page := retryPage{frame: frameFor(r, english), Job: job, Cost: cost, Dearer: status == http.StatusConflict}
-	page.Title = page.Language.pick("Retry ", "重试 ") + job.ID
-	return respond(w, status, page.Language, "retry", page)
+	return respond(w, status, page.Language, "outcome", page)
 }

@@ -16,9 +16,9 @@ var files embed.FS
 func asset(name string) (content, mediaType string) {
 	switch name {
 	case "board.css":
-		return read("base.css", "list.css", "job.css", "records.css"), "text/css; charset=utf-8"
-	case "live.js":
-		return read(name), "text/javascript; charset=utf-8"
+		return read("base.css", "list.css", "job.css", "records.css", "print.css"), "text/css; charset=utf-8"
+	case "board.js":
+		return read("live.js", "aim.js", "filters.js"), "text/javascript; charset=utf-8"
 	case "icon.svg":
 		return read(name), "image/svg+xml"
 	}

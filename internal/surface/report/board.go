@@ -4,10 +4,12 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -18,19 +20,22 @@ const boardPolicy = "default-src 'none'; img-src 'self'; style-src 'self'; scrip
 
 type board struct{ client *client.Client }
 
-// NewBoard serves "/", "/jobs/…" and "/assets/…". The caller guards it, against other sites' forms too, and serves
-// /v1/ and /queues/ beside it.
+// NewBoard serves "/", "/jobs/…", "/pictures/…" and "/assets/…". The caller guards it, against other sites' forms too,
+// and serves /v1/ and /queues/ beside it.
 func NewBoard(c *client.Client) http.Handler {
 	b, mux := board{client: c}, http.NewServeMux()
-	mux.Handle("GET /{$}", handler(b.list))
-	mux.Handle("GET /jobs/{$}", handler(open))
-	mux.Handle("GET /jobs/{id}", handler(b.job))
-	mux.Handle("GET /jobs/{id}/retry", handler(b.confirmRetry))
-	mux.Handle("POST /jobs/{id}/retry", handler(b.retry))
-	mux.Handle("POST /jobs/{id}/resume", handler(b.resume))
-	mux.Handle("POST /jobs/{id}/cancel", handler(b.cancel))
-	mux.Handle("GET /assets/{name}", handler(serveAsset))
-	mux.Handle("/", handler(notFound))
+	mux.Handle("GET /{$}", route(b.list, query.FilterNames()...))
+	mux.Handle("GET /jobs/{$}", route(open, "id"))
+	mux.Handle("GET /jobs/{id}", route(b.job, "view"))
+	mux.Handle("GET /jobs/{id}/retry", route(b.confirmRetry))
+	mux.Handle("POST /jobs/{id}/retry", route(b.retry))
+	mux.Handle("POST /jobs/{id}/resume", route(b.resume))
+	mux.Handle("POST /jobs/{id}/cancel", route(b.cancel))
+	mux.Handle("GET /jobs/{id}/"+string(resumed), route(b.after(resumed), "from"))
+	mux.Handle("GET /jobs/{id}/"+string(cancelled), route(b.after(cancelled), "from"))
+	mux.Handle("GET "+PicturesPath+"{ref}", route(b.picture))
+	mux.Handle("GET /assets/{name}", route(serveAsset))
+	mux.Handle("/", route(notFound))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", boardPolicy)
@@ -43,29 +48,23 @@ func NewBoard(c *client.Client) http.Handler {
 	})
 }
 
-// handler answers its error with a page.
+// handler returns an error only if it has written nothing.
 type handler func(http.ResponseWriter, *http.Request) error
 
-type errorPage struct {
-	frame
-	Error *evidence.Error
-	// JobID is the job that was asked for, if it is worth going back to.
-	JobID string
-}
-
-func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	err := h(w, r)
-	if err == nil {
-		return
-	}
-	page := errorPage{frame: frameFor(r, english), Error: evidence.AsError(err)}
-	page.Title = page.Language.label(string(page.Error.Code))
-	if id, err := document.ParseID(r.PathValue("id")); err == nil && page.Error.Code != evidence.CodeNotFound {
-		page.JobID = id
-	}
-	if err := respond(w, page.Error.Code.HTTPStatus(), page.Language, "error", page); err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-	}
+// route answers a handler's error with a page. Its query may have "lang" and the names in takes.
+func route(handle handler, takes ...string) http.Handler {
+	takes = append(takes, "lang")
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		q := query.Of(r)
+		q.Locale()
+		err := cmp.Or(query.Check(r, takes), q.Err())
+		if err == nil {
+			err = handle(w, r)
+		}
+		if err != nil {
+			showError(w, r, evidence.AsError(err))
+		}
+	})
 }
 
 // respond sends a whole page, or nothing.
@@ -102,10 +101,20 @@ func seeOther(w http.ResponseWriter, r *http.Request, path string) error {
 }
 
 func (b board) job(w http.ResponseWriter, r *http.Request) error {
-	page, err := loadJob(r.Context(), b.client, r.PathValue("id"), r.FormValue("view") != "collected")
+	q := query.Of(r)
+	latest := q.Choice("view", "collected") == ""
+	if err := q.Err(); err != nil {
+		return err
+	}
+	page, err := loadJob(r.Context(), b.client, r.PathValue("id"), latest)
 	if err != nil {
 		return err
 	}
 	page.show(frameFor(r, page.Written))
+	if page.PollMillis != busyPollMillis { // A job at work has only just stored its photo.
+		if err := page.loadPictures(r.Context(), b.client); err != nil {
+			return err
+		}
+	}
 	return respond(w, http.StatusOK, page.Language, "job", page)
 }

@@ -56,7 +56,7 @@ func TestFiltersAndPaging(t *testing.T) {
 	assert.Contains(t, s.get(t, "/", "Accept-Language", "zh").body, "正在等待处理 search 队列的 worker")
 
 	back := s.post(t, "/jobs/"+ids[1]+"/cancel", url.Values{"from": {"//elsewhere.example/?scope=other"}})
-	assert.Equal(t, "/?scope=other#"+ids[1], back.header.Get("Location"), "only the query is taken")
+	assert.Equal(t, []string{"/?scope=other#" + ids[1]}, all(`id="back".*?href="(.*?)"`, s.get(t, back.header.Get("Location")).body), "only the query is taken")
 	assert.Equal(t, "/jobs/"+ids[1], s.get(t, "/jobs/?id=+reference-evidence:"+ids[1]).header.Get("Location"))
 }
 
@@ -78,7 +78,7 @@ func TestJobsThatNeedAnOperatorComeFirst(t *testing.T) {
 	assert.Equal(t, slices.Concat([]string{doubtful}, failed[:5], []string{sound, degraded}), listed(page), "although they are on later pages")
 	assert.Contains(t, page.body, "There are more:")
 	assert.Subset(t, all(`<code>([^<]*)</code>`, page.body), []string{"2026-10-12T08:30:00.250Z", `{"Query": "台灯", "SearchType": "web", "Count": 2}`})
-	for id, want := range map[string][]string{doubtful: {"retry"}, failed[0]: {"resume", "retry"}, degraded: {"retry"}, sound: {}} {
+	for id, want := range map[string][]string{doubtful: {"retry"}, failed[0]: {"resume", "retry", "cancel"}, degraded: {"retry"}, sound: {}} {
 		assert.Equal(t, want, offered(page, id))
 	}
 	assert.Equal(t, []string{degraded}, listed(s.get(t, "/?degraded=true")))
@@ -142,6 +142,13 @@ func TestErrorsArePages(t *testing.T) {
 	check("/?state=asleep", http.StatusBadRequest, "state: must be one of")
 	check("/?since=soon", http.StatusBadRequest, "since:")
 	check("/?limit=many", http.StatusBadRequest, "limit:")
+	check("/?limit=0", http.StatusBadRequest, "limit:")
+	check("/?degraded=maybe", http.StatusBadRequest, "degraded: must be true or false")
+	check("/?scopes=acme", http.StatusBadRequest, "scopes: is not a parameter")
+	check("/?scope=a&scope=b", http.StatusBadRequest, "scope: is given more than once")
+	check("/?lang=xx", http.StatusBadRequest, "lang: must be en or zh")
+	check("/jobs/"+id+"?view=final", http.StatusBadRequest, "view: must be collected")
+	check("/jobs/"+id+"/retry?pays=1", http.StatusBadRequest, "pays: is not a parameter")
 	s.Redis.Kill()
 	check("/", http.StatusServiceUnavailable, "REFERENCE_HOST")
 	check("/jobs/"+id, http.StatusOK, "lamp")

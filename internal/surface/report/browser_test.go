@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -60,7 +57,7 @@ func TestProgressIsLive(t *testing.T) {
 	assert.Empty(t, b.complaints.String())
 	s.Redis.Kill()
 	b.excuse("status of 503")
-	evaluate[chromedp.Void](b, `document.dispatchEvent(new Event("visibilitychange"))`)
+	b.refresh()
 	b.awaitText("#live", "Not updating")
 	assert.Len(t, b.texts(".job"), len(ids), "the last good list stays")
 }
@@ -69,21 +66,22 @@ func TestActionsNeedOnlyAKeyboard(t *testing.T) {
 	t.Parallel()
 	s := serve(t, fleet.OnServers(t))
 	b := openTab(t, s.url)
-	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	require.NoError(t, err)
+	b.withoutScripts()
 	s.Web.Handle("broken", fakeweb.Refusal(fakeweb.ServerBug))
 	id := s.submit(t, fleet.Request("lamp", "sound", "broken"))
 
 	b.visit(s.url + "/?since=1h")
 	assert.True(t, evaluate[bool](b, `document.getElementById("live").hidden`), "no script has run")
 	b.press("#cancel-" + id + " button")
+	assert.Contains(t, b.says("#outcome"), "Cancelled lamp "+id)
+	b.press("#back")
 	assert.Equal(t, s.url+"/?since=1h#"+id, evaluate[string](b, "location.href"))
 	assert.Equal(t, []string{"Cancelled"}, b.texts(".pill"))
 	b.press("#resume-" + id + " button")
 	assert.Equal(t, []string{"Queued"}, b.texts(".pill"))
 	s.work(t).await(t, id, evidence.JobCollected)
 
-	b.press("#text-" + id)
+	b.press("#outcome a")
 	b.press("#retry-" + id)
 	assert.Equal(t, []string{"broken"}, b.texts("#pays bdi"))
 	assert.Equal(t, map[string]int{"sound": 1, "broken": 1}, s.Web.Searches())
@@ -99,14 +97,12 @@ func TestEveryPageIsSoundInABrowser(t *testing.T) {
 	doubtful := s.loseReply(t, fleet.Request(markup, "<img data-injected src=x>"))
 	s.work(t).await(t, doubtful, evidence.JobNeedsReconciliation)
 	final := s.judgeMarkup(t)
-	file := filepath.Join(t.TempDir(), "report.html")
-	require.NoError(t, os.WriteFile(file, []byte(s.report(t, final)), 0o600))
 
 	b.excuse("status of 400")
 	grounds := map[string]string{"light": "rgb(246, 246, 243)", "dark": "rgb(18, 20, 23)"}
 	for _, address := range []string{
 		s.url + "/", s.url + "/?since=" + url.QueryEscape(markup), s.url + "/jobs/" + doubtful, s.url + "/jobs/" + final + "/retry",
-		s.url + "/jobs/" + final, "file://" + filepath.ToSlash(file),
+		s.url + "/jobs/" + final, s.url + "/jobs/" + doubtful + "/resumed", s.saved(t, final),
 	} {
 		for scheme, language := range map[string]string{"light": "en", "dark": "zh-CN"} {
 			b.emulate(320, scheme, language)

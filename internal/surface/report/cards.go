@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"html/template"
 	"slices"
+	"strconv"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/wording"
 	"example.com/refleet/tasks/evidence"
 )
@@ -14,30 +16,34 @@ type card struct {
 	evidence.Item
 	// Picture is where the browser finds the item's image. It is empty if there is none, or the store has lost it.
 	Picture template.URL
-	// PictureReason is why the page's picture was not saved.
-	PictureReason evidence.Reason
-	Page          *evidence.Page
-	Candidate     *evidence.CheckedCandidate
-	// Ratio is the check of a candidate that got no verdict.
+	// Page is the record of the item's page, and Download that of its picture. Either may be nil.
+	Page     *evidence.Page
+	Download *evidence.Image
+	// Candidates are those that the agent found on the page. Choice is the one of them that it chose, if any.
+	Candidates []*candidate
+	Choice     *candidate
+}
+
+// candidate is a product that the agent named.
+type candidate struct {
+	evidence.CheckedCandidate
+	// Anchor is the id of its quote on the page.
+	Anchor string
+	// Ratio is its check, if the card's verdict does not say it.
 	Ratio string
 }
 
-// cardsOf returns the user's card, and the others with what was judged first and what cannot be used last.
+// cardsOf returns the user's card, and the others with the choice first, and what cannot be used last.
 func cardsOf(doc *evidence.Evidence) (input *card, others []*card) {
-	candidates := evidence.OrZero(evidence.OrZero(doc.Judged).Identity).Candidates
 	for _, item := range doc.Items {
 		c := &card{Item: item, Page: doc.Page(item.ID)}
 		if item.Image != nil {
-			c.Picture = template.URL("/v1/blobs/" + template.URLQueryEscaper(item.Image.BlobRef))
+			c.Picture = template.URL(PicturesPath + template.URLQueryEscaper(item.Image.BlobRef))
 		}
 		if i := slices.IndexFunc(doc.Images, func(image evidence.Image) bool { return image.PageID == item.ID }); i >= 0 {
-			c.PictureReason = evidence.OrZero(doc.Images[i].Reason)
+			c.Download = &doc.Images[i]
 		}
-		if i := slices.IndexFunc(candidates, func(other evidence.CheckedCandidate) bool { return other.ItemID == item.ID }); i >= 0 {
-			if c.Candidate = &candidates[i]; item.Verdict == nil {
-				c.Ratio = wording.For(doc.Locale).Ratio(c.Candidate.RatioCheck)
-			}
-		}
+		c.addCandidates(evidence.OrZero(evidence.OrZero(doc.Judged).Identity), wording.For(doc.Locale))
 		if item.Kind == evidence.KindUserInput {
 			input = c
 		} else {
@@ -48,14 +54,46 @@ func cardsOf(doc *evidence.Evidence) (input *card, others []*card) {
 	return input, others
 }
 
+func (c *card) addCandidates(identity evidence.Identity, words wording.Words) {
+	for _, checked := range identity.Candidates {
+		if checked.ItemID != c.ID {
+			continue
+		}
+		found := &candidate{CheckedCandidate: checked, Anchor: "quote-" + c.ID}
+		if len(c.Candidates) > 0 {
+			found.Anchor += "-" + strconv.Itoa(len(c.Candidates)+1)
+		}
+		if c.ID == evidence.OrZero(identity.ChosenItemID) {
+			c.Choice = found
+		}
+		if c.Verdict == nil {
+			found.Ratio = words.Ratio(checked.RatioCheck)
+		}
+		c.Candidates = append(c.Candidates, found)
+	}
+}
+
 func (c *card) rank() int {
 	return slices.Index([]bool{
-		evidence.OrZero(c.Verdict).Code == evidence.VerdictClosest,
-		c.Candidate != nil,
+		c.Choice != nil,
+		len(c.Candidates) > 0,
 		c.Status == evidence.ItemReady && c.Verdict != nil,
 		c.Status == evidence.ItemReady && c.Image != nil,
 		c.Kind == evidence.KindSpec,
 		c.Status == evidence.ItemReady,
 		true,
 	}, true)
+}
+
+// Tone is the class that colours the card. A choice is green only if the photo bears it out.
+func (c *card) Tone() string {
+	if c.Choice != nil && c.Choice.RatioCheck.Status == evidence.RatioUnknown {
+		return "unchecked"
+	}
+	return string(evidence.OrZero(c.Verdict).Code)
+}
+
+// Cut reports whether the page's excerpt is only the start of its text.
+func (c *card) Cut() bool {
+	return document.Digest([]byte(evidence.OrZero(c.Page.Excerpt))) != evidence.OrZero(c.Page.TextSHA256)
 }

@@ -12,10 +12,11 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// The characters of the request that a page's heading and its tab have. The user's card has all of them.
+// How many characters a page's heading, its tab and a card's title have. The user's card has the whole request.
 const (
-	headingLength = 140
-	titleLength   = 60
+	headingLength   = 140
+	titleLength     = 60
+	cardTitleLength = 120
 )
 
 // jobPage is all that is known under an id.
@@ -29,7 +30,9 @@ type jobPage struct {
 	// Written is the language of the document's fixed wording.
 	Written language
 	Heading string
-	Finals  []string
+	// Versions are the plan's finals. Shown is the one on this page, and Latest the one last submitted. Either may be nil.
+	Versions      versions
+	Shown, Latest *version
 
 	Input    *card
 	Outline  *outline
@@ -38,19 +41,21 @@ type jobPage struct {
 	Timeline *timeline
 }
 
-// loadJob reads a page's parts. With newest, a plan's id stands for its newest final, if it has any.
-func loadJob(ctx context.Context, c *client.Client, id string, newest bool) (*jobPage, error) {
+// loadJob reads a page's parts. With latest, a plan's id stands for its latest final, if it has any.
+func loadJob(ctx context.Context, c *client.Client, id string, latest bool) (*jobPage, error) {
 	id, err := document.ParseID(id)
 	if err != nil {
 		return nil, err
 	}
 	p := &jobPage{ID: id, PlanID: document.PlanID(id)}
-	if p.Finals, err = c.Finals(ctx, id); err != nil {
+	history, err := c.History(ctx, id)
+	if err != nil {
 		return nil, err
 	}
-	if newest && id == p.PlanID && len(p.Finals) > 0 {
-		p.ID = p.Finals[len(p.Finals)-1]
+	if p.Versions, p.Latest = versionsOf(history); latest && id == p.PlanID && p.Latest != nil {
+		p.ID = p.Latest.ID
 	}
+	p.Shown = p.Versions.Of(p.ID)
 	if err := p.loadDocument(ctx, c); err != nil {
 		return nil, err
 	}
@@ -70,7 +75,7 @@ func loadJob(ctx context.Context, c *client.Client, id string, newest bool) (*jo
 	if !p.Finished() {
 		return p, nil
 	}
-	if p.Quotes, err = quotesOf(ctx, c, p.Doc); err != nil {
+	if p.Quotes, err = quotesOf(ctx, c, p.Doc, p.Cards); err != nil {
 		return nil, err
 	}
 	spans, err := c.Timeline(ctx, p.ID)
@@ -105,7 +110,7 @@ func (p *jobPage) loadDocument(ctx context.Context, c *client.Client) error {
 // show completes the page for a reader.
 func (p *jobPage) show(in frame) {
 	p.frame = in
-	p.Title, p.Heading = shorten(p.Heading, titleLength), shorten(p.Heading, headingLength)
+	p.Title, p.Heading = document.Shorten(p.Heading, titleLength), document.Shorten(p.Heading, headingLength)
 	switch {
 	case p.File || p.Finished():
 	case p.Job.State.Active():
@@ -115,19 +120,21 @@ func (p *jobPage) show(in frame) {
 	}
 }
 
-func shorten(text string, limit int) string {
-	if start := document.Clip(text, limit); start != text {
-		return start + "…"
-	}
-	return text
-}
-
 // Finished reports whether the page shows a result, which a checkpoint never is.
 func (p *jobPage) Finished() bool { return p.Doc != nil && p.Doc.Status != evidence.StatusInProgress }
 
-// Conflict is how the photo speaks against the judgement's choice, if it does.
-func (p *jobPage) Conflict() string {
-	return evidence.OrZero(evidence.OrZero(evidence.OrZero(p.Doc.Judged).Identity).Conflict)
+// Degraded reports whether the evidence lacks something that a retry may bring.
+func (p *jobPage) Degraded() bool { return p.Finished() && len(p.Doc.FailedSearches()) > 0 }
+
+// Identity is the judgement's word on which product is meant, or nil.
+func (p *jobPage) Identity() *evidence.Identity { return evidence.OrZero(p.Doc.Judged).Identity }
+
+// Chosen is the card of the agent's choice, or nil.
+func (p *jobPage) Chosen() *card {
+	if len(p.Cards) == 0 || p.Cards[0].Choice == nil {
+		return nil
+	}
+	return p.Cards[0]
 }
 
 // InDoubt reports whether a search of the checkpoint has lost its sender.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	tags "golang.org/x/text/language"
@@ -32,6 +33,16 @@ func (l language) pick(inEnglish, inChinese string) string {
 		return inChinese
 	}
 	return inEnglish
+}
+
+// phrase is one thing in English and in Chinese.
+type phrase struct{ english, chinese string }
+
+func (l language) say(p phrase) string { return l.pick(p.english, p.chinese) }
+
+// join puts sentences one after another.
+func (l language) join(sentences ...string) string {
+	return strings.TrimSpace(strings.Join(sentences, l.pick(" ", "")))
 }
 
 // languageOf returns the reader's choice, or else the first of the two that the browser accepts, or else fallback.
@@ -74,29 +85,18 @@ func (l language) age(age time.Duration) string {
 	}
 }
 
-// wait words what a job waits for.
-func (l language) wait(wait evidence.Wait) string {
-	if l == chinese && wait.Reason == evidence.WaitNoWorker {
-		return "正在等待处理 " + wait.Queue + " 队列的 worker"
-	}
-	return l.pick("Waiting for ", "正在等待：") + wait.String()
-}
-
-// advice is an operator's next step with a job that stopped.
-func (l language) advice(code evidence.Code) string {
-	switch code {
-	case evidence.CodeReconciliationRequired:
-		return l.pick("Compare it with the provider's records. A retry pays again for only what is missing.",
-			"请与搜索服务商的记录核对。重试只为缺少结果的搜索再次付费。")
-	case evidence.CodeCancelled:
-		return l.pick("Resuming pays only for searches that were never sent.", "继续执行只为尚未发出的搜索付费。")
-	case evidence.CodeConfig:
-		return l.pick("Mend the workers' settings, then resume.", "请先修正 worker 的配置，再继续执行。")
-	case evidence.CodeHost, evidence.CodeCheckpointRequired, evidence.CodeCheckpointConflict:
-		return l.pick("Resume once Redis and the store are in order. Nothing is paid for twice.", "Redis 和存储恢复正常后即可继续执行，不会重复付费。")
-	case evidence.CodeInternal:
-		return l.pick("This is a fault of Refleet. Resuming pays for nothing twice.", "这是 Refleet 自身的故障。继续执行不会重复付费。")
+// period words a value of "since".
+func (l language) period(since string) string {
+	switch since {
+	case "":
+		return l.pick("Submitted at any time", "不限提交时间")
+	case "1h":
+		return l.pick("Submitted in the last hour", "最近 1 小时内提交")
+	case "24h":
+		return l.pick("Submitted in the last 24 hours", "最近 24 小时内提交")
+	case "7d":
+		return l.pick("Submitted in the last 7 days", "最近 7 天内提交")
 	default:
-		return l.pick("Resume once the key, the limit or the provider is in order.", "密钥、额度或搜索服务恢复正常后即可继续执行。")
+		return l.pick("Submitted since ", "提交时间起点：") + since
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
+	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -43,16 +43,20 @@ type link struct {
 }
 
 func (b board) list(w http.ResponseWriter, r *http.Request) error {
-	query := r.URL.Query()
-	filter, err := parseFilter(query)
-	if err != nil {
+	q := query.Of(r)
+	// The form sends its box even when that is empty.
+	if q.Set("scope", strings.TrimSpace(q.Get("scope"))); q.Get("scope") == "" {
+		q.Del("scope")
+	}
+	filter := q.Filter()
+	if err := q.Err(); err != nil {
 		return err
 	}
 	list, err := b.client.List(r.Context(), filter)
 	if err != nil {
 		return err
 	}
-	page := &listPage{frame: frameFor(r, english), Query: query}
+	page := &listPage{frame: frameFor(r, english), Query: q.Values}
 	page.Title, page.PollMillis = page.Language.pick("Jobs", "任务"), idlePollMillis
 	page.navigate(filter, list.Next)
 	if filter.State == "" && !filter.Degraded && filter.Cursor == "" {
@@ -68,24 +72,11 @@ func (b board) list(w http.ResponseWriter, r *http.Request) error {
 	return respond(w, http.StatusOK, page.Language, "list", page)
 }
 
-// parseFilter takes the names that "enqueue list" has. The client judges their values.
-func parseFilter(query url.Values) (evidence.JobFilter, error) {
-	filter := evidence.JobFilter{
-		State: evidence.JobState(query.Get("state")), Scope: strings.TrimSpace(query.Get("scope")),
-		Degraded: query.Get("degraded") == "true", Cursor: query.Get("cursor"),
-	}
-	var err error
-	if limit := query.Get("limit"); limit != "" {
-		if filter.Limit, err = strconv.Atoi(limit); err != nil {
-			return filter, evidence.Invalid(evidence.Failure{Field: "limit", Message: "must be a whole number"})
-		}
-	}
-	filter.Since, err = client.ParseSince(query.Get("since"))
-	return filter, err
-}
-
 // navigate makes the links that change one thing about the list and keep the rest.
 func (p *listPage) navigate(filter evidence.JobFilter, next string) {
+	if p.Query.Del("lang"); filter.Degraded { // The cookie has the language, and a flag may have come without a value.
+		p.Query.Set("degraded", "true")
+	}
 	p.Tabs = []link{{p.Language.pick("All", "全部"), p.showing("state", ""), filter.State == "" && !filter.Degraded}}
 	for _, state := range evidence.JobStates() {
 		p.Tabs = append(p.Tabs, link{p.Language.label(string(state)), p.showing("state", string(state)), filter.State == state})
@@ -109,9 +100,9 @@ func (p *listPage) showing(name, value string) string {
 }
 
 // listURL returns the list with a query, changed by names and values in turn.
-func listURL(query url.Values, changes ...string) string {
+func listURL(base url.Values, changes ...string) string {
 	changed := url.Values{}
-	maps.Copy(changed, query)
+	maps.Copy(changed, base)
 	for change := range slices.Chunk(changes, 2) {
 		changed.Set(change[0], change[1])
 	}
@@ -155,4 +146,6 @@ func (p *listPage) add(job evidence.Job) {
 	}
 }
 
-func (p *listPage) row(job evidence.Job) row { return row{Job: job, From: "?" + p.Query.Encode()} }
+func (p *listPage) row(job evidence.Job) row {
+	return row{Job: job, From: "?" + p.Query.Encode(), ScopeURL: listURL(p.Query, "scope", job.Scope, "cursor", "")}
+}

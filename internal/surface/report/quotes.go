@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/state/archive"
@@ -23,9 +24,11 @@ const (
 
 // quote is a final's quote in its page's saved text.
 type quote struct {
-	// Item is the candidate or the spec that the quote is for.
-	Item      evidence.Item
-	Candidate *evidence.CheckedCandidate
+	// Anchor is its id on the page.
+	Anchor string
+	// Card is that of the candidate or the spec that the quote is for.
+	Card      *card
+	Candidate *candidate
 	evidence.Quote
 	// Passage is nil if the store has lost the text.
 	Passage *marked
@@ -34,20 +37,17 @@ type quote struct {
 // marked is a stretch of saved text around a quote, which is as the page has it and not as the agent typed it.
 type marked struct{ Before, Quote, After string }
 
-func quotesOf(ctx context.Context, c *client.Client, doc *evidence.Evidence) ([]quote, error) {
-	judged := evidence.OrZero(doc.Judged)
-	item := func(id string) evidence.Item {
-		if i := slices.IndexFunc(doc.Items, func(item evidence.Item) bool { return item.ID == id }); i >= 0 {
-			return doc.Items[i]
-		}
-		return evidence.Item{ID: id}
-	}
+func quotesOf(ctx context.Context, c *client.Client, doc *evidence.Evidence, cards []*card) ([]quote, error) {
 	var quotes []quote
-	for _, candidate := range evidence.OrZero(judged.Identity).Candidates {
-		quotes = append(quotes, quote{Item: item(candidate.ItemID), Candidate: &candidate, Quote: candidate.Quote})
-	}
-	for _, spec := range judged.SpecQuotes {
-		quotes = append(quotes, quote{Item: item(spec.ID), Quote: spec.Quote})
+	for _, card := range cards {
+		for _, candidate := range card.Candidates {
+			quotes = append(quotes, quote{Anchor: candidate.Anchor, Card: card, Candidate: candidate, Quote: candidate.Quote})
+		}
+		for _, spec := range evidence.OrZero(doc.Judged).SpecQuotes {
+			if spec.ID == card.ID {
+				quotes = append(quotes, quote{Anchor: "quote-" + spec.ID, Card: card, Quote: spec.Quote})
+			}
+		}
 	}
 	// One page's text is held at a time.
 	for _, page := range doc.Pages {
@@ -99,7 +99,7 @@ func mark(page *passage.Page, text string) *marked {
 	return &marked{
 		Before: string(before), After: string(lead([]rune(page.Saved[at.End:around.End]))),
 		// White space that normalising folded away can make the page's spelling of a quote any length.
-		Quote: shorten(page.Saved[at.Start:at.End], 4*passage.MaxQuote),
+		Quote: document.Shorten(page.Saved[at.Start:at.End], 4*passage.MaxQuote),
 	}
 }
 

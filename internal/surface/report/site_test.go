@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +22,7 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/surface/httpapi"
+	"example.com/refleet/internal/surface/httpapi/queuemon"
 	"example.com/refleet/internal/surface/report"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
@@ -30,7 +33,10 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-func TestMain(m *testing.M) { fleet.Main(m) }
+func TestMain(m *testing.M) {
+	fleet.Main(m)
+	stopChromium()
+}
 
 // site is the board as a worker serves it: behind the guard, and beside the API.
 type site struct {
@@ -45,9 +51,11 @@ func serve(t *testing.T, f *fleet.Fleet) *site {
 	t.Helper()
 	opened := f.Open(t)
 	require.NoError(t, opened.Client.Ping(t.Context()))
+	state, err := opened.OpenState()
+	require.NoError(t, err)
 	server := httptest.NewServer(httpapi.NewServer(httpapi.Config{
 		Client: opened.Client, Ready: func(context.Context) error { return nil }, Metrics: prometheus.NewRegistry(),
-		Queues: http.NotFoundHandler(), Serving: t.Context(), Log: zerolog.Nop(),
+		Queues: queuemon.New(httpapi.QueuesPath, state.Redis), Token: f.Env["REFLEET_TOKEN"], Serving: t.Context(), Log: zerolog.Nop(),
 	}).Handler)
 	t.Cleanup(server.Close)
 	return &site{Fleet: f, Client: opened.Client, app: opened, url: server.URL}
@@ -159,8 +167,21 @@ func (s *site) do(t *testing.T, method, path, body string, headers ...string) re
 func (s *site) report(t *testing.T, id string) string {
 	t.Helper()
 	var file strings.Builder
-	require.NoError(t, report.Write(t.Context(), s.Client, id, &file))
+	require.NoError(t, report.Write(t.Context(), s.Client, id, "", &file))
 	return file.String()
+}
+
+// saved returns the address of a report in a file.
+func (s *site) saved(t *testing.T, id string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "report.html")
+	require.NoError(t, os.WriteFile(file, []byte(s.report(t, id)), 0o600))
+	return "file://" + filepath.ToSlash(file)
+}
+
+// stored returns the file that an embedded site keeps a key or a blob in.
+func (s *site) stored(key string) string {
+	return filepath.Join(s.Env["REFLEET_DATA_DIR"], strings.Replace(key, "sha256:", "blobs/", 1))
 }
 
 // markup would add an element, an attribute or a script wherever it was not kept as text.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -29,8 +30,12 @@ type frame struct {
 	Translation string
 	// PollMillis is zero for a page that will not change.
 	PollMillis int
+	// Outage marks the error page that asks for itself again until the page that was wanted comes.
+	Outage bool
 	// File marks the page that stands alone: no script, no button, no link to the board.
 	File bool
+	// Caption says what a file is, in its top bar.
+	Caption string
 }
 
 func frameFor(r *http.Request, fallback language) frame {
@@ -73,13 +78,14 @@ func render[T any](in language, name string, page T) (string, error) {
 
 func (l language) parse() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"t": l.pick, "advice": l.advice, "wait": l.wait,
+		"t": l.pick, "period": l.period, "gloss": l.gloss, "capital": capital,
+		"fault": l.fault, "failedSearch": l.failedSearch, "stoppedJob": l.stoppedJob, "missed": l.missed, "wait": l.wait,
+		"title": func(text string) string { return document.Shorten(text, cardTitleLength) },
 		// Each kind of code has a string type of its own, and those that may be null are pointers.
 		"label":  func(code reflect.Value) string { return l.label(reflect.Indirect(code).String()) },
 		"ago":    func(at evidence.Time) string { return l.age(time.Since(at.Time)) },
 		"utc":    func(at evidence.Time) string { return at.UTC().Format("2006-01-02 15:04:05 UTC") },
 		"number": func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) },
-		"next":   func(i int) int { return i + 1 },
 		"took":   duration, "web": webURL, "json": readableJSON,
 	}).ParseFS(files, "templates/*.html"))
 }

@@ -1,10 +1,10 @@
--- Stops an active job, or cancels one that is listed as failed only because Redis lost it.
+-- Stops an active job, or cancels one that has failed.
 -- ARGV: id, state, error, doubtful searches, a step, the token that must hold its lease (empty for anyone), and the
 -- ids of searches that must still lack an outcome.
 -- Answer: stopped, settled when one of those has an outcome after all, or skip.
 if state == ARGV[2] and redis.call('HGET', job, 'error') == ARGV[3] then return { 'answer', 'stopped' } end
-local lost = ARGV[2] == 'cancelled' and state == 'failed' and redis.call('HEXISTS', job, 'recalled') == 1
-if not (active or lost) or (ARGV[6] ~= '' and redis.call('HGET', steps, 'claim:' .. ARGV[5]) ~= ARGV[6]) then return { 'answer', 'skip' } end
+local given_up = ARGV[2] == 'cancelled' and state == 'failed'
+if not (active or given_up) or (ARGV[6] ~= '' and redis.call('HGET', steps, 'claim:' .. ARGV[5]) ~= ARGV[6]) then return { 'answer', 'skip' } end
 for i = 7, #ARGV do
   if redis.call('HEXISTS', steps, 'found:' .. ARGV[i]) == 1 then return { 'answer', 'settled' } end
 end

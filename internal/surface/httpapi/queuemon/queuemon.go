@@ -5,11 +5,14 @@ import (
 	"bytes"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hibiken/asynqmon"
 	"github.com/redis/go-redis/v9"
+
+	"example.com/refleet/tasks"
 )
 
 // policy allows inline code, which asynqmon's page needs, and nothing from another origin.
@@ -24,6 +27,12 @@ func New(root string, client *redis.Client) http.Handler {
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
+		// asynq would unlist the queue and keep its pause, which nobody could then lift here.
+		name, _ := strings.CutPrefix(r.URL.Path, root+"api/queues/")
+		if r.Method == http.MethodDelete && slices.Contains(tasks.Queues(), tasks.Queue(name)) {
+			http.Error(w, "Refleet needs the "+name+" queue, so it cannot be deleted. Pause it to hold its work.", http.StatusBadRequest)
+			return
+		}
 		if strings.HasPrefix(r.URL.Path, root+"api/") {
 			w.Header().Set("Content-Type", "application/json") // asynqmon leaves it to be guessed.
 		}

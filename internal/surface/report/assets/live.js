@@ -4,7 +4,7 @@
 
 const main = document.getElementById("main");
 const badge = document.getElementById("live");
-const patience = 15000;
+const patience = 15000, heldInterval = 1000;
 let timer, asking, paused = false;
 
 // The language is in a cookie by now. Left in the address, each update would undo a choice made in another tab.
@@ -26,18 +26,21 @@ function schedule(delay) {
   if (!paused && !document.hidden && main.dataset.poll !== "0") timer = setTimeout(update, delay);
 }
 
+// ask returns a page of the board. The address is made whole because fetch refuses one that has a password in it.
+async function ask(path, options) {
+  const response = await fetch(location.origin + path, { ...options, signal: AbortSignal.timeout(patience) });
+  return { ok: response.ok, page: new DOMParser().parseFromString(await response.text(), "text/html") };
+}
+
 async function update() {
   if (asking) return;
   asking = true;
   const began = performance.now();
   let state = "stale";
   try {
-    // The address is rebuilt because fetch refuses one that has a password in it.
-    const response = await fetch(location.origin + location.pathname + location.search, { signal: AbortSignal.timeout(patience) });
-    const fresh = response.ok && new DOMParser().parseFromString(await response.text(), "text/html");
-    if (fresh && fresh.documentElement.lang !== document.documentElement.lang) return location.reload();
-    if (fresh && !paused) patch(main, fresh.getElementById("main"));
-    if (fresh) state = "live";
+    const { ok, page } = await ask(location.pathname + location.search);
+    if (ok && page.documentElement.lang !== document.documentElement.lang) return location.reload();
+    if (ok && !paused) state = take(page);
   } catch {
     // The badge says so, and the next round tries again.
   } finally {
@@ -45,7 +48,28 @@ async function update() {
   }
   show(paused ? "paused" : state);
   // A slow server is asked less often.
-  schedule(Math.max(Number(main.dataset.poll), Math.min(3 * (performance.now() - began), patience)));
+  const interval = state === "held" ? heldInterval : Number(main.dataset.poll);
+  schedule(Math.max(interval, Math.min(3 * (performance.now() - began), patience)));
+}
+
+// take shows as much of a fresh page as may change just now, and returns the badge's state.
+function take(page) {
+  const fresh = page.getElementById("main");
+  if (aiming()) {
+    patchInPlace(page);
+    return "held";
+  }
+  document.title = page.title;
+  noteMoves(() => patch(main, fresh));
+  return "live";
+}
+
+// patchInPlace changes only what moves nothing else.
+function patchInPlace(page) {
+  for (const fresh of page.querySelectorAll("[data-steady]")) {
+    const node = document.getElementById(fresh.id);
+    if (node) patch(node, fresh);
+  }
 }
 
 // patch makes node equal to fresh, and keeps focus, selection, typing and open details. An element with an id is only
@@ -83,5 +107,5 @@ badge.addEventListener("click", () => {
   schedule(0);
 });
 document.addEventListener("visibilitychange", () => schedule(0));
-show("live");
+show(main.hasAttribute("data-outage") ? "stale" : "live");
 schedule(Number(main.dataset.poll));
