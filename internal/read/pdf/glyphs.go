@@ -57,12 +57,8 @@ func (r *reader) readGlyphs(text handle) []glyph {
 		}
 		object := g.object
 		if i > sameUntil || object == 0 {
-			// An object's characters are next to each other, so a look ahead saves asking about each.
-			const ahead = 8
-			if object = r.call("FPDFText_GetTextObject", text, i); object == 0 {
+			if object, sameUntil = r.objectOf(text, i, g.object); object == 0 {
 				continue
-			} else if object == g.object && r.call("FPDFText_GetTextObject", text, i+ahead) == object {
-				sameUntil = i + ahead
 			}
 		}
 		if object != g.object {
@@ -79,11 +75,22 @@ func (r *reader) readGlyphs(text handle) []glyph {
 		}
 		if g.Rune = g.font.signs.meaning(code, g.font.unmapped[code]); g.Rune == ' ' {
 			g.After = sheet.Space
-		} else if g.Rune != 0 && !(g.Rune == '-' && g.Right <= g.Left) {
+		} else if g.Rune != 0 && (g.Rune != '-' || g.Width() > 0) {
 			glyphs, g.After = append(glyphs, g), sheet.Nothing
 		}
 	}
 	return glyphs
+}
+
+// objectOf returns the text object of a character, and a later index that has the same. An object's characters are next
+// to each other, so within a long one a look ahead saves asking about each.
+func (r *reader) objectOf(text, index, previous handle) (object, sameUntil handle) {
+	const ahead = 8
+	object = r.call("FPDFText_GetTextObject", text, index)
+	if object == previous && r.call("FPDFText_GetTextObject", text, index+ahead) == object {
+		return object, index + ahead
+	}
+	return object, index
 }
 
 // readCodes returns what PDFium has for each character. It gives all at once, but then leaves out or disguises some.

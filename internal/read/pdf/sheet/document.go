@@ -147,9 +147,9 @@ func wraps(lines []line, i int) bool {
 	if isUnfinished(above) {
 		return true
 	}
-	const nearLines = 4
+	const near = 4
 	margin, next := above.right, p.words[0].width()
-	for _, l := range lines[max(i-nearLines, 0):min(i+nearLines, len(lines))] {
+	for _, l := range lines[max(i-near, 0):min(i+near, len(lines))] {
 		margin = max(margin, l.extent().right)
 	}
 	if isUnspaced(p.first()) {

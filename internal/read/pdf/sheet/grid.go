@@ -48,48 +48,64 @@ func (c columns) under(e extent) (from, to int) {
 func (c columns) of(l *line, i int) (from, to int) {
 	p := l.phrases[i]
 	from, to = c.under(p.extent)
-	// The columns from first to last hold none of the line's other phrases.
-	first, last := 0, len(c)
-	if i > 0 {
+	first, last := c.freeFor(l, i)
+	first, last = min(first, from), max(last, to)
+	if left, right := c.under(p.walls); !math.IsInf(p.walls.width(), 0) && first <= left && right <= last && (right-left < len(c) || from == 0) {
+		return left, right
+	}
+	if to-from == 1 && p.sitsIn(c[from]) {
+		return from, to
+	}
+	// A head may be set to the left and its numbers to the right, so a line with a phrase for each column is counted off.
+	corner := count(len(c) > 0 && l.phrases[0].left > c[0].right)
+	if own := corner + i; corner+len(l.phrases) == len(c) && from == to && (own == from || own == from-1) {
+		return own, own + 1
+	}
+	if left, right := max(from-1, first, 1), min(to+1, last); right-left > max(to-from, 1) && p.isCentredIn(c[left].join(c[right-1])) {
+		return left, right
+	}
+	if from == to && len(l.phrases) <= len(c) {
+		return c.nearest(p, from, first, last)
+	}
+	return from, to
+}
+
+// freeFor returns the columns between those of the neighbours of a line's i-th phrase.
+func (c columns) freeFor(l *line, i int) (first, last int) {
+	if last = len(c); i > 0 {
 		_, first = c.under(l.phrases[i-1].extent)
 	}
 	if i+1 < len(l.phrases) {
 		last, _ = c.under(l.phrases[i+1].extent)
 	}
-	first, last = min(first, from), max(last, to)
-	if left, right := c.under(p.walls); !math.IsInf(p.walls.width(), 0) && first <= left && right <= last && (left > 0 || right < len(c) || from == 0) {
-		return left, right
-	}
-	if to-from == 1 && p.isAlignedIn(c[from]) && (p.hasDigit() || p.width() < 2*c[from].width() || math.Abs(p.middle()-c[from].middle()) > p.size/2) {
-		return from, to
-	}
-	// A head may be set to the left and its numbers to the right, so a line with a phrase for each column is counted off.
-	if own := i + count(len(c) > 0 && l.phrases[0].left > c[0].right); len(l.phrases)+own-i == len(c) && from == to && (own == from || own == from-1) {
-		return own, own + 1
-	}
-	if left, right := max(from-1, first, 1), min(to+1, last); right-left > max(to-from, 1) {
-		if over := c[left].join(c[right-1]); math.Abs(over.middle()-p.middle()) < max(p.size, 0.08*over.width()) {
-			return left, right
-		}
-	}
-	if from < to || len(l.phrases) > len(c) {
-		return from, to
-	}
-	// It lies between columns.
-	const reach = 3
-	switch {
-	case from < last && c[from].left-p.right < reach*p.size && (from == first || c[from].left-p.right < p.left-c[from-1].right):
-		return from, from + 1
-	case from > first && p.left-c[from-1].right < reach*p.size:
-		return from - 1, from
-	}
-	return from, to
+	return first, last
 }
 
-// isAlignedIn reports whether a phrase shares a column's left edge, right edge or middle, or lies within it.
-func (p *phrase) isAlignedIn(column extent) bool {
-	return min(math.Abs(p.left-column.left), math.Abs(p.right-column.right), math.Abs(p.middle()-column.middle())) < 0.3*p.size ||
-		column.left <= p.left && p.right <= column.right
+// nearest returns the free column, if one is near, for a phrase that lies just before the column next.
+func (c columns) nearest(p *phrase, next, first, last int) (from, to int) {
+	reach := 3 * p.size
+	switch {
+	case next < last && c[next].left-p.right < reach && (next == first || c[next].left-p.right < p.left-c[next-1].right):
+		return next, next + 1
+	case next > first && p.left-c[next-1].right < reach:
+		return next - 1, next
+	}
+	return next, next
+}
+
+// isAlignedWith reports whether a phrase shares the left edge, the right edge or the middle of e.
+func (p *phrase) isAlignedWith(e extent) bool {
+	return min(math.Abs(p.left-e.left), math.Abs(p.right-e.right), math.Abs(p.middle()-e.middle())) < 0.3*p.size
+}
+
+func (p *phrase) isCentredIn(e extent) bool {
+	return math.Abs(e.middle()-p.middle()) < max(p.size, 0.08*e.width())
+}
+
+// sitsIn reports whether a phrase is of this column alone. Far wider words in its middle may head its neighbours too.
+func (p *phrase) sitsIn(column extent) bool {
+	mayHeadMore := !p.hasDigit() && p.width() > 2*column.width() && p.isCentredIn(column)
+	return !mayHeadMore && p.isAlignedWith(column) || column.left <= p.left && p.right <= column.right
 }
 
 // slotsOf puts each phrase of a line in the first column that it covers.

@@ -39,36 +39,72 @@ func tableOf(lines []line, rules *ruling) []tableRow {
 	return rows
 }
 
-// goesOn reports whether a line with no rule above it is more of the row. In a ruled table that is likelier.
-func (r *tableRow) goesOn(next tableRow, later []line, ruled bool) bool {
-	size := next.first.size()
-	drop := (next.first.base - r.last.base) / size
-	var filled, collisions, stackedNumbers int
-	divides := false
+// fit is how a line's cells lie under those of a row.
+type fit struct {
+	// filled counts the line's cells, stacked those under text, and numbers those that put a number under another.
+	filled, stacked, numbers int
+	// divides is set if two of them are under one cell.
+	divides bool
+}
+
+func (r *tableRow) fitOf(next tableRow) (f fit) {
 	for i, s := range next.slots {
 		if above := r.slots[i].phrases; len(s.phrases) > 0 {
-			filled++
-			divides = divides || r.slots[i].covered && len(next.slots[i-1].phrases) > 0
-			collisions += count(len(above) > 0)
-			stackedNumbers += count(len(above) > 0 && above[len(above)-1].hasDigit() && s.phrases[0].hasDigit() && !s.phrases[0].isProse())
+			f.filled++
+			f.stacked += count(len(above) > 0)
+			f.numbers += count(len(above) > 0 && above[len(above)-1].hasDigit() && s.phrases[0].hasDigit() && !s.phrases[0].isProse())
+			f.divides = f.divides || r.slots[i].covered && len(next.slots[i-1].phrases) > 0
 		}
 	}
-	label, rowLabel := next.slots[0].phrases, r.slots[0].phrases
-	switch {
-	case divides, filled > 1 && stackedNumbers > 0 && (len(label) == 0 || len(rowLabel) > 0 && !startsLow(label[0])):
-		return false
-	case drop < 0.95, ruled && (filled == 1 || len(label) == 0 || len(rowLabel) == 0 || collisions == 0):
-		return true
-	case drop > 1.7, !ruled && len(later) > 0 && later[0].base-next.first.base < (drop-0.1)*size && len(label) == 0:
+	return f
+}
+
+// goesOn reports whether a line with no rule above it is more of the row. In a ruled table that is likelier.
+func (r *tableRow) goesOn(next tableRow, later []line, ruled bool) bool {
+	f, size := r.fitOf(next), next.first.size()
+	drop := (next.first.base - r.last.base) / size
+	hasValues := f.filled > 1 && f.numbers > 0
+	switch label, rowLabel := next.slots[0].phrases, r.slots[0].phrases; {
+	case f.divides:
 		return false
 	case len(label) == 0:
-		return collisions == filled
+		isNearerNext := len(later) > 0 && (later[0].base-next.first.base)/size < drop-0.1
+		return !hasValues && (drop < 0.95 || ruled || drop <= 1.7 && !isNearerNext && f.stacked == f.filled)
 	case len(rowLabel) == 0:
-		return collisions <= 1 && !slices.ContainsFunc(r.slots, func(s slot) bool { return len(s.phrases) > 0 && !s.phrases[0].isProse() })
+		return drop < 0.95 || ruled || drop <= 1.7 && r.isTopOfCells(next)
+	default:
+		return r.wrapsLabel(next, f, drop, later, ruled)
 	}
-	return startsLow(label[0]) && !startsLow(rowLabel[0]) && !slices.ContainsFunc(later[:min(len(later), 1)], func(l line) bool {
-		return filled > 1 && len(l.phrases) > 1 && startsLow(l.phrases[0])
-	}) && (filled == 1 || stackedNumbers == 0)
+}
+
+// isTopOfCells reports whether a row without a label is only the first lines of cells that are centred on next's.
+func (r *tableRow) isTopOfCells(next tableRow) bool {
+	filled, prose := 0, 0
+	for i, s := range r.slots {
+		if len(s.phrases) == 0 {
+			continue
+		}
+		p, below := s.phrases[0], next.slots[i].phrases
+		if len(below) == 0 || p.bold || !p.isAlignedWith(below[0].extent) {
+			return false
+		}
+		filled, prose = filled+1, prose+count(p.isProse())
+	}
+	return filled == 1 || filled == prose
+}
+
+// wrapsLabel reports whether next has the rest of the row's label, and no label of its own.
+func (r *tableRow) wrapsLabel(next tableRow, f fit, drop float64, later []line, ruled bool) bool {
+	label := next.slots[0].phrases[0]
+	switch {
+	case f.filled > 1 && f.numbers > 0:
+		return false
+	case drop < 0.95, ruled && f.filled == 1 && (drop < 1.7 || startsLow(label)):
+		return true
+	}
+	labelsAreLow := startsLow(r.slots[0].phrases[0]) ||
+		f.filled > 1 && len(later) > 0 && len(later[0].phrases) > 1 && startsLow(later[0].phrases[0])
+	return drop <= 1.7 && startsLow(label) && !labelsAreLow
 }
 
 func (r *tableRow) add(next tableRow) {

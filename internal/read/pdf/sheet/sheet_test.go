@@ -111,6 +111,17 @@ greatest length of the cable unwound      90 cm`,
 		"a label for several rows": {`
 Chair    Width     44 cm
          Height    82 cm`, "Chair\tWidth\t44 cm\n\tHeight\t82 cm"},
+		"one table under another": {`
+Model      Nord      Sund      Vik
+Width      44        48        52
+Height     82        90        96
+Cover of the seat         Wool
+Finish of the frame       Oil`, "Model\tNord\tSund\tVik\nWidth\t44\t48\t52\nHeight\t82\t90\t96\nCover of the seat\tWool\nFinish of the frame\tOil"},
+		"a title among a table's rows": {`
+Model        A           B
+Sizes
+Width     44 cm      1048 cm
+Depth                  51 cm`, "Model\tA\tB\nSizes\nWidth\t44 cm\t1048 cm\nDepth\t\t51 cm"},
 		"leaders": {`
 Width .......... 44 cm
 Height ......... 82 cm`, "Width\t44 cm\nHeight\t82 cm"},

@@ -6,40 +6,111 @@ import (
 	"unicode"
 )
 
+// nearLines is how far up or down a table's lines are compared, and the most lone lines between two of its rows.
+const nearLines = 12
+
+// tableSearch looks for the end of a table. So far that is lines[from:end].
+type tableSearch struct {
+	lines     []line
+	rules     *ruling
+	from, end int
+	// widest is the first line with the most phrases.
+	widest *line
+	across extent
+}
+
 // tableEnd returns the end of the table that starts at lines[from], or from if none does.
 func tableEnd(lines []line, from int, rules *ruling) int {
 	if !hasNeighbour(lines, from) && !startsCentredRow(lines, from) {
 		return from
 	}
-	const mostLoneLines = 12
-	end, widest, across := from+1, &lines[from], lines[from].extent()
-	for i := from + 1; i < len(lines) && i-end < mostLoneLines; i++ {
-		above, l := &lines[i-1], &lines[i]
-		drop, ruled := (l.base-above.base)/max(l.size(), above.size()), rules.parts(above, l, across)
-		p := l.phrases[0]
-		walled, inFirstColumn := p.walls.width() < 2*across.width(), len(widest.phrases) > 1 && p.left < widest.phrases[0].right
-		if drop > 6 || drop > 3.3 && !ruled || (drop > 3.3 || walled) && isBetweenTables(above, l, across, rules) ||
-			!walled && inFirstColumn && p.right > widest.phrases[1].middle() && p.isProse() {
-			break
-		}
-		if hasNeighbour(lines, i) {
-			isApart := i-from > 2 && !ruled && l.base-above.base > 1.4*(above.base-lines[i-2].base) && drop > 2
-			if i > end && isSection(lines[end:i], widest) && !goesOnUnder(l, widest) || isApart && !sharesColumns(l, widest) {
-				break
+	t := tableSearch{lines, rules, from, from + 1, &lines[from], lines[from].extent()}
+	for i := from + 1; i < len(lines) && i-t.end < nearLines && !t.stopsAt(i); i++ {
+		switch l := &lines[i]; {
+		case !hasNeighbour(lines, i):
+			t.end += count(i == t.end && t.trailsLastRow(i))
+		case t.startsAnother(i):
+			return t.end
+		default:
+			if t.end, t.across = i+1, t.across.join(l.extent()); len(l.phrases) > len(t.widest.phrases) {
+				t.widest = l
 			}
-			if end, across = i+1, across.join(l.extent()); len(l.phrases) > len(widest.phrases) {
-				widest = l
-			}
-			continue
-		}
-		switch {
-		case p.size > 1.12*widest.size() && !walled:
-			return end
-		case i == end && (walled && !p.bold || drop < 1.6 && !ruled && (!inFirstColumn || startsLow(p))):
-			end++
 		}
 	}
-	return end
+	return t.end
+}
+
+// drop returns how far a line is under the one before, in ems.
+func (t *tableSearch) drop(i int) float64 {
+	return (t.lines[i].base - t.lines[i-1].base) / max(t.lines[i].size(), t.lines[i-1].size())
+}
+
+func (t *tableSearch) isRuledAbove(i int) bool {
+	return t.rules.parts(&t.lines[i-1], &t.lines[i], t.across)
+}
+func (t *tableSearch) isWalled(p *phrase) bool { return p.walls.width() < 2*t.across.width() }
+
+func (t *tableSearch) isInFirstColumn(p *phrase) bool {
+	return len(t.widest.phrases) > 1 && p.left < t.widest.phrases[0].right
+}
+
+// stopsAt reports whether a line is too far off to be of the table, or is a heading or prose.
+func (t *tableSearch) stopsAt(i int) bool {
+	p, far := t.lines[i].phrases[0], t.drop(i) > 3.3
+	switch {
+	case t.drop(i) > 6, far && !t.isRuledAbove(i), (far || t.isWalled(p)) && isBetweenTables(&t.lines[i-1], &t.lines[i], t.across, t.rules):
+		return true
+	case t.isWalled(p):
+		return false
+	}
+	return t.isInFirstColumn(p) && p.right > t.widest.phrases[1].middle() && p.isProse() ||
+		p.size > 1.12*t.widest.size() && !hasNeighbour(t.lines, i)
+}
+
+// trailsLastRow reports whether a lone line is the rest of a cell.
+func (t *tableSearch) trailsLastRow(i int) bool {
+	p := t.lines[i].phrases[0]
+	return t.isWalled(p) && !p.bold || t.drop(i) < 1.6 && !t.isRuledAbove(i) && (!t.isInFirstColumn(p) || startsLow(p))
+}
+
+// startsAnother reports whether a line of several cells is the first of the next table. Under a title it is, unless the
+// title only parts the rows of a table of several models. Otherwise it is if the columns have moved for good.
+func (t *tableSearch) startsAnother(i int) bool {
+	l, known := &t.lines[i], t.lines[max(t.from, t.end-nearLines):t.end]
+	isAsWide := len(l.phrases) == len(t.widest.phrases)
+	if isSection(t.lines[t.end:i], t.widest) {
+		return len(t.widest.phrases) < 3 || l.phrases[len(l.phrases)-1].bold || !isAsWide && !linesUp(l, known) && (isSettled(known) || len(l.phrases) == 2)
+	}
+	if !isSettled(known) || len(l.phrases) == 1 || linesUp(l, known) {
+		return false
+	}
+	if !t.isRuledAbove(i) && t.drop(i) > max(2, 1.25*t.drop(i-1)) {
+		return true
+	}
+	later := t.lines[i+1 : min(i+nearLines, len(t.lines))]
+	resumes := func(k line) bool { return len(k.phrases) == len(t.widest.phrases) && linesUp(&k, known) }
+	return (!isAsWide || i > t.end) && linesUp(l, later) && !slices.ContainsFunc(later, resumes)
+}
+
+// isSettled reports whether lines have shown where their columns are, which a head alone does not.
+func isSettled(lines []line) bool {
+	for i := range lines {
+		if linesUp(&lines[i], lines[:i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// linesUp reports whether most of a line's cells after the first have an edge or their middle where one of others has.
+func linesUp(l *line, others []line) bool {
+	cells, aligned := l.phrases[1:min(len(l.phrases), maxColumns)], 0
+	for _, p := range cells {
+		aligned += count(slices.ContainsFunc(others, func(other line) bool {
+			return slices.ContainsFunc(other.phrases[:min(len(other.phrases), maxColumns)], func(q *phrase) bool { return p.isAlignedWith(q.extent) })
+		}))
+	}
+	return 2*aligned > len(cells)
 }
 
 // hasNeighbour reports whether something stands beside a line's first phrase, on its line or overlapping it.
@@ -76,18 +147,6 @@ func isSection(lone []line, widest *line) bool {
 	return slices.ContainsFunc(lone, func(l line) bool {
 		p := l.phrases[0]
 		return p.left < widest.phrases[0].right && !startsLow(p) && (p.bold || len(widest.phrases) > 2)
-	})
-}
-
-// goesOnUnder reports whether a line after a title is still under the head of a table of several models. Two columns
-// are a table of their own there.
-func goesOnUnder(l, widest *line) bool {
-	return len(widest.phrases) > 2 && !l.phrases[len(l.phrases)-1].bold && sharesColumns(l, widest)
-}
-
-func sharesColumns(l, widest *line) bool {
-	return !slices.ContainsFunc(l.phrases, func(p *phrase) bool {
-		return !slices.ContainsFunc(widest.phrases, func(q *phrase) bool { return q.overlaps(p.extent) })
 	})
 }
 

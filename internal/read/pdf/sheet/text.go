@@ -98,25 +98,31 @@ func (t *text) addRaised(words []word, i int) {
 	if i+1 < len(words) {
 		after = words[i+1].String()
 	}
-	last, _ := utf8.DecodeLastRuneInString(before)
-	switch raised := w.String(); {
-	case (raised == "2" || raised == "3") && endsInLength.MatchString(before):
-		t.add(string('²'+w.first()-'2'), "")
-	case (raised == "o" || raised == "0") && (strings.HasPrefix(after, "C") || strings.HasPrefix(after, "F")):
-		t.add("°", "")
-	case !unicode.IsDigit(w.first()) && (len(raised) > 1 || !unicode.IsLetter(w.first()) || last == utf8.RuneError):
-		if strings.ContainsFunc(raised, unicode.IsDigit) && strings.ContainsRune("[(（*†", w.first()) {
-			t.add(raised, shape.Raised)
-		} else {
-			t.add(raised, "")
-		}
-	case strings.ContainsAny(raised, "/⁄"), strings.IndexAny(after, "/⁄") == 0 && len(raised) <= 2, after != "" && isStacked(w, &words[i+1]):
-		t.add(" "+raised, "")
-	case len(raised) == 2 && wholePrice.MatchString(before):
-		t.add("."+raised, "")
-	default:
-		t.add("^"+raised, shape.Raised)
+	if i+1 < len(words) && unicode.IsDigit(w.first()) && isStacked(w, &words[i+1]) {
+		after = "/"
 	}
+	t.add(raisedForm(before, w.String(), after))
+}
+
+// raisedForm returns raised text as it is written between the words that touch it.
+func raisedForm(before, raised, after string) (string, shape.MarkKind) {
+	first, size := utf8.DecodeRuneInString(raised)
+	isNoteLetter := size == len(raised) && unicode.IsLetter(first) && before != ""
+	switch {
+	case (raised == "2" || raised == "3") && endsInLength.MatchString(before):
+		return string('²' + first - '2'), ""
+	case (raised == "o" || raised == "0") && strings.IndexAny(after, "CF") == 0:
+		return "°", ""
+	case strings.ContainsRune("[(（*†", first) && strings.ContainsFunc(raised, unicode.IsDigit):
+		return raised, shape.Raised
+	case !unicode.IsDigit(first) && !isNoteLetter:
+		return raised, ""
+	case strings.ContainsAny(raised, "/⁄"), strings.IndexAny(after, "/⁄") == 0 && len(raised) <= 2:
+		return " " + raised, ""
+	case len(raised) == 2 && wholePrice.MatchString(before):
+		return "." + raised, ""
+	}
+	return "^" + raised, shape.Raised
 }
 
 // addWrapped goes on to the next line of the same sentence. A hyphen before a small letter only divided a word, and two
