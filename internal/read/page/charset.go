@@ -39,7 +39,7 @@ func declaredEncoding(body []byte, headerCharset string, format format) encoding
 	case bytes.HasPrefix(body, []byte{0xff, 0xfe}), bytes.HasPrefix(body, []byte{0xfe, 0xff}):
 		return unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)
 	}
-	if enc := encodingNamed(headerCharset); enc != nil || format == formatPlain {
+	if enc := encodingNamed(headerCharset); enc != nil || format != formatHTML && format != formatXHTML {
 		return enc
 	}
 	if enc := metaEncoding(body, format); enc != nil {

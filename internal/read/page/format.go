@@ -3,6 +3,8 @@ package page
 import (
 	"bytes"
 	"net/http"
+	"net/url"
+	"path"
 	"strings"
 )
 
@@ -13,6 +15,8 @@ const (
 	formatHTML
 	formatXHTML
 	formatPlain
+	formatMarkdown
+	formatCSV
 )
 
 const (
@@ -21,6 +25,15 @@ const (
 	// maxStrayNULs is how many NUL bytes text may have within sniffLength. Binary formats have more.
 	maxStrayNULs = 2
 )
+
+// excelType is what Windows servers call a CSV file.
+const excelType = "application/vnd.ms-excel"
+
+// textFormats holds the formats that are text with a shape, under their media types and their files' extensions.
+var textFormats = map[string]format{
+	"text/markdown": formatMarkdown, "text/x-markdown": formatMarkdown, ".md": formatMarkdown, ".markdown": formatMarkdown,
+	"text/csv": formatCSV, "application/csv": formatCSV, "text/tab-separated-values": formatCSV, ".csv": formatCSV, ".tsv": formatCSV,
+}
 
 // ParseContentType returns a Content-Type's media type in lower case, and its charset. Unlike package mime, it takes
 // what servers really send: repeated parameters, stray quotes and missing semicolons.
@@ -60,10 +73,10 @@ func IsBinaryStream(mediaType string) bool {
 // MayBeReadable reports whether a body of this media type is worth downloading.
 func MayBeReadable(mediaType string) bool {
 	switch mediaType {
-	case "text/html", "application/xhtml+xml", "text/plain", "application/pdf", "application/x-pdf", "application/xml", "text/xml":
+	case "text/html", "application/xhtml+xml", "text/plain", "application/pdf", "application/x-pdf", "application/xml", "text/xml", excelType:
 		return true
 	}
-	return IsBinaryStream(mediaType)
+	return IsBinaryStream(mediaType) || textFormats[mediaType] != formatOther
 }
 
 // IsPDF reports whether a body is a PDF, whatever it was served as. Only a body served as one may have other bytes
@@ -76,7 +89,12 @@ func IsPDF(contentType string, body []byte) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("%PDF-"))
 }
 
-func formatOf(mediaType, charset string, body []byte) format {
+// formatOf lets the file's name decide only where the media type is vague.
+func formatOf(mediaType, charset string, body []byte, address *url.URL) format {
+	named := formatOther
+	if address != nil && (mediaType == "text/plain" || mediaType == excelType || IsBinaryStream(mediaType)) {
+		named = textFormats[strings.ToLower(path.Ext(address.Path))]
+	}
 	head := body[:min(len(body), sniffLength)]
 	sniffed, _ := ParseContentType(http.DetectContentType(bytes.TrimPrefix(head, utf8BOM)))
 	isText := strings.HasPrefix(sniffed, "text/") || strings.HasPrefix(charset, "utf-16") || bytes.Count(head, []byte{0}) <= maxStrayNULs
@@ -85,6 +103,10 @@ func formatOf(mediaType, charset string, body []byte) format {
 		return formatOther
 	case mediaType == "text/html":
 		return formatHTML
+	case textFormats[mediaType] != formatOther:
+		return textFormats[mediaType]
+	case named != formatOther:
+		return named
 	case mediaType == "text/plain":
 		return formatPlain
 	case mediaType == "application/xhtml+xml", bytes.Contains(head, []byte("http://www.w3.org/1999/xhtml")) && sniffed == "text/xml":

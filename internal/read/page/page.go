@@ -48,13 +48,19 @@ type Document struct {
 // Read reads an HTML, XHTML or plain-text page. Anything else is unsupported_type: see [IsPDF].
 func Read(src Source) Document {
 	mediaType, charset := ParseContentType(src.ContentType)
-	format := formatOf(mediaType, charset, src.Body)
+	format := formatOf(mediaType, charset, src.Body, src.URL)
 	if format == formatOther {
 		return Document{Reason: evidence.ReasonUnsupportedType}
 	}
 	body, ok := toUTF8(src.Body, charset, format)
 	if !ok {
 		return Document{Reason: evidence.ReasonUnknownEncoding}
+	}
+	if format == formatCSV {
+		return fromCSV(body)
+	}
+	if format == formatMarkdown {
+		body, format = fromMarkdown(body)
 	}
 	if format != formatPlain {
 		return readMarkup(body, format, src)
