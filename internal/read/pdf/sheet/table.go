@@ -81,14 +81,14 @@ func (t *tableSearch) startsAnother(i int) bool {
 	if isSection(t.lines[t.end:i], t.widest) {
 		return len(t.widest.phrases) < 3 || l.phrases[len(l.phrases)-1].bold || !isAsWide && !linesUp(l, known) && (isSettled(known) || len(l.phrases) == 2)
 	}
-	if !isSettled(known) || len(l.phrases) == 1 || linesUp(l, known) {
+	if !isSettled(known) || len(l.phrases) == 1 || t.isWalled(l.phrases[0]) || linesUp(l, known) {
 		return false
 	}
 	if !t.isRuledAbove(i) && t.drop(i) > max(2, 1.25*t.drop(i-1)) {
 		return true
 	}
 	later := t.lines[i+1 : min(i+nearLines, len(t.lines))]
-	resumes := func(k line) bool { return len(k.phrases) == len(t.widest.phrases) && linesUp(&k, known) }
+	resumes := func(k line) bool { return len(k.phrases) >= min(len(t.widest.phrases), 3) && linesUp(&k, known) }
 	return (!isAsWide || i > t.end) && linesUp(l, later) && !slices.ContainsFunc(later, resumes)
 }
 
