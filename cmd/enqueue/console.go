@@ -66,7 +66,7 @@ func (c *console) startWork() (*client.Client, error) {
 	var said sync.Once
 	c.app.Stalled = func(cause error) {
 		said.Do(func() {
-			c.say("%s. A search cannot be recorded until that is mended. Still trying; stopping now may leave it doubtful.", evidence.AsError(cause).Message)
+			c.say("%s. A search cannot be recorded until that is mended. Still trying; stopping now may leave it doubtful.", evidence.Detail(cause))
 		})
 	}
 	return c.app.Client, c.app.StartEmbeddedWorker(c.ctx, c.app.Settings.Logger(c.stderr, zerolog.Disabled))

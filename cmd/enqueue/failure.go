@@ -54,7 +54,7 @@ func (c *console) explain(prefix string, err error) *evidence.Error {
 		}
 	}
 	if len(failure.Failures) < 2 {
-		c.say("%s%s. %s", prefix, strings.TrimSuffix(failure.Message, "."), next)
+		c.say("%s%s. %s", prefix, strings.TrimSuffix(evidence.Detail(failure), "."), next)
 		return failure
 	}
 	c.say("%s%d problems:", prefix, len(failure.Failures))

@@ -45,7 +45,7 @@ func (b *batch) showProgress(ctx context.Context) {
 		case ctx.Err() != nil:
 		case err != nil && !said["outage"]:
 			said["outage"] = true
-			b.say("%s. Still waiting.", evidence.AsError(err).Message)
+			b.say("%s. Still waiting.", evidence.Detail(err))
 		case err != nil:
 		case !said[job.WaitingFor]:
 			said[job.WaitingFor] = true

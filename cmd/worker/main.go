@@ -56,7 +56,7 @@ func run(ctx context.Context, args []string, getenv func(string) string, stdout,
 	failure := evidence.AsError(err)
 	body, _ := json.Marshal(evidence.ErrorBody{Error: failure}, jsontext.AllowInvalidUTF8(true))
 	fmt.Fprintf(stdout, "%s\n", body)
-	fmt.Fprintf(stderr, "The worker cannot run: %s.\n", failure)
+	fmt.Fprintf(stderr, "The worker cannot run: %s: %s.\n", failure.Code, evidence.Detail(failure))
 	if failure.Code == evidence.CodeValidation {
 		return 2
 	}

@@ -167,7 +167,9 @@ func TestAServerThatCannotBeReachedIsNamed(t *testing.T) {
 	impatient := launch(t, f.Env.With(testkit.Env{"REDIS_URL": "redis://" + nowhere}))
 	impatient.stop()
 	assert.Zero(t, impatient.wait())
-	assert.Contains(t, noRedis.failure(1, evidence.CodeHost), "Redis at "+nowhere)
+	assert.Equal(t, "Redis cannot be used", noRedis.failure(1, evidence.CodeHost))
+	assert.Contains(t, noRedis.stderr.String(), "The worker cannot run: REFERENCE_HOST: Redis cannot be used: "+nowhere)
 	assert.NotContains(t, noRedis.stderr.String(), "hunter2")
-	assert.Contains(t, noStore.failure(1, evidence.CodeHost), nowhere)
+	assert.Equal(t, "the store cannot be used", noStore.failure(1, evidence.CodeHost))
+	assert.Regexp(t, "The worker cannot run: .*"+nowhere, noStore.stderr.String())
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/rs/zerolog"
 	"golang.org/x/term"
+
+	"example.com/refleet/tasks/evidence"
 )
 
 // Interruptible returns a context that ends at the first request to stop, so that searches in flight can be recorded.
@@ -51,6 +53,16 @@ func Columns(out io.Writer) int {
 	}
 	columns, _, _ := term.GetSize(int(file.Fd()))
 	return max(columns, 0)
+}
+
+// Every logged error has its private cause, so that no call can forget it.
+func init() {
+	zerolog.ErrorMarshalFunc = func(err error) any {
+		if cause := evidence.PrivateCause(err); cause != "" {
+			return err.Error() + ": " + cause
+		}
+		return err
+	}
 }
 
 // Logger returns the process's log: JSON lines, or plain ones on a terminal. fallback is the level when none is set.

@@ -36,6 +36,7 @@ func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
 		if saved.Reason == "" {
 			break
 		}
+		logUnread(s, url, saved.Reason, saved.Cause)
 	}
 	image := &evidence.Image{
 		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(saved.Reason), SourceMediaType: evidence.OrNull(saved.SourceMediaType),
@@ -56,7 +57,7 @@ func (w *Worker) picture(ctx context.Context, request fetch.Request, pageURL str
 	memory.Keep(ctx, 0) // The candidate before is done with.
 	download, err := w.Reader.Image(ctx, request, pageURL)
 	if err != nil || download.Reason != "" {
-		return picture.Picture{Reason: download.Reason}, err
+		return picture.Picture{Reason: download.Reason, Cause: download.Cause}, err
 	}
 	return w.Converter.Convert(ctx, download.Body)
 }

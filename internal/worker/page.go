@@ -8,6 +8,7 @@ import (
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/worker/step"
@@ -38,9 +39,16 @@ func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
 		if err := w.saveBlob(ctx, s, text, store.JSON); err != nil {
 			return err
 		}
+	} else {
+		logUnread(s, url, fetched.Reason, fetched.Cause)
 	}
 	w.metrics.pages.WithLabelValues(cmp.Or(string(fetched.Reason), string(evidence.Read))).Inc()
 	return w.finishPage(ctx, s, page, fetched)
+}
+
+// logUnread keeps what the evidence's reason leaves out. It names only the site: a path or a query may be a user's secret.
+func logUnread(s *step.Step, url string, reason evidence.Reason, cause string) {
+	s.Log.Info().Str("site", urlpolicy.Site(url)).Str("reason", string(reason)).Str("cause", cause).Msg("not read")
 }
 
 func (w *Worker) saveBlob(ctx context.Context, s *step.Step, blob document.Blob, mediaType string) error {

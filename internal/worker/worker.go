@@ -147,7 +147,7 @@ func (w *Worker) prepareSearch(ctx context.Context) error {
 	}
 	w.self.Provider, w.self.Fingerprint = w.Search.Provider, w.Search.Client.Fingerprint()
 	if unfit := w.dispatcher.Unfit(); unfit != nil {
-		w.self.SearchProblem = evidence.AsError(unfit).Message
+		w.self.SearchProblem = evidence.Detail(unfit)
 		w.Log.Warn().Err(unfit).Msg("jobs with a search to send will fail")
 	}
 	return nil

@@ -94,7 +94,7 @@ func (c *Client) wasSubmitted(ctx context.Context, id string) (bool, error) {
 func (c *Client) saveFinal(ctx context.Context, final, collected *evidence.Evidence, judgement *document.Judgement) (*evidence.Evidence, error) {
 	data, err := document.MarshalFinal(final, collected)
 	if err != nil {
-		return nil, evidence.Errorf(evidence.CodeInternal, "the final evidence breaks its schema: %w", err)
+		return nil, fmt.Errorf("the final evidence breaks its schema: %w", err)
 	}
 	now := evidence.At(time.Now())
 	record, err := c.state.Archive.SaveRecord(ctx, final.ID, &archive.Record{

@@ -141,12 +141,12 @@ func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
 
 func (e *Error) Unwrap() error { return e.cause }
 
-// AsError returns the Error in err's chain. An error without a code is a fault of the program, CodeInternal.
+// AsError returns the Error in err's chain. An error without a code becomes the private cause of a CodeInternal.
 func AsError(err error) *Error {
 	if coded, ok := errors.AsType[*Error](err); ok {
 		return coded
 	}
-	return Errorf(CodeInternal, "%w", err)
+	return Errorf(CodeInternal, "a fault of the program").Because(err)
 }
 
 // CodeOf returns err's code, or "" for nil.

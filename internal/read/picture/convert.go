@@ -33,7 +33,9 @@ const (
 // Picture is the outcome of a conversion.
 type Picture struct {
 	// Reason is empty when there is a picture to save.
-	Reason    evidence.Reason
+	Reason evidence.Reason
+	// Cause says more than Reason does, for an operator.
+	Cause     string
 	Bytes     []byte
 	MediaType string
 	// SourceMediaType is what the bytes were. It is set whenever they were an image, saved or not.
@@ -99,7 +101,7 @@ func (c *Converter) Convert(ctx context.Context, data []byte) (Picture, error) {
 	}
 	picture, err := c.convert(ctx, format, data)
 	if _, refused := errors.AsType[refusal](err); refused {
-		picture, err = Picture{Reason: evidence.ReasonConvertFailed}, nil
+		picture, err = Picture{Reason: evidence.ReasonConvertFailed, Cause: err.Error()}, nil
 	}
 	if err != nil {
 		return Picture{}, err

@@ -18,11 +18,24 @@ var (
 // ErrSettled says that a search thought doubtful has an outcome after all, so its job was not stopped.
 var ErrSettled = errors.New("the search has an outcome after all")
 
+// stopCause is a stopped job's error as Redis keeps it: with its private cause, for an operator in another process.
+type stopCause struct {
+	*evidence.Error
+	Private string `json:"private,omitzero"`
+}
+
+func (c stopCause) restored() *evidence.Error {
+	if c.Private == "" {
+		return c.Error
+	}
+	return c.Because(errors.New(c.Private))
+}
+
 // Stop gives an active job the State, Error and Doubtful of job, and reports whether it did. With a token, it does so
 // only while that lease holds its step.
 func (j *Jobs) Stop(ctx context.Context, job *evidence.Job, token string) (stopped bool, err error) {
 	_, step := ParseToken(token)
-	args := []string{string(job.State), encode(job.Error), encode(job.Doubtful), string(step), token}
+	args := []string{string(job.State), encode(stopCause{job.Error, evidence.PrivateCause(job.Error)}), encode(job.Doubtful), string(step), token}
 	for _, search := range job.Doubtful {
 		args = append(args, search.ID)
 	}

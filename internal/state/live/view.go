@@ -93,8 +93,9 @@ func parseView(id string, record, steps fields) (View, error) {
 	if v.Progress = planner.Progress(job.plan); v.State.Active() {
 		v.next = planner.Next(job.plan)
 	}
-	err = errors.Join(decodeField(record["progress"], &v.Progress), decodeField(record["error"], &v.Error), decodeField(record["doubtful"], &v.Doubtful))
-	if err != nil {
+	var cause stopCause
+	err = errors.Join(decodeField(record["progress"], &v.Progress), decodeField(record["error"], &cause), decodeField(record["doubtful"], &v.Doubtful))
+	if v.Error = cause.restored(); err != nil {
 		return v, store.Damaged(jobKey(id), err)
 	}
 	return v, nil

@@ -5,6 +5,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -36,12 +37,12 @@ func New(client *redis.Client, options redis.Options) *Queues {
 
 func key(queue tasks.Queue, name string) string { return "asynq:{" + string(queue) + "}:" + name }
 
-// Fault gives a Redis error its code, and says which server it came from.
+// Fault gives a Redis error its code, and tells an operator which server it came from.
 func Fault(client *redis.Client, err error) error {
 	if err == nil {
 		return nil
 	}
-	return evidence.Errorf(evidence.CodeHost, "Redis at %s cannot be used: %w", client.Options().Addr, err)
+	return evidence.Errorf(evidence.CodeHost, "Redis cannot be used").Because(fmt.Errorf("%s: %w", client.Options().Addr, err))
 }
 
 // Enqueue queues a step at the back, unless its task is there already.

@@ -105,11 +105,12 @@ func SaveFirst[T Record](ctx context.Context, s Store, key string, record *T) (*
 	}
 	standing, err := Load[T](ctx, s, key)
 	if errors.Is(err, ErrNotFound) {
-		return nil, fault("the store", fmt.Errorf("it refused to create %s, and does not have it", key))
+		return nil, fault(key, errors.New("the store refused to create it, and does not have it"))
 	}
 	return standing, err
 }
 
-func fault(what string, cause error) error {
-	return evidence.Errorf(evidence.CodeHost, "%s cannot be used: %w", what, cause)
+// fault keeps where the store is, and what it said, for an operator.
+func fault(where string, cause error) error {
+	return evidence.Errorf(evidence.CodeHost, "the store cannot be used").Because(fmt.Errorf("%s: %w", where, cause))
 }

@@ -232,5 +232,5 @@ func (s *S3) explain(err error) error {
 	case minio.NoSuchBucket:
 		err = fmt.Errorf("%w: %w", ErrNoBucket, ErrNotFound)
 	}
-	return fault(fmt.Sprintf("the store (bucket %s at %s)", s.config.Bucket, s.config.Endpoint), err)
+	return fault(fmt.Sprintf("bucket %s at %s", s.config.Bucket, s.config.Endpoint), err)
 }

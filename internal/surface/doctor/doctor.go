@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"example.com/refleet/internal/app"
-	"example.com/refleet/tasks/evidence"
 )
 
 // DefaultPatience is how long all the checks together wait for servers that do not answer.
@@ -91,6 +90,3 @@ func (f Finding) mend(remedy string) Finding {
 	f.Remedy = remedy
 	return f
 }
-
-// cause is an error's message without its code.
-func cause(err error) string { return evidence.AsError(err).Message }

@@ -32,7 +32,7 @@ func (e examination) key() []Finding {
 	case e.Search.Key == "" && !e.Embedded():
 		return []Finding{found(check, OK, "this host has no search key, and needs none to submit jobs")}
 	default:
-		return []Finding{found(check, Problem, "%s", cause(err)).mend(
+		return []Finding{found(check, Problem, "%s", evidence.Detail(err)).mend(
 			"Set WEB_SEARCH_API_KEY to a key of the provider that WEB_SEARCH_PROVIDER names. Requests with only links work without one.")}
 	}
 }

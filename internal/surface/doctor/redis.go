@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"example.com/refleet/internal/state"
+	"example.com/refleet/tasks/evidence"
 )
 
 const (
@@ -29,10 +30,10 @@ func (e examination) fleet(ctx context.Context) []Finding {
 	}
 	defer s.Close()
 	if err := s.PingRedis(ctx); redis.IsAuthError(err) {
-		return []Finding{found("redis.credentials", Problem, "%s", cause(err)).mend(
+		return []Finding{found("redis.credentials", Problem, "%s", evidence.Detail(err)).mend(
 			"Put the right user and password in REDIS_URL, percent-encoded: redis://user:password@host:6379."), blind}
 	} else if err != nil {
-		return []Finding{found("redis.reachable", Problem, "%s", cause(err)).mend(
+		return []Finding{found("redis.reachable", Problem, "%s", evidence.Detail(err)).mend(
 			"Start Redis, or correct the host and port in REDIS_URL. A server that speaks TLS needs rediss://."), blind}
 	}
 	findings := []Finding{found("redis.reachable", OK, "Redis at %s answers", s.Redis.Options().Addr)}
@@ -40,7 +41,7 @@ func (e examination) fleet(ctx context.Context) []Finding {
 	info := parseInfo(text)
 	switch {
 	case err != nil:
-		findings = append(findings, found("redis.info", Warning, "Redis does not describe itself: %s", cause(err)).mend(
+		findings = append(findings, found("redis.info", Warning, "Redis does not describe itself: %s", evidence.Detail(err)).mend(
 			"Allow INFO, or see for yourself that it is version 6.2 or later, is no cluster, and has noeviction and appendonly."))
 	case info["cluster_enabled"] == "1":
 		return append(findings, found("redis.topology", Problem, "this is a Redis Cluster, where a job's keys cannot change together").mend(

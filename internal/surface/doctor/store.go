@@ -10,6 +10,7 @@ import (
 
 	"example.com/refleet/internal/app"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
 )
 
 // bucket checks a fleet's store. It leaves a missing bucket missing: the name may be a slip.
@@ -34,10 +35,10 @@ func (e examination) bucket(ctx context.Context) []Finding {
 		finding = found("store.bucket", Problem, "the store at %s has no bucket %s", config.Endpoint, name).mend(
 			"Correct S3_BUCKET. If the fleet is new, start a worker, which creates the bucket.")
 	case refusal.StatusCode == http.StatusUnauthorized || refusal.StatusCode == http.StatusForbidden:
-		finding = found("store.credentials", Problem, "%s", cause(err)).mend(
+		finding = found("store.credentials", Problem, "%s", evidence.Detail(err)).mend(
 			"Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, that they may use this bucket, and this machine's clock.")
 	default:
-		finding = found("store.reachable", Problem, "%s", cause(err)).mend(
+		finding = found("store.reachable", Problem, "%s", evidence.Detail(err)).mend(
 			"Start the store, or correct S3_ENDPOINT (the scheme, and the port of its S3 API) and AWS_REGION.")
 	}
 	return []Finding{finding, found("store.create_only", Skipped, "the bucket cannot be used")}
@@ -48,7 +49,7 @@ func createOnly(ctx context.Context, s store.Store, ifUnwritable, ifOverwriting 
 	case errors.Is(err, store.ErrOverwrites):
 		return found("store.create_only", Problem, "%s; paying once rests on that, so workers send no search", err).mend(ifOverwriting)
 	case err != nil:
-		return found("store.write", Problem, "%s", cause(err)).mend(ifUnwritable)
+		return found("store.write", Problem, "%s", evidence.Detail(err)).mend(ifUnwritable)
 	}
 	return found("store.create_only", OK, "the store takes writes, and refuses to create an object twice")
 }
@@ -57,7 +58,7 @@ func createOnly(ctx context.Context, s store.Store, ifUnwritable, ifOverwriting 
 func (e examination) embedded(ctx context.Context) []Finding {
 	const remedy = "Set REFLEET_DATA_DIR to a folder that you can write to, on a disk that has room and hard links."
 	unusable := func(err error) []Finding {
-		return []Finding{found("store.reachable", Problem, "%s", cause(err)).mend(remedy)}
+		return []Finding{found("store.reachable", Problem, "%s", evidence.Detail(err)).mend(remedy)}
 	}
 	opened, err := app.Open(e.Settings)
 	if err != nil {

@@ -76,7 +76,7 @@ func doubtful(open int, err error) Finding {
 }
 
 func unreadable(check string, err error) Finding {
-	return found(check, Problem, "%s", cause(err)).mend("Run this again. If it lasts, see that the server is not overloaded, and that Refleet may read all its keys.")
+	return found(check, Problem, "%s", evidence.Detail(err)).mend("Run this again. If it lasts, see that the server is not overloaded, and that Refleet may read all its keys.")
 }
 
 func count(n int, noun string) string {

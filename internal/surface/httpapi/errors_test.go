@@ -74,6 +74,17 @@ func TestAJobThatCannotSearchNamesTheSetting(t *testing.T) {
 	assert.Equal(t, failure, s.get("/v1/evidence/"+failure.JobID).refused(503, evidence.CodeConfig))
 }
 
+func TestAStoresNameAndAddressAreOnlyInTheLog(t *testing.T) {
+	t.Parallel()
+	f := fleet.OnServers(t)
+	s := serveFleet(t, f, "")
+	f.Env = f.Env.With(testkit.Env{"AWS_SECRET_ACCESS_KEY": "not-the-secret"})
+	s.Client = f.Open(t).Client
+
+	assert.Equal(t, "the store cannot be used", s.get("/v1/evidence/"+unknownID).refused(503, evidence.CodeHost).Message)
+	assert.Contains(t, s.log.String(), f.Env["S3_BUCKET"])
+}
+
 func TestWithoutRedisStoredEvidenceIsStillServed(t *testing.T) {
 	t.Parallel()
 	f := fleet.OnServers(t)
@@ -85,7 +96,8 @@ func TestWithoutRedisStoredEvidenceIsStillServed(t *testing.T) {
 	s.get("/v1/evidence/" + id + patiently).is(200)
 	s.post("/v1/finalize", asJSON(t, claiming(id, 150))).is(200)
 	s.post("/v1/research", s.asking("two")).refused(503, evidence.CodeHost)
-	s.get("/v1/jobs").refused(503, evidence.CodeHost)
+	assert.Equal(t, "Redis cannot be used", s.get("/v1/jobs").refused(503, evidence.CodeHost).Message)
+	assert.Contains(t, s.log.String(), f.Redis.Addr)
 	assert.Contains(t, s.get("/metrics").is(200).body, "refleet_redis_up 0")
 	for range 2 {
 		assert.Equal(t, "not ready", s.get("/readyz").refused(503, evidence.CodeHost).Message)

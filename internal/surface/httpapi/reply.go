@@ -66,11 +66,7 @@ func (a *api) fail(w http.ResponseWriter, r *http.Request, err error) {
 // logFault logs an error that is not the caller's doing. Why a job stopped has been logged by its worker.
 func (a *api) logFault(route string, err error) {
 	if failure := evidence.AsError(err); statusOf(failure.Code) >= http.StatusInternalServerError && failure.JobID == "" {
-		event := a.Log.Error().Err(err).Str("route", route)
-		if cause := evidence.PrivateCause(err); cause != "" {
-			event = event.Str("cause", cause)
-		}
-		event.Msg("a request failed")
+		a.Log.Error().Err(err).Str("route", route).Msg("a request failed")
 	}
 }
 

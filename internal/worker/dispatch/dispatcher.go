@@ -45,7 +45,7 @@ func (r *Dispatcher) Prepare(ctx context.Context) error {
 	g := &r.gates
 	g.unfit = r.Client.Ready()
 	if err := store.CheckCreateOnly(ctx, r.State.Store); errors.Is(err, store.ErrOverwrites) {
-		g.unfit = evidence.Errorf(evidence.CodeCheckpointRequired, "no search can be sent: %w", err)
+		g.unfit = evidence.Errorf(evidence.CodeCheckpointRequired, "no search can be sent, because the store cannot hold a safe checkpoint").Because(err)
 	} else if err != nil {
 		return err
 	}
