@@ -65,28 +65,28 @@ func TestRequests(t *testing.T) {
 	})
 
 	t.Run("the browser says what it is, in the locale's language", func(t *testing.T) {
-		address := s.page("/who", `<body><script>document.write(navigator.webdriver, " ", navigator.language, " ", navigator.userAgent)</script>`)
+		address := s.page("/who", `<p>215 mm <script>document.write(navigator.webdriver, " ", navigator.language, " ", navigator.userAgent)</script>`)
 		for i, locale := range []evidence.Locale{evidence.English, evidence.Chinese} {
 			page, err := s.Render(t.Context(), Request{URL: address, Locale: locale})
 			require.NoError(t, err)
-			assert.Equal(t, "true "+fetch.AcceptLanguage(locale)[:5]+" "+fetch.UserAgent, read(t, page).Text)
+			assert.Equal(t, "215 mm true "+fetch.AcceptLanguage(locale)[:5]+" "+fetch.UserAgent, read(t, page).Text)
 			assert.Equal(t, fetch.UserAgent, s.asked("/who")[i].UserAgent())
 			assert.Equal(t, fetch.AcceptLanguage(locale), s.asked("/who")[i].Header.Get("Accept-Language"))
 		}
 	})
 
 	t.Run("nothing is kept from one read to the next", func(t *testing.T) {
-		address := s.page("/visits", `<p id=out></p><script>out.append("cookie:", document.cookie, " stored:", localStorage.length)
+		address := s.page("/visits", `<p id=out>215 mm </p><script>out.append("cookie:", document.cookie, " stored:", localStorage.length)
 			document.cookie = "seen=1; max-age=600"; localStorage.seen = 1; fetch("/cookie")</script>`)
 		for i := range 2 {
-			assert.Equal(t, "cookie: stored:0", s.text(t, address))
+			assert.Equal(t, "215 mm cookie: stored:0", s.text(t, address))
 			assert.Equal(t, "seen=1", s.asked("/cookie")[i].Header.Get("Cookie"))
 		}
 	})
 
 	t.Run("passing trouble with a part marks the page", func(t *testing.T) {
 		for code, want := range map[int]bool{404: false, 429: true, 503: true} {
-			page := s.render(t, s.page(fmt.Sprint("/part", code), fmt.Sprintf(`<p>Lumo<script>fetch("/status/%d")</script>`, code)))
+			page := s.render(t, s.page(fmt.Sprint("/part", code), fmt.Sprintf(`<p>215 mm<script>fetch("/status/%d")</script>`, code)))
 			assert.Equal(t, want, page.Incomplete, code)
 		}
 	})
@@ -95,7 +95,7 @@ func TestRequests(t *testing.T) {
 		var mu sync.Mutex
 		open, most, ended := 0, 0, map[string]int{}
 		s.file("/part", "text/plain", quiet, "x")
-		address := s.page("/parts", `<p>Lumo<script>for (let i = 0; i < 20; i++) fetch("https://api.example.com/part?" + i).then(r => r.text())</script>`)
+		address := s.page("/parts", `<p>215 mm<script>for (let i = 0; i < 20; i++) fetch("https://api.example.com/part?" + i).then(r => r.text())</script>`)
 		_, err := s.Render(t.Context(), Request{URL: address, Admit: func(_ context.Context, host string) (func(int), error) {
 			mu.Lock()
 			defer mu.Unlock()
@@ -136,7 +136,7 @@ func TestRequests(t *testing.T) {
 			"more bytes":    {`document.body.append("尺".repeat(3400))`, evidence.ReasonTooLarge},
 			"far more":      {`document.body.append("x".repeat(1e5))`, evidence.ReasonTooLarge},
 		}, func(t *testing.T, path string, c limited) {
-			assert.Equal(t, c.want, s.render(t, s.page(path, "<p>Lumo<script>"+c.script+"</script>")).Reason)
+			assert.Equal(t, c.want, s.render(t, s.page(path, "<p>215 mm<script>"+c.script+"</script>")).Reason)
 		})
 	})
 }

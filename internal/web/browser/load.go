@@ -69,11 +69,11 @@ func (t tab) load(ctx context.Context, address string, limits limits) (Page, err
 	}
 }
 
-// isDrawn asks the reader whether there is anything to read yet.
+// isDrawn asks the reader whether the page is more than the shell that sent it here.
 func isDrawn(drawn Page) bool {
 	at, _ := url.Parse(drawn.FinalURL)
 	doc := reading.Read(reading.Source{Body: bytes.Clone(drawn.HTML), ContentType: ContentType, URL: at})
-	return doc.Reason != evidence.ReasonNoText && !doc.ScriptNotice && doc.Refresh == ""
+	return doc.Reason != evidence.ReasonNoText && !doc.Scripted && doc.Refresh == ""
 }
 
 // snapshot runs in a world of its own, where the page's scripts have changed no function.

@@ -38,13 +38,14 @@ func TestTextIsWaitedForHoweverItArrives(t *testing.T) {
 		"after long work":     `const c = new MessageChannel, end = Date.now() + 600; c.port1.onmessage = () => Date.now() < end ? c.port2.postMessage(0) : ` + draw + `; c.port2.postMessage(0)`,
 		"beside polling":      `setInterval(() => fetch("/spec.json?" + Date.now()), 250); ` + fetchSize,
 	}, func(t *testing.T, path, script string) {
-		page := s.render(t, s.page(path, `<h1>Lumo</h1><p id=out></p><script>`+script+`</script>`))
-		assert.Equal(t, lampText, read(t, page).Text)
+		// With a size of its own the page is no shell, so only what it waits for can hold the read.
+		page := s.render(t, s.page(path, `<p>Cable 150 cm<h1>Lumo</h1><p id=out></p><script>`+script+`</script>`))
+		assert.Equal(t, "Cable 150 cm\n"+lampText, read(t, page).Text)
 		assert.False(t, page.Incomplete)
 	})
 
-	// Nothing tells of an animation that is running, but a page with no text is given more time.
-	assert.Equal(t, "118 × 215 mm", s.text(t, s.page("/blank", `<p id=out>Loading…</p><script>out.animate([], 700).onfinish = () => `+draw+`</script>`)))
+	// Nothing tells of an animation that is running, but a page that is still a shell is given more time.
+	assert.Equal(t, lampText, s.text(t, s.page("/shell", `<h1>Lumo</h1><p id=out></p><script>out.animate([], 700).onfinish = () => `+draw+`</script>`)))
 }
 
 func TestWhenAPageHasSettled(t *testing.T) {
