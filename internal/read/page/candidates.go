@@ -57,7 +57,7 @@ func (f *imageFinder) open(t *tokenizer) {
 			f.source = source
 		}
 	case atom.Img:
-		if ref := imgRef(t, f.source); ref != nil && len(f.body) < maxRefsTried && !markedSmall(t) && !standInAlts.are(string(bytes.ToLower(t.attr("alt")))) {
+		if ref := imgRef(t, f.source); ref != nil && len(f.body) < maxRefsTried && !markedSmall(t) && !isStandInAlt(t.attr("alt")) {
 			f.body = append(f.body, bodyImage{ref, t.attr("alt")})
 		}
 	}

@@ -97,8 +97,6 @@ func explainsWalls(title string) bool {
 	return hasAny(title, wallTopics) && question().MatchString(title)
 }
 
-func fold(s string) string { return strings.ReplaceAll(strings.ToLower(s), "’", "'") }
-
 // tally holds how many bytes of a text are in each kind of sentence.
 type tally struct {
 	demands, prompts, notices, smallPrint int

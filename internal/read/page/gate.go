@@ -51,11 +51,16 @@ func (v *view) shows(g gate) bool {
 	case isHeaded && v.hasSubject:
 		return 3*prose < len(v.text)
 	}
-	// A page whose title comes again in its text has something to say, however little.
-	isTitleInText := len(v.titleParts) > 0 && len(v.titleParts[0]) > 0 && slices.ContainsFunc(strings.Split(v.own, "\n"), func(line string) bool {
-		return strings.Contains(line, v.titleParts[0]) && !g.words.in(line) && !g.demands.in(line) && len(line) > len(v.titleParts[0])
+	isMostOfText := 3*said >= 2*len(v.text) && (isDemanded || lines > 1 && v.hasPassword)
+	return prose == 0 && (isHeaded && 2*said >= v.unlinked || isMostOfText) && !v.describesTitle(g)
+}
+
+// describesTitle reports whether a line that is not the gate's says something of what the title names, however little.
+func (v *view) describesTitle(g gate) bool {
+	name := v.titleParts[0]
+	return name != "" && slices.ContainsFunc(strings.Split(v.own, "\n"), func(line string) bool {
+		return len(line) > len(name) && strings.Contains(line, name) && !g.words.in(line) && !g.demands.in(line)
 	})
-	return prose == 0 && !isTitleInText && (isHeaded || 3*said >= 2*len(v.text) && (isDemanded || lines > 1 && v.hasPassword))
 }
 
 // wasSentTo reports whether redirects led to an address with one of the names, as its host's first or as a part of its path.

@@ -141,3 +141,8 @@ func isStandIn(file string) bool {
 		standInWords.are(strings.TrimRight(name, "-@x0123456789")) || name == "1x1" || name == "pixel" ||
 		strings.Contains(name, "sprite") && siteParts.in(name)
 }
+
+func isStandInAlt(alt []byte) bool {
+	const longest = 24
+	return len(alt) <= longest && standInAlts.are(fold(alt))
+}

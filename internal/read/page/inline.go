@@ -27,7 +27,9 @@ const (
 
 // writeInline writes a run of text, with a space before it where a reader sees it apart from the last.
 func (p *page) writeInline(text []byte) {
-	text = p.afterRaised(text)
+	if p.raised.digits != nil {
+		text = p.afterRaised(text)
+	}
 	if p.seam != 0 && p.out.Touches() && standsApart(p.out.Bytes(), text, p.seam) {
 		p.out.Separate(layout.Space)
 	}

@@ -109,13 +109,19 @@ func (p *page) links(asides []shape.Span, base, pageURL *url.URL) []shape.Link {
 		}
 		a.rank = a.rankIn(within(asides, a.Start), a.Start < p.outline.subject.Start)
 	}
-	ranked := slices.DeleteFunc(p.anchors, func(a anchor) bool { return a.rank == uselessLink })
-	slices.SortStableFunc(ranked, func(x, y anchor) int { return cmp.Compare(x.rank, y.rank) })
+	var ranked []*anchor
+	for rank := range uselessLink {
+		for i := range p.anchors {
+			if p.anchors[i].rank == rank {
+				ranked = append(ranked, &p.anchors[i])
+			}
+		}
+	}
 
 	var links []shape.Link
 	taken := []string{urlpolicy.Key(pageURL.String())}
 	for _, a := range ranked[:min(len(ranked), maxRefsTried)] {
-		if isUnfilledTemplate(a.ref) || a.rank >= supportPage && errandWords.in(string(bytes.ToLower(a.ref))) {
+		if isUnfilledTemplate(a.ref) || a.rank >= supportPage && errandWords.in(fold(a.ref)) {
 			continue
 		}
 		u, err := urlpolicy.Resolve(base, unescapeAttribute(a.ref))
@@ -135,8 +141,8 @@ func (p *page) links(asides []shape.Span, base, pageURL *url.URL) []shape.Link {
 // rankIn ranks a link by its words and its place. What leads up to the main heading is a site's furniture.
 func (a *anchor) rankIn(isAside, isLeading bool) linkRank {
 	label := ""
-	if len(a.label) <= maxLinkLabel {
-		label = fold(string(a.label))
+	if len(a.label) <= maxLinkLabel && (!isAside || len(a.label) <= maxLinkLabel/2) {
+		label = fold(a.label)
 	}
 	isNamed := documentWords.in(label)
 	switch file := bytes.TrimRight(a.ref[:index(a.ref, '?')], "/"); {
@@ -159,7 +165,7 @@ func (a *anchor) rankIn(isAside, isLeading bool) linkRank {
 // namesDocument recognises the last part of a path such as /lumo/specs, and not a long one that is a headline.
 func namesDocument(file []byte) bool {
 	const longest = 24
-	return len(file) <= longest && documentWords.in(string(bytes.ToLower(file)))
+	return len(file) <= longest && documentWords.in(fold(file))
 }
 
 func isPicture(file string) bool {

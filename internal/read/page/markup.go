@@ -10,7 +10,7 @@ import (
 )
 
 // pages spares each page the growing of its text and its stacks.
-var pages = sync.Pool{New: func() any { return &page{out: new(layout.Builder)} }}
+var pages = sync.Pool{New: func() any { return &page{out: new(layout.Builder), classes: new(classCache)} }}
 
 // page gathers what one pass over the markup finds. It keeps a stack of the open elements and no tree, and looks only a
 // fixed way into that, so no nesting can make it slow.
@@ -23,9 +23,10 @@ type page struct {
 	grids []openGrid
 	boxes []closedBox
 	// breaks counts the blocks and line breaks so far.
-	breaks int
-	seam   seam
-	raised raisedText
+	breaks  int
+	seam    seam
+	raised  raisedText
+	classes *classCache
 	context
 
 	head
@@ -53,7 +54,8 @@ func readMarkup(markup []byte, format format, src Source) Document {
 		p.out.Reset()
 		clear(p.boxes[:cap(p.boxes)])
 		clear(p.anchors)
-		*p = page{out: p.out, stack: p.stack[:0], boxes: p.boxes[:0], anchors: p.anchors[:0]}
+		clear(p.classes[:])
+		*p = page{out: p.out, classes: p.classes, stack: p.stack[:0], boxes: p.boxes[:0], anchors: p.anchors[:0]}
 		pages.Put(p)
 	}()
 	p.read(markup, format)

@@ -43,7 +43,7 @@ func (v *view) isOwnHeading(sentence string) bool {
 	return v.hasSubject && !strings.Contains(v.heading, strings.TrimSpace(sentence))
 }
 
-// explains recognises an article or a product that is only named after an error: a page that states a size before it lists others.
+// explains recognises a long page under a heading of its own, whose title alone is an error's.
 func (v *view) explains() bool {
 	return v.hasSubject && !saysMissing(v.heading) && !missingAdvice.in(v.heading) && v.ownLength > maxWallText
 }

@@ -69,6 +69,7 @@ func TestRealPagesThatResembleThoseAreRead(t *testing.T) {
 		"a banner and a bare size":      cookieBar + "<p>Высота 20 см",
 		"a login box":                   loginBox + jug,
 		"a login box and a list":        loginBox + "<h1>Tove jug</h1><ul><li>Stoneware<li>Blue</ul>",
+		"a login box and notes":         loginBox + "<ul>" + strings.Repeat("<li>Glazed stoneware in deep blue", 5),
 		"a country picker":              "<h3>Choose your country</h3><select><option>Canada<option>France</select>" + jug,
 		"a product named like a wall":   "<title>Cookies | Bakery</title><h1>Oat cookies</h1><p>Twelve thin biscuits, baked with brown butter.",
 		"a model named 404":             "<title>Roadster 404 | Cars</title><p>A saloon.",

@@ -30,7 +30,7 @@ func (p *page) readNoscript(markup []byte) {
 	before, text := p.out.Bytes()[max(start.Len-maxLookBack, 0):start.Len], p.out.Bytes()[p.out.Since(start.Len).Start:]
 	switch {
 	case len(text) == 0, len(text) <= maxLookBack && bytes.Contains(before, text):
-	case len(text) <= maxNotice && hasAny(fold(string(text)), browserWords) && !measurement().Match(text):
+	case len(text) <= maxNotice && hasAny(fold(text), browserWords) && !measurement().Match(text):
 		p.notices = append(append(p.notices, text...), '\n')
 	default:
 		p.breakLine()

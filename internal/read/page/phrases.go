@@ -2,6 +2,8 @@ package page
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // phrases finds any of many phrases in one pass over a text, which is in lower case.
@@ -57,3 +59,30 @@ func (p *phrases) are(text string) bool {
 	}
 	return false
 }
+
+// fold returns text as phrases are written: in lower case, with straight apostrophes.
+func fold[T string | []byte](text T) string {
+	var folded strings.Builder
+	folded.Grow(len(text))
+	for i := 0; i < len(text); {
+		c := text[i]
+		if c < utf8.RuneSelf || c >= firstUncased || !utf8.RuneStart(c) {
+			if 'A' <= c && c <= 'Z' {
+				c += 'a' - 'A'
+			}
+			folded.WriteByte(c)
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(string(text[i:min(i+utf8.UTFMax, len(text))]))
+		if r == '’' {
+			r = '\''
+		}
+		folded.WriteRune(unicode.ToLower(r))
+		i += size
+	}
+	return folded.String()
+}
+
+// firstUncased is the first byte of U+3000. From there on are the scripts of East Asia, which it is slow to look up for nothing.
+const firstUncased = 0xe3

@@ -61,9 +61,8 @@ func (p *page) raise(e *element, raw []byte) {
 
 // afterRaised rewrites the raised number just before text, if text shows what it is, and returns text as it is to be written.
 func (p *page) afterRaised(text []byte) []byte {
-	last := p.raised
-	next := bytes.TrimLeftFunc(text, unicode.IsSpace)
-	if last.digits == nil || len(next) == 0 {
+	last, next := p.raised, bytes.TrimLeftFunc(text, unicode.IsSpace)
+	if len(next) == 0 {
 		return text
 	}
 	p.raised = raisedText{}

@@ -146,14 +146,15 @@ func TestNoNumberIsSavedThatAReaderDoesNotSee(t *testing.T) {
 		`a<div hidden>{"width": 99, "unit": "cm"}</div>`:                                                 "a",
 		`<span role=tabpanel hidden>86 cm</span><div class=hidden>9 kg</div>`:                            "86 cm\n9 kg",
 		"A jug.<span hidden>It holds enough for the whole of a large family, and is 31 cm high.</span>4": "A jug. It holds enough for the whole of a large family, and is 31 cm high. 4",
+		`<x-panel hidden>86 cm</x-panel><span class=tab-pane hidden>9 kg</span>`:                         "86 cm\n9 kg",
 		"<a href=#>38</a><a href=#>40</a><span class=s>42</span>":                                        "38 40 42",
 		"38<img src=a>40<input type=radio>42":                                                            "38 40 42",
 		"<span>2 kg</span><span>Boxes: 1</span><span>Width</span><span>4</span>":                         "2 kg Boxes: 1 Width 4",
 		"<span>86</span><span>cm</span> Power<span>Jug</span>":                                           "86cm PowerJug",
 		`<span style="color:red">8</span><span lang=en>6</span><span>0</span> 1<b>1</b><i>8</i>`:         "860 118",
 		"<span>宽</span><span>86</span><span>厘米</span>":                                                   "宽86厘米",
-		"<del>90</del>86 cm":                                                                             "90 86 cm",
-		"<svg><text>4</text></svg>8<svg><path/></svg>6":                                                  "4 8 6",
+		"<del>90</del>86 cm":                            "90 86 cm",
+		"<svg><text>4</text></svg>8<svg><path/></svg>6": "4 8 6",
 	} {
 		doc := read(markup)
 		requireSound(t, doc)

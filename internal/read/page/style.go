@@ -20,7 +20,7 @@ func (p *page) describe(t *tokenizer) traits {
 	for _, a := range t.attrs {
 		switch string(a.name) {
 		case "class":
-			is |= classTraits(a.unquoted(), is&block != 0)
+			is |= p.classes.traits(a.unquoted(), is&block != 0)
 			isNamed = true
 		case "id":
 			is |= classTraits(a.unquoted(), true) & (aside | specs)
@@ -39,8 +39,8 @@ func (p *page) describe(t *tokenizer) traits {
 		}
 	}
 	switch {
-	case isPanel:
-		is = is&^hidden | block
+	case isPanel, is&hidden != 0 && (t.id&customID != 0 || namesPanel(t.attr("class"))):
+		is = is&^hidden | block // A closed tab is read.
 	case t.tag == atom.Span && isRun && !isNamed:
 		is &^= box // Editors cut words and numbers into such runs.
 	case t.tag == atom.Slot:
@@ -49,6 +49,10 @@ func (p *page) describe(t *tokenizer) traits {
 		is |= aside
 	}
 	return is
+}
+
+func namesPanel(class []byte) bool {
+	return bytes.Contains(class, []byte("tab")) || bytes.Contains(class, []byte("pane"))
 }
 
 func roleTraits(role []byte, is traits) traits {
@@ -122,110 +126,4 @@ func displayTraits(value []byte) traits {
 func isZero(length []byte) bool {
 	n, _, ok := leadingNumber(length)
 	return ok && n == 0
-}
-
-// classTraits reads a class attribute by the customs of the common frameworks and shops.
-func classTraits(names []byte, isBlock bool) traits {
-	var is traits
-	isShownSomewhere := false
-	for len(names) > 0 {
-		name := names[:index(names, ' ')]
-		names = names[min(len(name)+1, len(names)):]
-		switch string(name) {
-		case "hidden", "hide", "d-none", "is-hidden", "u-hidden", "aok-hidden", "invisible", "ng-hide":
-			is |= hidden
-		case "a-offscreen", "offscreen", "off-screen", "show-for-sr", "assistive-text", "a11y-hidden", "sr-text":
-			is |= spoken
-		case "line-through", "strike", "strikethrough", "a-text-strike", "text-decoration-line-through":
-			is |= struck
-		case "sup", "superscript", "align-super", "numerator":
-			is |= raised
-		default:
-			isShownSomewhere = isShownSomewhere || is&hidden != 0 && (bytes.IndexByte(name, ':') > 0 || bytes.HasPrefix(name, []byte("d-")))
-			is |= nameTraits(name, isBlock)
-		}
-	}
-	if isShownSomewhere { // such as "hidden md:inline"
-		is &^= hidden
-	}
-	return is
-}
-
-// nameTraits reads the words of one class name or id, such as pip-price__sr-text or relatedProducts.
-func nameTraits(name []byte, isBlock bool) traits {
-	var is traits
-	var buffers [2][16]byte
-	var previous []byte
-	for n := 0; len(name) > 0; n++ {
-		word := buffers[n%2][:0]
-		for i := 0; len(name) > 0; i++ {
-			c := name[0]
-			if i > 0 && 'A' <= c && c <= 'Z' && len(name) > 1 && name[1] >= 'a' {
-				break
-			}
-			if name = name[1:]; !isASCIILetter(rune(c)) {
-				break
-			}
-			if i < cap(word) {
-				word = append(word, c|0x20)
-			}
-		}
-		if n == 0 && isState(word) {
-			return 0
-		}
-		switch {
-		case !isBlock:
-			is |= inlineWordTraits(previous, word)
-		case namesAside(previous, word):
-			is |= aside
-		case len(name) == 0 && namesSpecs(previous, word):
-			is |= specs
-		}
-		previous = word
-	}
-	return is
-}
-
-// namesSpecs recognises the end of a name such as product-specs or specTable.
-func namesSpecs(previous, word []byte) bool {
-	switch string(word) {
-	case "spec", "specs", "specification", "specifications", "dimensions":
-		return true
-	case "table", "list", "container", "content":
-		return namesSpecs(nil, previous)
-	}
-	return false
-}
-
-// isState recognises the first word of a name such as has-menu, which does not say what the element is.
-func isState(word []byte) bool {
-	switch string(word) {
-	case "has", "no", "with", "without", "not", "is", "show":
-		return true
-	}
-	return false
-}
-
-func inlineWordTraits(previous, word []byte) traits {
-	switch string(word) {
-	case "cents", "superscript":
-		return raised
-	case "visuallyhidden", "screenreader", "sronly":
-		return spoken
-	case "only", "text":
-		if string(previous) == "sr" {
-			return spoken
-		}
-	case "hidden":
-		if string(previous) == "visually" {
-			return spoken
-		}
-	case "reader":
-		if string(previous) == "screen" {
-			return spoken
-		}
-	case "strikethrough", "strikeout":
-		return struck
-	}
-	return 0
 }

@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/tdewolff/parse/v2"
 	lex "github.com/tdewolff/parse/v2/html"
@@ -16,11 +15,6 @@ const (
 	startTag
 	endTag
 )
-
-// maxAttributes is how many attributes of one tag are looked at.
-const maxAttributes = 128
-
-type attribute struct{ name, value []byte }
 
 // tokenizer yields a page's tags and text as slices of the page. It wraps a lexer that was made for minifying, and
 // mends the places where that departs from what browsers do.
@@ -130,10 +124,15 @@ func (t *tokenizer) isXML() bool { return t.xhtml || t.foreign > 0 }
 // finishStartTag reads the attributes, and the content of an element that holds no markup.
 func (t *tokenizer) finishStartTag() bool {
 	t.attrs, t.text = t.attrs[:0], nil
-	kind, _ := t.lexer.Next()
-	for ; kind == lex.AttributeToken; kind, _ = t.lexer.Next() {
-		if len(t.attrs) < maxAttributes {
-			t.attrs = append(t.attrs, attribute{t.lexer.AttrKey(), t.lexer.AttrVal()})
+	kind := lex.AttributeToken
+	for kind == lex.AttributeToken {
+		a, isPlain := t.plainAttribute()
+		if !isPlain {
+			kind, _ = t.lexer.Next()
+			a = attribute{t.lexer.AttrKey(), t.lexer.AttrVal()}
+		}
+		if kind == lex.AttributeToken && len(t.attrs) < maxAttributes {
+			t.attrs = append(t.attrs, a)
 		}
 	}
 	opensForeign := t.tag == atom.Svg || t.tag == atom.Math
@@ -182,28 +181,6 @@ func (t *tokenizer) rawTextEnd(orComment bool) int {
 		}
 	}
 	return len(rest)
-}
-
-// attr returns the value of the current tag's first attribute of that name, trimmed, with its entities not decoded.
-func (t *tokenizer) attr(name string) []byte {
-	for _, a := range t.attrs {
-		if string(a.name) == name {
-			return a.unquoted()
-		}
-	}
-	return nil
-}
-
-func (t *tokenizer) has(name string) bool {
-	return slices.ContainsFunc(t.attrs, func(a attribute) bool { return string(a.name) == name })
-}
-
-func (a attribute) unquoted() []byte {
-	value := a.value
-	if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
-		value = value[1 : len(value)-1]
-	}
-	return bytes.TrimSpace(value)
 }
 
 // customID is a bit that no atom has.

@@ -65,10 +65,10 @@ func (p *page) view(src Source, title string, asides []shape.Span) *view {
 		}
 	}
 	if p.out.Len() <= maxGateText {
-		v.text = fold(string(p.out.Bytes()))
+		v.text = fold(p.out.Bytes())
 	}
 	if v.ownLength <= maxGateText {
-		v.own = fold(string(outside(asides, p.out.Bytes())))
+		v.own = fold(outside(asides, p.out.Bytes()))
 	}
 	return v
 }
