@@ -29,6 +29,10 @@ func (d *demoFolder) testText(t *testing.T) {
 	assert.Empty(t, found)
 	assert.Contains(t, stderr, "none of these words")
 
+	links, stderr, status := d.run(t, "", "links", d.doc.ID, "p1")
+	assert.Zero(t, status, stderr)
+	assert.Contains(t, links, `{"links":[`)
+
 	_, _, status = d.run(t, "", "text", d.doc.ID, "p1", "--find", "")
 	assert.Equal(t, exitInvalid, status)
 	_, _, status = d.run(t, "", "text", d.doc.ID, "p99")

@@ -53,6 +53,8 @@ func isLocal(word []byte) bool {
 }
 
 // asideHeadings are what shops write over other products and over reviews, in lower case.
+//
+//nolint:misspell // Not English.
 var asideHeadings = newPhrases(
 	"related product|related item|products related|similar product|similar item|also bought|also viewed",
 	"also like|might like|bought together|recently viewed|recommended for you|recommended product",

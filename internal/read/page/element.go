@@ -86,6 +86,28 @@ func traitsOf(tag atom.Atom) traits {
 		return block | preformatted | code
 	case atom.Code, atom.Kbd, atom.Samp:
 		return code
+	case atom.Button, atom.Select, atom.Rt:
+		return control
+	case atom.Del, atom.S, atom.Strike:
+		return struck
+	case atom.Sup:
+		return raised
+	case atom.Sub:
+		return lowered
+	case atom.Br, atom.Hr, atom.Xmp, atom.Plaintext:
+		return void | block
+	case atom.Textarea:
+		return void | control
+	case atom.Img, atom.Input, atom.Embed, atom.Iframe,
+		atom.Meta, atom.Link, atom.Base, atom.Area, atom.Col, atom.Colgroup, atom.Source, atom.Track, atom.Wbr, atom.Param,
+		atom.Script, atom.Style, atom.Title, atom.Noscript, atom.Noframes, atom.Noembed, atom.Html, atom.Head, atom.Body:
+		return void // The tokenizer has read the content of some, and the rest never close.
+	}
+	return tableTraits(tag)
+}
+
+func tableTraits(tag atom.Atom) traits {
+	switch tag {
 	case atom.Table:
 		return block | grid
 	case atom.Dl:
@@ -100,23 +122,6 @@ func traitsOf(tag atom.Atom) traits {
 		return block | cell | headerCell
 	case atom.Caption:
 		return block | caption
-	case atom.Button, atom.Select, atom.Rt:
-		return control
-	case atom.Del, atom.S, atom.Strike:
-		return struck
-	case atom.Sup:
-		return raised
-	case atom.Sub:
-		return lowered
-	case atom.Br, atom.Hr, atom.Xmp, atom.Plaintext:
-		return void | block
-	case atom.Textarea:
-		return void | control
-	case atom.Img, atom.Input, atom.Embed, atom.Iframe:
-		return void | box
-	case atom.Meta, atom.Link, atom.Base, atom.Area, atom.Col, atom.Colgroup, atom.Source, atom.Track, atom.Wbr, atom.Param,
-		atom.Script, atom.Style, atom.Title, atom.Noscript, atom.Noframes, atom.Noembed, atom.Html, atom.Head, atom.Body:
-		return void // The tokenizer has read the content of some, and the rest never close.
 	}
 	return 0
 }

@@ -25,34 +25,50 @@ func (v *view) isGate() bool {
 }
 
 func (v *view) shows(g gate) bool {
-	isNamed := func(title string) bool {
-		title = strings.Trim(title, " .:!…！。：")
-		return len(title) <= maxVerdictTitle && (g.titles.are(title) || g.demands.in(title))
-	}
-	isTitled, isHeaded, isSent := slices.ContainsFunc(v.titleParts, isNamed), isNamed(v.heading), v.wasSentTo(g.addresses)
+	isTitled, isHeaded, isSent := slices.ContainsFunc(v.titleParts, g.isNamed), g.isNamed(v.heading), v.wasSentTo(g.addresses)
 	hasOwnHeading := v.hasSubject && !isHeaded
 	if !isTitled && !isSent && (hasOwnHeading || !isHeaded && len(v.text) > maxWallText) {
 		return false
 	}
-	said, lines, prose, isDemanded := 0, 0, 0, false
-	for sentence, end := range sentences(v.text) {
-		switch demands := g.demands.in(sentence); {
-		case demands, g.words.in(sentence):
-			said, lines, isDemanded = said+len(sentence), lines+1, isDemanded || demands
-		case isProse(sentence, end):
-			prose += len(sentence)
-		}
-	}
+	said := g.weigh(v.text)
 	switch {
 	case isSent:
-		return isTitled || isHeaded || lines > 0
+		return isTitled || isHeaded || said.lines > 0
 	case isTitled:
-		return !hasOwnHeading || prose == 0 || v.hasPassword
+		return !hasOwnHeading || said.prose == 0 || v.hasPassword
 	case isHeaded && v.hasSubject:
-		return 3*prose < len(v.text)
+		return 3*said.prose < len(v.text)
 	}
-	isMostOfText := 3*said >= 2*len(v.text) && (isDemanded || lines > 1 && v.hasPassword)
-	return prose == 0 && (isHeaded && 2*said >= v.unlinked || isMostOfText) && !v.describesTitle(g)
+	return said.prose == 0 && v.isMostly(said, isHeaded) && !v.describesTitle(g)
+}
+
+// isMostly reports whether a gate's sentences make up a page that does not name itself as one.
+func (v *view) isMostly(said gateTally, isHeaded bool) bool {
+	return isHeaded && 2*said.bytes >= v.unlinked || 3*said.bytes >= 2*len(v.text) && (said.isDemanded || said.lines > 1 && v.hasPassword)
+}
+
+func (g gate) isNamed(title string) bool {
+	title = strings.Trim(title, " .:!…！。：")
+	return len(title) <= maxVerdictTitle && (g.titles.are(title) || g.demands.in(title))
+}
+
+// gateTally holds how much of a text is in a gate's sentences, and how many bytes are prose about something else.
+type gateTally struct {
+	bytes, lines, prose int
+	isDemanded          bool
+}
+
+func (g gate) weigh(text string) gateTally {
+	var t gateTally
+	for sentence, end := range sentences(text) {
+		switch demands := g.demands.in(sentence); {
+		case demands, g.words.in(sentence):
+			t.bytes, t.lines, t.isDemanded = t.bytes+len(sentence), t.lines+1, t.isDemanded || demands
+		case isProse(sentence, end):
+			t.prose += len(sentence)
+		}
+	}
+	return t
 }
 
 // describesTitle reports whether a line that is not the gate's says something of what the title names, however little.

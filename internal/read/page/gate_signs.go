@@ -1,6 +1,8 @@
 package page
 
 // gates holds the words of login, consent and country pages, in lower case.
+//
+//nolint:misspell // Not English.
 var gates = []gate{
 	{
 		titles: newPhrases(

@@ -44,15 +44,23 @@ func (p *page) writeInline(text []byte) {
 func standsApart(before, after []byte, s seam) bool {
 	last, _ := utf8.DecodeLastRune(before)
 	first, _ := utf8.DecodeRune(after)
-	isBetweenBoxes := s&boxClosed != 0 && s&boxOpened != 0
+	isBetweenBoxes := s.isBetweenBoxes()
 	switch {
 	case unicode.IsDigit(first) && unicode.IsDigit(last):
 		return s&apart != 0 || isBetweenBoxes || beginsFraction(after)
 	case unicode.IsDigit(first):
 		return (s&apart != 0 || isBetweenBoxes) && (isCased(last) || bytes.ContainsRune([]byte(`)"″%`), last))
-	case !isCased(first):
-		return false
 	}
+	return isCased(first) && beginsWord(before, after, s)
+}
+
+func (s seam) isBetweenBoxes() bool { return s&boxClosed != 0 && s&boxOpened != 0 }
+
+// beginsWord is standsApart for text that begins with a letter.
+func beginsWord(before, after []byte, s seam) bool {
+	last, _ := utf8.DecodeLastRune(before)
+	first, _ := utf8.DecodeRune(after)
+	isBetweenBoxes := s.isBetweenBoxes()
 	head := after[:min(len(after), 12)]
 	word := head[:len(head)-len(bytes.TrimLeftFunc(head, isCased))]
 	second, _ := utf8.DecodeRune(word[utf8.RuneLen(first):])

@@ -1,6 +1,8 @@
 package page
 
 // The words of pages that say that something is not there, in lower case.
+//
+//nolint:misspell // Not English.
 var (
 	// missingThings are what such a page speaks of, and missingStates what it says of that.
 	missingThings = newPhrases(

@@ -21,6 +21,7 @@ const (
 		"You can change your cookie preferences at any time.</p><button>Accept all</button><button>Reject all</button></div>"
 )
 
+//nolint:misspell // Not English.
 func TestAMissingPageThatAnswers200IsNotFound(t *testing.T) {
 	t.Parallel()
 	const others = "<h2>Try these</h2><p>Cup, 8 × 9 cm"
@@ -40,6 +41,7 @@ func TestAMissingPageThatAnswers200IsNotFound(t *testing.T) {
 	}
 }
 
+//nolint:misspell // Not English.
 func TestLoginConsentAndCountryPagesAreWalls(t *testing.T) {
 	t.Parallel()
 	for _, said := range []string{

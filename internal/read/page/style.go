@@ -11,10 +11,10 @@ import (
 func (p *page) describe(t *tokenizer) traits {
 	is := traitsOf(t.tag)
 	if is&void != 0 || t.foreign > 0 {
-		if is &^= box; t.tag == atom.Svg || t.tag == atom.Img || t.tag == atom.Input && !equalFold(t.attr("type"), "hidden") {
-			is |= box
+		if takesRoom(t) {
+			return is | box
 		}
-		return is
+		return is &^ box
 	}
 	isPanel, isRun, isNamed := false, false, false
 	for _, a := range t.attrs {
@@ -49,6 +49,11 @@ func (p *page) describe(t *tokenizer) traits {
 		is |= aside
 	}
 	return is
+}
+
+// takesRoom recognises a picture or a field within a line.
+func takesRoom(t *tokenizer) bool {
+	return t.tag == atom.Svg || t.tag == atom.Img || t.tag == atom.Input && !equalFold(t.attr("type"), "hidden")
 }
 
 func namesPanel(class []byte) bool {
