@@ -104,7 +104,9 @@ func alterations(t *testing.T, record string) map[string]string {
 	t.Helper()
 	altered := map[string]string{}
 	for decoder := jsontext.NewDecoder(bytes.NewBufferString(record)); ; {
-		if kind, length := decoder.StackIndex(decoder.StackDepth()); kind == '{' && length%2 == 0 || !strings.Contains(`"0tf`, string(decoder.PeekKind())) {
+		within, length := decoder.StackIndex(decoder.StackDepth())
+		isName := within == '{' && length%2 == 0
+		if isName || !slices.Contains([]jsontext.Kind{'"', '0', 't', 'f'}, decoder.PeekKind()) {
 			if _, err := decoder.ReadToken(); err != nil {
 				return altered
 			}
