@@ -184,7 +184,7 @@ func TestJudgementIsHonest(t *testing.T) {
 		text := v.page(t, collected.Page(quote.PageID).URL).Text
 		assert.Contains(t, strings.Join(strings.Fields(text), " "), quote.Text)
 	}
-	photo := silhouette.MeasurePNG(Request().UserImage.PNG)
+	photo := silhouette.MeasurePhotoPNG(Request().UserImage.PNG)
 	require.Equal(t, evidence.Measured, photo.Status)
 	miss := func(c evidence.Candidate) float64 {
 		spec := c.DimensionsMM.Height / c.DimensionsMM.Width

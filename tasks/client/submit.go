@@ -80,7 +80,7 @@ func (c *Client) attach(ctx context.Context, submission *archive.Submission, png
 	if err := c.state.Archive.SaveBlob(ctx, blob, evidence.MediaTypePNG); err != nil {
 		return err
 	}
-	measurement, err := memory.With(ctx, silhouette.Memory(png), func() evidence.Measurement { return silhouette.MeasurePNG(png) })
+	measurement, err := memory.With(ctx, silhouette.Memory(png), func() evidence.Measurement { return silhouette.MeasurePhotoPNG(png) })
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,9 @@ func TestMeasuring(t *testing.T) {
 		draw.Draw(empty, empty.Rect, image.White, image.Point{}, draw.Src)
 		empty = withLayers(empty, ground)
 		for subjectName, subject := range subjects {
-			m := silhouette.Measure(raster.Of(withLayers(empty, subject...)))
+			picture := raster.Of(withLayers(empty, subject...))
+			m, photo := silhouette.Measure(picture), silhouette.MeasurePhoto(picture)
+			got[subjectName+" on "+groundName+", as the photo"] = fmt.Sprint(photo.BBox, photo.Reason, " ", fingerprint(t, photo))
 			got[subjectName+" on "+groundName] = fmt.Sprint(m.BBox, m.Reason, " ", fingerprint(t, m))
 		}
 	}

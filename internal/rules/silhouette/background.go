@@ -22,6 +22,8 @@ var lumaWeights = [3]int32{77, 150, 29}
 type background struct {
 	transparent bool
 	rgb         [3]uint8
+	// flat says that the border is of one colour, as in a cut-out, and not merely near it.
+	flat bool
 	// floor is the contrast up to which a pixel may be only noise.
 	floor uint8
 	// shift holds how much brighter than rgb each value of each channel makes a pixel, in 256ths.
@@ -58,8 +60,9 @@ func backgroundOf(picture raster.Rows) (*background, bool) {
 		ground.contrastRow(one[:], pixel[:], raster.RGBA)
 		contrasts[one[0]]++
 	}
+	ground.flat = contrasts.percentile(plainPercent) <= trace
 	if contrasts.percentile(plainPercent) > plainContrast {
-		return nil, false
+		return ground, false
 	}
 	// What is beyond plainContrast is the subject, which says nothing about the noise.
 	clear(contrasts[plainContrast+1:])

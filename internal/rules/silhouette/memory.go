@@ -1,6 +1,8 @@
 package silhouette
 
-// Memory returns the most that MeasurePNG holds for a file.
+import "example.com/refleet/internal/rules/silhouette/outline"
+
+// Memory returns the most that MeasurePNG or MeasurePhotoPNG holds for a file.
 func Memory(png []byte) int64 {
 	const depthAt, interlaceAt = 24, 28 // In the header, which comes first.
 	size := SizeOf(png)
@@ -15,5 +17,5 @@ func Memory(png []byte) int64 {
 	if png[interlaceAt] != 0 { // Its last pass is decoded apart.
 		decoded += decoded / 2
 	}
-	return decoded + 2*pixels
+	return decoded + 2*pixels + outline.Memory(pixels)
 }

@@ -107,6 +107,8 @@ func FuzzMeasure(f *testing.F) {
 		}
 		m := silhouette.Measure(rows)
 		require.Equal(t, silhouette.MeasurePNG(encode(t, img)), m)
+		photo := silhouette.MeasurePhoto(rows)
+		require.True(t, photo.Status != evidence.Measured || photo.BBox.In(photo.Image))
 		require.True(t, image.Rect(0, 0, m.BBox.Width, m.BBox.Height).Add(image.Pt(m.BBox.X, m.BBox.Y)).In(img.Rect))
 	})
 }

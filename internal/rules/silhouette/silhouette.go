@@ -1,10 +1,12 @@
-// Package silhouette finds the box around a picture's subject, where the background is one colour or transparent.
-// It uses whole numbers only, so the same pixels give the same box on every machine.
+// Package silhouette finds the box around a picture's subject: by its colour where the background is one colour or
+// transparent, and in the user's photo also by its edges. It uses whole numbers only, so the same pixels give the
+// same box on every machine.
 package silhouette
 
 import (
 	"bytes"
 	"errors"
+	"image"
 	"image/png"
 	"io"
 
@@ -28,7 +30,9 @@ const (
 
 // MeasurePNG measures a PNG file. It never fails: a file that cannot be read gets the reason why. Memory is bounded
 // by the size that the file declares.
-func MeasurePNG(data []byte) evidence.Measurement {
+func MeasurePNG(data []byte) evidence.Measurement { return measureFile(data, Measure) }
+
+func measureFile(data []byte, measure func(raster.Rows) evidence.Measurement) evidence.Measurement {
 	config, err := png.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return Unknown(reasonFor(err))
@@ -40,7 +44,7 @@ func MeasurePNG(data []byte) evidence.Measurement {
 	if err != nil {
 		return Unknown(reasonFor(err))
 	}
-	return Measure(raster.Of(img))
+	return measure(raster.Of(img))
 }
 
 func reasonFor(err error) evidence.MeasurementReason {
@@ -53,9 +57,14 @@ func reasonFor(err error) evidence.MeasurementReason {
 	return evidence.PNGCorrupt
 }
 
-// Measure measures pixels already in hand. It gives what MeasurePNG gives for a PNG of those pixels.
+// Measure is the quick way, for pages' pictures: it needs a background of one colour. It gives what MeasurePNG gives for
+// a PNG of those pixels.
 func Measure(picture raster.Rows) evidence.Measurement {
 	ground, plain := backgroundOf(picture)
+	return measureOn(picture, ground, plain)
+}
+
+func measureOn(picture raster.Rows, ground *background, plain bool) evidence.Measurement {
 	if !plain {
 		return Unknown(evidence.BusyBackground)
 	}
@@ -65,6 +74,10 @@ func Measure(picture raster.Rows) evidence.Measurement {
 	if reason != "" {
 		return Unknown(reason)
 	}
+	return measured(picture, box, ground)
+}
+
+func measured(picture raster.Rows, box image.Rectangle, ground *background) evidence.Measurement {
 	found := evidence.Box{X: box.Min.X, Y: box.Min.Y, Width: box.Dx(), Height: box.Dy()}
 	return evidence.Measurement{
 		Status:       evidence.Measured,

@@ -54,6 +54,7 @@ func boxOf(tb testing.TB, img image.Image) image.Rectangle {
 	tb.Helper()
 	m := silhouette.Measure(raster.Of(img))
 	require.Equal(tb, evidence.Measured, m.Status, m.Reason)
+	assert.Equal(tb, m, silhouette.MeasurePhoto(raster.Of(img)), "a clean picture is the same as the user's photo")
 	return image.Rect(m.BBox.X, m.BBox.Y, m.BBox.X+m.BBox.Width, m.BBox.Y+m.BBox.Height)
 }
 

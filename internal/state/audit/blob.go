@@ -27,19 +27,27 @@ type blob struct {
 	image evidence.ImageRef
 	// textSHA256 is empty unless it is a text blob.
 	textSHA256, excerpt string
-	// size and measurement are those of a PNG.
-	size        evidence.Size
-	measurement *evidence.Measurement
+	// size and the measurements are those of a PNG. The user's photo is measured in another way than a page's picture.
+	size               evidence.Size
+	asPicture, asPhoto *evidence.Measurement
+}
+
+// roles says what a document uses a blob for. It may be both the photo and a page's picture.
+type roles struct {
+	photo, picture bool
+	// unmeasured is a picture that was saved as too large to measure.
+	unmeasured bool
 }
 
 // readBlobs reads every blob that a document names, side by side, and reports those that are missing or altered. It
 // goes by the JSON, so it also covers fields that this build does not know.
 func (a *auditor) readBlobs(ctx context.Context, raw jsontext.Value, doc *evidence.Evidence) {
-	unmeasured := map[string]bool{}
+	photo := evidence.OrZero(doc.UserImage).BlobRef
+	uses := map[string]roles{photo: {photo: true}}
 	for _, image := range doc.Images {
-		unmeasured[evidence.OrZero(image.BlobRef)] = evidence.OrZero(image.Measurement).Reason == evidence.PNGTooLarge
+		ref := evidence.OrZero(image.BlobRef)
+		uses[ref] = roles{photo: ref == photo, picture: true, unmeasured: evidence.OrZero(image.Measurement).Reason == evidence.PNGTooLarge}
 	}
-	delete(unmeasured, evidence.OrZero(doc.UserImage).BlobRef)
 
 	var group errgroup.Group
 	group.SetLimit(parallelReads)
@@ -59,7 +67,7 @@ func (a *auditor) readBlobs(ctx context.Context, raw jsontext.Value, doc *eviden
 		b := new(blob)
 		a.blobs[ref], fields, refs = b, append(fields, document.FieldPath(at)), append(refs, ref)
 		group.Go(func() error {
-			b.err = a.read(ctx, ref, b, unmeasured[ref])
+			b.err = a.read(ctx, ref, b, uses[ref])
 			return nil
 		})
 	}
@@ -70,7 +78,7 @@ func (a *auditor) readBlobs(ctx context.Context, raw jsontext.Value, doc *eviden
 }
 
 // read fills in b. A picture that was saved as too large to measure is measured only if it is not.
-func (a *auditor) read(ctx context.Context, ref string, b *blob, unmeasured bool) error {
+func (a *auditor) read(ctx context.Context, ref string, b *blob, used roles) error {
 	ctx, closeScope := memory.Open(ctx)
 	defer closeScope()
 	data, err := a.archive.Blob(ctx, ref)
@@ -85,12 +93,22 @@ func (a *auditor) read(ctx context.Context, ref string, b *blob, unmeasured bool
 		return nil
 	}
 	b.size = silhouette.SizeOf(data)
-	if unmeasured && int64(b.size.Width)*int64(b.size.Height) > silhouette.MaxOriginalPixels {
-		b.measurement = new(silhouette.Unknown(evidence.PNGTooLarge))
-	} else if err = memory.Take(ctx, silhouette.Memory(data)); err == nil {
-		b.measurement = new(silhouette.MeasurePNG(data))
+	if used.unmeasured && int64(b.size.Width)*int64(b.size.Height) > silhouette.MaxOriginalPixels {
+		b.asPicture, used.picture = new(silhouette.Unknown(evidence.PNGTooLarge)), false
 	}
-	return err
+	if !used.picture && !used.photo {
+		return nil
+	}
+	if err := memory.Take(ctx, silhouette.Memory(data)); err != nil {
+		return err
+	}
+	if used.picture {
+		b.asPicture = new(silhouette.MeasurePNG(data))
+	}
+	if used.photo {
+		b.asPhoto = new(silhouette.MeasurePhotoPNG(data))
+	}
+	return nil
 }
 
 // blob returns the blob whose ref stands in field, or nil if it is missing or altered.

@@ -44,21 +44,21 @@ func (a *auditor) quotient(field string, stored, exact float64) {
 	}
 }
 
-// measureAgain compares each measurement with today's.
+// measureAgain compares each measurement with today's, made in the same way.
 func (a *auditor) measureAgain(doc *evidence.Evidence, report report) {
-	again := func(field, ref string, stored *evidence.Measurement) {
-		if b := a.blobs[ref]; b != nil && b.err == nil {
-			if evidence.OrZero(stored).Status == evidence.OrZero(b.measurement).Status {
-				compare(field, stored, b.measurement, "measuring it today", report)
-			} else { // Every field would differ.
-				compare(field+".status", evidence.OrZero(stored).Status, evidence.OrZero(b.measurement).Status, "measuring it today", report)
-			}
+	again := func(field string, stored, today *evidence.Measurement) {
+		if evidence.OrZero(stored).Status == evidence.OrZero(today).Status {
+			compare(field, stored, today, "measuring it today", report)
+		} else { // Every field would differ.
+			compare(field+".status", evidence.OrZero(stored).Status, evidence.OrZero(today).Status, "measuring it today", report)
 		}
 	}
-	if photo := doc.UserImage; photo != nil {
-		again("user_image.measurement", photo.BlobRef, &photo.Measurement)
+	if b := a.blobs[evidence.OrZero(doc.UserImage).BlobRef]; b != nil && b.err == nil {
+		again("user_image.measurement", &doc.UserImage.Measurement, b.asPhoto)
 	}
 	for i, saved := range doc.Images {
-		again(fmt.Sprintf("images[%d].measurement", i), evidence.OrZero(saved.BlobRef), saved.Measurement)
+		if b := a.blobs[evidence.OrZero(saved.BlobRef)]; b != nil && b.err == nil {
+			again(fmt.Sprintf("images[%d].measurement", i), saved.Measurement, b.asPicture)
+		}
 	}
 }

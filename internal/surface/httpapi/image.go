@@ -35,7 +35,7 @@ func (a *api) image(w http.ResponseWriter, r *http.Request) error {
 		if err := memory.Take(ctx, reply+silhouette.Memory(png)); err != nil {
 			return err
 		}
-		measurement := silhouette.MeasurePNG(png)
+		measurement := silhouette.MeasurePhotoPNG(png)
 		memory.Keep(ctx, reply+int64(len(body)))
 		return writeJSON(w, http.StatusOK, convertedPhoto{
 			UserImage: evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: png}, Measurement: measurement,
