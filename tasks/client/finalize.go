@@ -39,7 +39,7 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
-	texts, err := c.state.Archive.Texts(ctx, judge.QuotedPages(collected, &judgement.Judgement))
+	pages, err := c.state.Archive.Pages(ctx, judge.QuotedPages(collected, &judgement.Judgement))
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 		}
 		judgement.Failures = append(judgement.Failures, judge.CheckBox(*box, size)...)
 	}
-	final, err := judge.Finalize(collected, judgement, texts)
+	final, err := judge.Finalize(collected, judgement, pages)
 	if err != nil {
 		return nil, err
 	}

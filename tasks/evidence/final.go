@@ -14,6 +14,7 @@ type Judged struct {
 type Identity struct {
 	Candidates         []CheckedCandidate `json:"candidates"`
 	ChosenItemID       *string            `json:"chosen_item_id"`
+	ChosenName         string             `json:"chosen_name,omitzero"`
 	UnidentifiedReason string             `json:"unidentified_reason,omitzero"`
 	// Conflict is set when the photo's ratio speaks against the choice.
 	Conflict *string `json:"conflict"`
@@ -25,6 +26,8 @@ type CheckedCandidate struct {
 	Name         string      `json:"name"`
 	DimensionsMM *Dimensions `json:"dimensions_mm"`
 	Quote        Quote       `json:"quote"`
+	NameQuote    *Quote      `json:"name_quote,omitzero"`
+	Proof        *Proof      `json:"proof,omitzero"`
 	RatioCheck   RatioCheck  `json:"ratio_check"`
 	NameInQuote  bool        `json:"name_in_quote"`
 }
@@ -63,8 +66,10 @@ const (
 
 // SpecQuote is the quote behind a spec item.
 type SpecQuote struct {
-	ID    string `json:"id"`
-	Quote Quote  `json:"quote"`
+	ID      string `json:"id"`
+	Subject string `json:"subject,omitzero"`
+	Quote   Quote  `json:"quote"`
+	Proof   *Proof `json:"proof,omitzero"`
 }
 
 // Verdict is computed by Refleet, never taken from the agent. Hosts show Basis as it is.

@@ -27,8 +27,10 @@ const ViewAngled View = "angled"
 type IdentityClaim struct {
 	Candidates []Candidate `json:"candidates"`
 	// ChosenItemID is one of the candidates. When it is nil, UnidentifiedReason says why.
-	ChosenItemID       *string `json:"chosen_item_id"`
-	UnidentifiedReason string  `json:"unidentified_reason,omitzero"`
+	ChosenItemID *string `json:"chosen_item_id"`
+	// ChosenName says which candidate it is, where several share the chosen item.
+	ChosenName         string `json:"chosen_name,omitzero"`
+	UnidentifiedReason string `json:"unidentified_reason,omitzero"`
 }
 
 // Candidate is a product that the user may mean, with a quote from its own page.
@@ -37,6 +39,8 @@ type Candidate struct {
 	Name         string      `json:"name"`
 	DimensionsMM *Dimensions `json:"dimensions_mm,omitzero"`
 	Quote        Quote       `json:"quote"`
+	// NameQuote is a second quote, for a name that stands far from its size.
+	NameQuote *Quote `json:"name_quote,omitzero"`
 }
 
 // Dimensions is a product's size in millimetres.
@@ -80,5 +84,7 @@ type Exclusion struct {
 type Spec struct {
 	Title string `json:"title"`
 	Value string `json:"value"`
-	Quote Quote  `json:"quote"`
+	// Subject is the model that the value is about, where a table has several.
+	Subject string `json:"subject,omitzero"`
+	Quote   Quote  `json:"quote"`
 }

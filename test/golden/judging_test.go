@@ -151,6 +151,6 @@ func finalize(t *testing.T, doc *evidence.Evidence, claims evidence.Judgement, p
 	require.NoError(t, err)
 	judgement, err := document.ParseJudgement(raw)
 	require.NoError(t, err)
-	final, _ := judge.Finalize(doc, judgement, map[string]string{"p1": page.Text, "p2": page.Text})
+	final, _ := judge.Finalize(doc, judgement, map[string]shape.Page{"p1": page, "p2": page})
 	return final
 }

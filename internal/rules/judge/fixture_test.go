@@ -2,26 +2,29 @@ package judge_test
 
 import (
 	"fmt"
+	"net/url"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/read/page"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/judge"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/tasks/evidence"
 )
 
 const planID = "ref-40ece5312c4ecbf6"
 
-// research is collected evidence with the texts of its pages.
+// research is collected evidence with its saved pages.
 type research struct {
 	doc   *evidence.Evidence
-	texts map[string]string
+	pages map[string]shape.Page
 }
 
 // collect returns research with a photo of ratio 1.8188 and a candidate for each text.
 func collect(texts ...string) *research {
-	r := &research{texts: map[string]string{}, doc: &evidence.Evidence{
+	r := &research{pages: map[string]shape.Page{}, doc: &evidence.Evidence{
 		ID: planID, Status: evidence.StatusCollected,
 		UserImage: &evidence.Photo{Measurement: evidence.Measurement{Status: evidence.Measured, AspectHOverW: 1.8188}},
 		Items:     []evidence.Item{{ID: "u1", Kind: evidence.KindUserInput, Status: evidence.ItemReady}},
@@ -29,6 +32,14 @@ func collect(texts ...string) *research {
 	for _, text := range texts {
 		r.add(evidence.KindCandidate, text)
 	}
+	return r
+}
+
+// collectHTML returns research whose one page, p1, is read from markup.
+func collectHTML(markup string) *research {
+	read := page.Read(page.Source{Body: []byte(markup), ContentType: "text/html; charset=utf-8", URL: &url.URL{Scheme: "https", Host: "shop.example"}})
+	r := collect(read.Text)
+	r.pages["p1"] = shape.Page{Text: read.Text, Shape: read.Shape}
 	return r
 }
 
@@ -43,7 +54,7 @@ func (r *research) add(kind evidence.ItemKind, text string) *research {
 	if text == "" {
 		page.Status, page.Reason, item.Status = evidence.Unavailable, new(evidence.ReasonTimeout), evidence.ItemUnavailable
 	} else {
-		r.texts[id] = text
+		r.pages[id] = shape.Page{Text: text}
 	}
 	r.doc.Pages, r.doc.Items = append(r.doc.Pages, page), append(r.doc.Items, item)
 	return r
@@ -54,11 +65,11 @@ func (r *research) finalizeJSON(raw string) (*evidence.Evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts := map[string]string{}
+	saved := map[string]shape.Page{}
 	for _, page := range judge.QuotedPages(r.doc, &judgement.Judgement) {
-		texts[page.ID] = r.texts[page.ID]
+		saved[page.ID] = r.pages[page.ID]
 	}
-	return judge.Finalize(r.doc, judgement, texts)
+	return judge.Finalize(r.doc, judgement, saved)
 }
 
 func (r *research) finalize(judgement evidence.Judgement) (*evidence.Evidence, error) {

@@ -9,29 +9,6 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-func (c *checker) checkIdentity(identity *evidence.IdentityClaim) {
-	var ids []string
-	for i, candidate := range identity.Candidates {
-		field := fmt.Sprintf("identity.candidates[%d]", i)
-		item := c.claimItem(field+".item_id", candidate.ItemID, evidence.KindCandidate)
-		if item != nil && item.Status != evidence.ItemReady {
-			c.refuse(field+".item_id", "%s is %s, and a candidate must be ready; %s", item.ID, item.Status, c.choices(evidence.KindCandidate))
-		}
-		if page := candidate.Quote.PageID; item != nil && page != "" && page != item.ID {
-			c.refuse(field+".quote.page_id", "a candidate quotes its own page, %s, not %s", item.ID, shown(page))
-		}
-		c.checkQuote(field+".quote", candidate.Quote, sizeClaim{field + ".dimensions_mm", evidence.OrZero(candidate.DimensionsMM)})
-		if size := evidence.OrZero(candidate.DimensionsMM); size.Width > 0 && size.Height/size.Width > maxRatio {
-			c.refuse(field+".dimensions_mm.width", "is too small beside the height to give a ratio")
-		}
-		ids = append(ids, candidate.ItemID)
-	}
-	// A candidate whose id the schema refused may be the one that is meant.
-	if chosen := identity.ChosenItemID; chosen != nil && !slices.Contains(ids, *chosen) && !slices.Contains(ids, "") {
-		c.refuse("identity.chosen_item_id", "%s is not among identity.candidates (%s)", shown(*chosen), listed(ids))
-	}
-}
-
 func (c *checker) checkSimilar(field, id string) { c.claimItem(field, id, evidence.KindSimilar) }
 
 func (c *checker) checkExcluded(field, id string) {

@@ -7,57 +7,73 @@ import (
 	"unicode/utf8"
 
 	"example.com/refleet/internal/rules/passage"
-	"example.com/refleet/internal/rules/quantity"
+	"example.com/refleet/internal/rules/sheet"
 	"example.com/refleet/tasks/evidence"
 )
 
 // claim is what a quote is meant to prove.
 type claim interface {
-	// faults counts what one occurrence of the quote leaves unproven.
-	faults(at occurrence) int
-	// explain returns those faults as failures.
-	explain(at occurrence) []evidence.Failure
-	// about returns the same claim about another quote.
-	about(quote string) claim
+	check(page *Page, place sheet.Span) finding
 }
 
-// checkQuote checks that the quote is on its page, and that it proves the claim at some occurrence.
-func (c *checker) checkQuote(field string, quote evidence.Quote, claimed claim) {
-	if quote.PageID == "" || !c.checkPage(field+".page_id", quote.PageID) || quote.Text == "" {
-		return
-	}
-	if _, saved := c.texts[quote.PageID]; !saved {
-		c.failures = append(c.failures, evidence.Failure{Field: field, Message: "cannot be checked without the saved text of " + quote.PageID})
-		return
-	}
-	page, text := c.page(quote.PageID), passage.Normalise(quote.Text)
-	found, length := page.Has(text), utf8.RuneCountInString(text)
-	if found && length >= passage.MinQuote {
-		c.checkClaim(page, text, claimed)
-		return
-	}
+// finding is how a claim fares at one place of its quote.
+type finding struct {
+	place sheet.Span
+	// faults weighs what is left unproven, and explain words it.
+	faults  int
+	explain func() []evidence.Failure
+	// figures are the page's numbers that were matched.
+	figures []figure
+}
 
-	failure := evidence.Failure{Field: field + ".text"}
-	if found {
-		failure.Message = fmt.Sprintf("has %d characters, and a quote needs at least %d", length, passage.MinQuote)
-		failure.Nearest = page.Quote(bestOccurrence(page, text, claimed).span)
+// checkQuote checks that the quote is on its page, and returns the place at which it proves the claim, or nil.
+func (c *checker) checkQuote(field string, quote evidence.Quote, claimed claim) *evidence.Proof {
+	if quote.PageID == "" || !c.checkPage(field+".page_id", quote.PageID) || quote.Text == "" {
+		return nil
+	}
+	if _, saved := c.saved[quote.PageID]; !saved {
+		c.failures = append(c.failures, evidence.Failure{Field: field, Message: "cannot be checked without the saved text of " + quote.PageID})
+		return nil
+	}
+	page := c.page(quote.PageID)
+	switch best, found := page.best(quote.Text, claimed); {
+	case !found:
+		c.failures = append(c.failures, c.missing(field+".text", quote, claimed))
+	case best.faults > 0:
+		c.failures = append(c.failures, page.refusal(best, claimed)...)
+	default:
+		return page.proof(best)
+	}
+	return nil
+}
+
+// missing explains a quote that is too short or not on its page, and offers the nearest passage.
+func (c *checker) missing(field string, quote evidence.Quote, claimed claim) evidence.Failure {
+	page, failure := c.page(quote.PageID), evidence.Failure{Field: field}
+	if best, found := page.bestOf(page.text.Places(quote.Text), claimed); found {
+		failure.Message = fmt.Sprintf("has %d characters, and a quote needs at least %d, or to be a whole line",
+			utf8.RuneCountInString(passage.Normalise(quote.Text)), passage.MinQuote)
+		failure.Nearest = page.Quote(best.place)
 	} else {
-		failure.Message = "is not in the saved text of " + quote.PageID + c.elsewhere(text)
-		if length < passage.MinQuote {
+		failure.Message = "is not in the saved text of " + quote.PageID + c.elsewhere(quote.Text)
+		if isShort(quote.Text) {
 			failure.Message += fmt.Sprintf(", and a quote needs at least %d characters", passage.MinQuote)
 		}
-		failure.Nearest = page.Quote(page.Nearest(text))
+		failure.Nearest = page.Quote(page.text.Nearest(passage.Normalise(quote.Text)))
 	}
-	if utf8.RuneCountInString(passage.Normalise(failure.Nearest)) < passage.MinQuote {
+	// What pasting it would bring up is said now, to save a round.
+	next, found := page.best(failure.Nearest, claimed)
+	if !found {
 		failure.Nearest = ""
-	} else {
-		failure.Message += "; the nearest passage is «" + failure.Nearest + "»"
-		// What pasting it would bring up is said now, to save a round.
-		for _, next := range tryQuote(page, failure.Nearest, claimed) {
-			failure.Message += ", but with that " + next.String()
+		return failure
+	}
+	failure.Message += "; the nearest passage is «" + failure.Nearest + "»"
+	if next.faults > 0 {
+		for _, other := range next.explain() {
+			failure.Message += ", but with that " + other.String()
 		}
 	}
-	c.failures = append(c.failures, failure)
+	return failure
 }
 
 func (c *checker) checkPage(field, id string) bool {
@@ -87,86 +103,57 @@ func (c *checker) elsewhere(text string) string {
 	if c.missed++; c.missed > maxSearchesElsewhere {
 		return ""
 	}
-	for _, id := range slices.Sorted(maps.Keys(c.texts)) {
-		if c.page(id).Has(text) {
+	for _, id := range slices.Sorted(maps.Keys(c.saved)) {
+		if c.page(id).text.Contains(text) {
 			return " (it is in that of " + id + ")"
 		}
 	}
 	return ""
 }
 
-// checkClaim refuses a claim that no occurrence proves. If the quote was only cut too short, it offers the wider one.
-func (c *checker) checkClaim(page *passage.Page, text string, claimed claim) {
-	at := bestOccurrence(page, text, claimed)
-	failures := claimed.explain(at)
-	if len(failures) == 0 {
-		return
-	}
-	if wider := page.Quote(at.span); passage.Normalise(wider) != text && provesNear(at, wider, claimed) {
-		for i := range failures {
-			failures[i].Nearest = wider
-			failures[i].Message += "; this wider quote passes: «" + wider + "»"
+// refusal explains a finding. If the quote was only cut too short, it offers the wider one.
+func (p *Page) refusal(f finding, claimed claim) []evidence.Failure {
+	failures := f.explain()
+	whole := f.place
+	for _, fig := range f.figures {
+		if fig.in.Size != nil {
+			whole = whole.Join(fig.in.Size.Span())
 		}
 	}
-	c.failures = append(c.failures, failures...)
-}
-
-// provesNear reports whether a quote that was widened from an occurrence proves the claim at that place. Trying its
-// other places would read the whole page a second time.
-func provesNear(at occurrence, wider string, claimed claim) bool {
-	text := passage.Normalise(wider)
-	for offset := range at.page.Occurrences(text) {
-		if offset+len(text) <= at.offset {
-			continue
-		}
-		if offset > at.offset {
+	for _, span := range []sheet.Span{f.place, whole} {
+		if wider := p.Quote(span); p.provesNear(f.place, wider, claimed) {
+			for i := range failures {
+				failures[i].Nearest = wider
+				failures[i].Message += "; this wider quote passes: «" + wider + "»"
+			}
 			break
 		}
-		span := at.page.Span(offset, len(text))
-		if claimed.about(wider).faults(occurrence{reading: read(at.page, span, false), offset: offset, span: span}) == 0 {
+	}
+	return failures
+}
+
+// provesNear reports whether a quote that was widened from a place proves the claim there. Trying its other places
+// would read the whole page a second time.
+func (p *Page) provesNear(place sheet.Span, wider string, claimed claim) bool {
+	for at := range p.places(wider) {
+		if at.Start > place.Start {
+			break
+		}
+		if at.Holds(place) && claimed.check(p, at).faults == 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// tryQuote returns the failures that a claim would have with a passage of the page as its quote.
-func tryQuote(page *passage.Page, quote string, claimed claim) []evidence.Failure {
-	claimed = claimed.about(quote)
-	return claimed.explain(bestOccurrence(page, passage.Normalise(quote), claimed))
-}
+// nameClaim is that a quote has a candidate's name.
+type nameClaim struct{ field, name string }
 
-// bestOccurrence returns the first occurrence of a normalised quote at which the claim has the fewest faults.
-func bestOccurrence(page *passage.Page, text string, claimed claim) occurrence {
-	best, fewest := occurrence{reading: &reading{page: page}}, -1
-	current, previous := best.reading, ""
-	for offset := range page.Occurrences(text) {
-		span := page.Span(offset, len(text))
-		// The same surroundings give the same answer, which makes short work of text that repeats itself.
-		around := page.Surroundings(span)
-		surroundings := page.Saved[around.Start:around.End]
-		if surroundings == previous && around.Start > 0 && around.End < len(page.Saved) {
-			continue
-		}
-		if previous = surroundings; !current.covers.Holds(span) || fewest < 0 {
-			current = read(page, span, fewest >= 0)
-		}
-		at := occurrence{reading: current, offset: offset, span: span}
-		if faults := claimed.faults(at); fewest < 0 || faults < fewest {
-			if best, fewest = at, faults; faults == 0 {
-				break
-			}
-		}
+func (n nameClaim) check(page *Page, place sheet.Span) finding {
+	if hasName(page.text.Saved[place.Start:place.End], n.name) {
+		return finding{place: place}
 	}
-	return best
-}
-
-// readAhead is how many bytes are read at once for a quote that occurs many times.
-const readAhead = 16 * passage.Context
-
-func read(page *passage.Page, span quantity.Span, ahead bool) *reading {
-	if ahead {
-		span.End = min(span.End+readAhead, len(page.Saved))
-	}
-	return &reading{page: page, covers: span, quantities: page.Quantities(span)}
+	return finding{place: place, faults: 1, explain: func() []evidence.Failure {
+		return []evidence.Failure{{Field: n.field, Message: "does not have the candidate's name, " + shown(n.name)}}
+	}}
 }

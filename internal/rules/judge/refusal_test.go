@@ -95,7 +95,7 @@ func TestAQuoteFromAnotherPageIsPointedThere(t *testing.T) {
 
 func TestACutQuoteIsOfferedTheWiderOne(t *testing.T) {
 	t.Parallel()
-	r := collect("Size (cm): 11.8 x 11.8 x 21.5 boxed")
+	r := collect("Size: 11.8 x 11.8 x 21.5 cm in all")
 	failures := r.failures(t, valued("11.8 x 21.5", "215 mm"))
 	require.Len(t, failures, 1)
 	assert.Contains(t, failures[0].Message, "it has only a part of the page's 11.8 cm = 118 mm, 21.5 cm = 215 mm")
@@ -118,5 +118,6 @@ func TestQuoteLength(t *testing.T) {
 	assert.Contains(t, failures[0].Message, "has 6 characters, and a quote needs at least 8")
 	assert.Empty(t, r.failures(t, valued(failures[0].Nearest, "1187")))
 
-	assert.Empty(t, collect("tiny").failures(t, valued("tiny", "tiny"))[0].Nearest, "the page has no passage that would pass")
+	assert.Empty(t, collect("Lamp\n6 kg\nOak").failures(t, valued("6 kg", "6000 g")), "a whole line is a quote")
+	assert.Len(t, collect("Lamp\n16 kg\nOak").failures(t, valued("6 kg", "6 kg")), 1)
 }

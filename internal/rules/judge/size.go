@@ -1,76 +1,201 @@
 package judge
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 
 	"example.com/refleet/internal/rules/quantity"
+	"example.com/refleet/internal/rules/sheet"
 	"example.com/refleet/tasks/evidence"
 )
 
-// sizeClaim is a candidate's dimensions. A dimension that is zero is not claimed.
+// sizeClaim is a candidate's dimensions.
 type sizeClaim struct {
 	field string
-	size  evidence.Dimensions
+	sides []side
+	owners
 }
 
-// The tests that a size puts to a reading.
+// side is one dimension that is claimed.
+type side struct {
+	axis        quantity.Axis
+	millimetres float64
+}
+
+func newSizeClaim(field string, candidate evidence.Candidate) *sizeClaim {
+	size := evidence.OrZero(candidate.DimensionsMM)
+	sides := []side{{quantity.Width, size.Width}, {quantity.Height, size.Height}, {quantity.Depth, size.Depth}}
+	return &sizeClaim{field, slices.DeleteFunc(sides, func(s side) bool { return s.millimetres == 0 }), ownersFor(candidate.Name)}
+}
+
+// owners remembers whose each statement is, for one name.
+type owners struct {
+	name  sheet.Name
+	known map[*sheet.Statement]sheet.Owner
+}
+
+func ownersFor(name string) owners {
+	return owners{sheet.NameOf(name), map[*sheet.Statement]sheet.Owner{}}
+}
+
+func (o owners) of(page *Page, st *sheet.Statement) sheet.Owner {
+	const remembered = 1024
+	owner, known := o.known[st]
+	if !known {
+		if len(o.known) == remembered {
+			clear(o.known)
+		}
+		owner = page.Sheet.Owner(st, o.name)
+		o.known[st] = owner
+	}
+	return owner
+}
+
+// fault is why a figure does not prove a side. Its value is its weight: the lightest explanation is the one given.
+type fault int
+
 const (
-	widthTest = iota
-	depthTest
-	heightTest
-	anyHeightTest
-	labelledHeightTest
-	unlabelledHeightTest
+	proven fault = iota
+	// otherSize is a figure of another size than the rest, and usedTwice one that already proves another side.
+	otherSize
+	usedTwice
+	otherAxis
+	otherOwner
+	absent
 )
 
-func (s sizeClaim) about(string) claim { return s }
+// match is a figure for each side, or the zero figure for one that the quote lacks.
+type match struct {
+	figures [3]figure
+	faults  [3]fault
+	weight  int
+}
 
-func (s sizeClaim) faults(at occurrence) int {
-	faults := 0
-	for _, proven := range []bool{shows(at, widthTest, s.size.Width), shows(at, depthTest, s.size.Depth), s.showsHeight(at)} {
-		if !proven {
-			faults++
+// likeliestFigures is how many of the equal numbers in a quote are tried for one side.
+const likeliestFigures = 4
+
+func (s *sizeClaim) check(page *Page, place sheet.Span) finding {
+	options := s.options(page, place)
+	best := match{weight: -1}
+	for _, first := range options[0] {
+		for _, second := range options[1] {
+			for _, third := range options[2] {
+				m := match{figures: [3]figure{first, second, third}}
+				if s.weigh(&m, page, place); best.weight < 0 || m.weight < best.weight {
+					best = m
+				}
+			}
 		}
 	}
-	return faults
-}
-
-func shows(at occurrence, test int, length float64) bool {
-	return length == 0 || at.find(test, func(q *quantity.Quantity) bool { return q.Measures(length) }, at.holdsWhole)
-}
-
-func isHeight(q *quantity.Quantity) bool { return q.Axis == quantity.Height }
-
-// showsHeight goes by the page's labels, so that cutting a legend off the quote frees no number of its axis.
-func (s sizeClaim) showsHeight(at occurrence) bool {
-	test, axis := unlabelledHeightTest, quantity.Unlabelled
-	if at.find(anyHeightTest, isHeight, always) {
-		test, axis = labelledHeightTest, quantity.Height
+	f := finding{place: place, faults: best.weight, explain: func() []evidence.Failure { return s.explain(page, place, &best) }}
+	for _, fig := range best.figures {
+		if fig.Quantity != nil {
+			f.figures = append(f.figures, fig)
+		}
 	}
-	return s.size.Height == 0 ||
-		at.find(test, func(q *quantity.Quantity) bool { return q.Axis == axis && q.Measures(s.size.Height) }, at.holdsWhole)
+	return f
 }
 
-func (s sizeClaim) explain(at occurrence) []evidence.Failure {
-	var failures []evidence.Failure
-	refuse := func(name, format string, args ...any) {
-		failures = append(failures, evidence.Failure{Field: s.field + "." + name, Message: fmt.Sprintf(format, args...)})
+// options returns, for each side, the quote's figures that measure it: first the named product's, and of those the
+// ones whose size has the most of the claim.
+func (s *sizeClaim) options(page *Page, place sheet.Span) (options [3][]figure) {
+	covered := map[*sheet.Size]sheet.Axes{}
+	for fig := range page.figures(place) {
+		for i, side := range s.sides {
+			if fig.Measures(side.millimetres) && !fig.Tolerance && place.Holds(fig.Whole()) {
+				fig.dimension, fig.owner = side.axis, s.of(page, fig.in)
+				options[i], covered[fig.in.Size] = append(options[i], fig), covered[fig.in.Size].With(side.axis)
+			}
+		}
 	}
-	for _, dimension := range []struct {
-		name   string
-		test   int
-		length float64
-	}{{"width", widthTest, s.size.Width}, {"height", heightTest, s.size.Height}, {"depth", depthTest, s.size.Depth}} {
-		claimed := millimetres(dimension.length)
+	rank := func(fig figure) int {
+		rank := 2 * covered[fig.in.Size].Count()
+		if fig.in.Size.Axes.Allows(fig.Axis, fig.dimension) {
+			rank++
+		}
+		if fig.owner.IsNamed() {
+			rank += 8
+		}
+		return rank
+	}
+	for i := range options {
+		slices.SortStableFunc(options[i], func(a, b figure) int { return cmp.Compare(rank(b), rank(a)) })
+		if options[i] = options[i][:min(len(options[i]), likeliestFigures)]; len(options[i]) == 0 {
+			options[i] = []figure{{}}
+		}
+	}
+	return options
+}
+
+// weigh finds the faults of a match.
+func (s *sizeClaim) weigh(m *match, page *Page, place sheet.Span) {
+	var axes sheet.Axes
+	for _, fig := range m.figures {
+		if fig.Quantity != nil && fig.owner.IsNamed() {
+			axes |= fig.in.Size.Axes
+		}
+	}
+	for i := range s.sides {
+		fig := m.figures[i]
+		twin := func(other figure) bool {
+			return other.in == fig.in && other.Place == fig.Place && other.dimension != fig.dimension
+		}
 		switch {
-		case !shows(at, dimension.test, dimension.length):
-			refuse(dimension.name, "%s is not in the quote; %s", claimed, at.holdings("lengths", (*quantity.Quantity).IsLength))
-		case dimension.test != heightTest || s.showsHeight(at):
-		case at.find(anyHeightTest, isHeight, always):
-			refuse(dimension.name, "%s is not what the page labels as the height; %s", claimed, at.holdings("heights", isHeight))
-		default:
-			refuse(dimension.name, "%s is not the height: the page labels another number as that, just outside the quote", claimed)
+		case fig.Quantity == nil:
+			m.faults[i] = absent
+		case !fig.owner.IsNamed():
+			m.faults[i] = otherOwner
+		case !axes.Allows(fig.Axis, fig.dimension) || s.passesOverHeight(fig, page, place):
+			m.faults[i] = otherAxis
+		case fig.Axis == quantity.Diameter && fig.dimension == quantity.Height && !axes.Has(quantity.Length) && !slices.ContainsFunc(m.figures[:], twin):
+			m.faults[i] = otherAxis // A diameter is the height only of what is round from the front, or lies on its side.
+		case fig.Axis != quantity.Unlabelled && fig.Axis != quantity.Diameter && fig.Axis != fig.dimension && fig.in.Size.Sides() > 1 &&
+			slices.ContainsFunc(m.figures[:], twin):
+			m.faults[i] = usedTwice
+		case slices.ContainsFunc(m.figures[:i], func(other figure) bool {
+			return other.Quantity != nil && other.owner.IsNamed() && !combine(fig, other, place)
+		}):
+			m.faults[i] = otherSize
+		}
+		m.weight += int(m.faults[i])
+	}
+}
+
+// passesOverHeight reports whether an unlabelled figure is claimed as the height although the quote labels another as that.
+func (s *sizeClaim) passesOverHeight(fig figure, page *Page, place sheet.Span) bool {
+	if fig.dimension != quantity.Height || fig.Axis != quantity.Unlabelled || fig.Places > 2 {
+		return false
+	}
+	for other := range page.figures(place) {
+		if other.Axis == quantity.Height && other.IsLength() && !other.in.IsChain() && !other.Measures(fig.Amount) &&
+			other.in.IsPlain() && other.in.Model().Agrees(fig.in.Model()) {
+			return true
 		}
 	}
-	return failures
+	return false
+}
+
+// combine reports whether two figures may be sides of one size. One that the page sets apart may join another only
+// with an axis that the other lacks: the height of "120 x 60 cm, height 75 cm".
+func combine(a, b figure, place sheet.Span) bool {
+	if b.in.IsChain() {
+		a, b = b, a
+	}
+	switch {
+	case a.in.Size == b.in.Size:
+		return true
+	case b.in.IsChain(), !a.in.Model().Agrees(b.in.Model()), a.owner.Subject != b.owner.Subject && a.owner.Subject != "" && b.owner.Subject != "":
+		return false
+	case a.in.IsChain():
+		// A third side may have lost its joiner: 10" x 8" 5".
+		adjoins := b.in.Start == a.in.End+1 && b.Unit == a.Unit && b.in.IsPlain()
+		return a.Places == 2 && (b.Axis != quantity.Unlabelled || adjoins) && !a.in.Size.Axes.Has(b.Axis)
+	}
+	gives := func(size *sheet.Size, fig figure) bool {
+		return fig.Axis != quantity.Unlabelled && slices.ContainsFunc(size.Statements, func(st *sheet.Statement) bool {
+			own := &st.Quantities[0]
+			return place.Overlaps(st.Span) && own.Axis == fig.Axis && !own.Measures(fig.Amount)
+		})
+	}
+	return !gives(a.in.Size, b) && !gives(b.in.Size, a)
 }

@@ -1,128 +1,159 @@
 package judge
 
 import (
+	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
-	"sort"
 	"strings"
 
-	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/internal/rules/quantity"
+	"example.com/refleet/internal/rules/sheet"
 	"example.com/refleet/tasks/evidence"
 )
 
-// valueClaim is a spec's value. It holds if each of its numbers is in the quote, or if it is a part of the quote that
-// reads there as it does alone.
+// valueClaim is a spec's value. It holds if the quote has each of its numbers and each of its words, all of one model.
 type valueClaim struct {
-	field, value string
-	numbers      []quantity.Quantity
-	// size is the normalised value's, and offsets is where the normalised quote has it.
-	size    int
-	offsets []int
-	// ruledOut is the offset in the normalised page before which the value has been tried and failed.
-	ruledOut int
+	field string
+	spec  evidence.Spec
+	// readings holds the value's numbers, and then those of its other reading if it has one.
+	readings [][]quantity.Quantity
+	wording  wordClaim
+	owners
 }
 
-func newValueClaim(field, value, quote string) *valueClaim {
-	text := passage.Normalise(value)
+// spacedGroup is the space of 1 200, which a page's no-break space is likely to come back as.
+var spacedGroup = regexp.MustCompile(`(\d) (\d{3})`)
+
+func newValueClaim(field string, spec evidence.Spec) *valueClaim {
 	// A line break in a value ends no row: it may not part a number from its unit.
-	numbers := quantity.Read(strings.Join(strings.FieldsFunc(value, quantity.IsLineBreak), " "))
-	claimed := &valueClaim{field: field, value: value, numbers: numbers, size: len(text)}
-	if text != "" {
-		claimed.offsets = slices.Collect(passage.NewPage(quote).Occurrences(text))
+	value := strings.Join(strings.FieldsFunc(spec.Value, quantity.IsLineBreak), " ")
+	v := &valueClaim{field: field, spec: spec, owners: ownersFor(spec.Subject)}
+	for _, text := range slices.Compact([]string{value, spacedGroup.ReplaceAllString(value, "$1\u00a0$2")}) {
+		v.readings = append(v.readings, underTitle(quantity.Read(text, ""), spec.Title))
 	}
-	return claimed
+	v.wording = newWordClaim(value, v.readings[0])
+	return v
 }
 
-func (v *valueClaim) about(quote string) claim { return newValueClaim(v.field, v.value, quote) }
-
-func (v *valueClaim) faults(at occurrence) int {
-	if v.value == "" {
-		return 0
-	}
-	missing := 0
-	for i := range v.numbers {
-		if !v.shows(at, i) {
-			missing++
+// underTitle gives a value's numbers the axis, or the legend, that its title names.
+func underTitle(numbers []quantity.Quantity, title string) []quantity.Quantity {
+	p, named := quantity.ReadPhrase(title, ""), 0
+	for _, word := range quantity.Words(title) {
+		if word.Axis && !word.Joined {
+			named++
 		}
 	}
-	if missing == 0 && len(v.numbers) > 0 {
-		return 0
+	if !p.NamesAxis() || len(p.Axes) == 1 && named > 1 { // "Width and height" gives no order.
+		return numbers
 	}
-	for _, offset := range v.offsets[sort.SearchInts(v.offsets, v.ruledOut-at.offset):] {
-		if v.standsAt(at, at.page.Span(at.offset+offset, v.size)) {
-			return 0
-		}
-		v.ruledOut = at.offset + offset + 1
+	for chain := range quantity.Chains(numbers) {
+		p.LendAxes(chain)
 	}
-	return max(missing, 1)
+	return numbers
 }
 
-// shows reports whether the quote has the value's i-th number, with its unit if it has one.
-func (v *valueClaim) shows(at occurrence, i int) bool {
-	claimed, holds := &v.numbers[i], at.holdsWhole
-	if claimed.Unit == "" {
-		holds = at.holdsNumber
+func (v *valueClaim) check(page *Page, place sheet.Span) finding {
+	if v.spec.Value == "" {
+		return finding{place: place}
 	}
-	return at.find(i, func(q *quantity.Quantity) bool { return q.Shows(claimed) }, holds)
-}
-
-// standsAt reports whether the value, whose text the page has at span, cuts no number or unit there and has the same
-// numbers. Normalising alone would let 1,200 pass for 1，200, and "5 in" for "5 in 1".
-func (v *valueClaim) standsAt(at occurrence, span quantity.Span) bool {
-	cuts := func(part quantity.Span) bool { return part.Overlaps(span) && !span.Holds(part) }
-	claimed := v.numbers
-	first := sort.Search(len(at.quantities), func(i int) bool { return at.quantities[i].NumberAt.End > span.Start })
-	// The numbers just outside may own a unit that reaches inside.
-	for i := max(first-1, 0); i < len(at.quantities); i++ {
-		q := &at.quantities[i]
-		if cuts(q.NumberAt) || q.HasKnownUnit() && cuts(q.UnitAt) {
-			return false
-		}
-		if q.NumberAt.Start >= span.End {
-			break
-		}
-		if i < first {
-			continue
-		}
-		// The page's no-break space in 1 200 is likely to come back as a plain one, which reads as two numbers.
-		pieces := len(strings.Fields(at.page.Saved[q.NumberAt.Start:q.NumberAt.End]))
-		switch {
-		case len(claimed) > 0 && agree(q, &claimed[0]):
-			claimed = claimed[1:]
-		case pieces > 1 && len(claimed) >= pieces && claimed[pieces-1].Unit == q.Unit && q.Value >= 1000:
-			claimed = claimed[pieces:]
-		default:
-			return false
+	best := v.checkReading(page, place, v.readings[0])
+	if best.faults > 0 && len(v.readings) > 1 {
+		if other := v.checkReading(page, place, v.readings[1]); other.faults == 0 {
+			return other
 		}
 	}
-	return len(claimed) == 0 && span.Start < span.End
+	return best
 }
 
-// agree reports whether a number of the value means what the page's does. A word that merely follows it is no unit.
-func agree(onPage, claimed *quantity.Quantity) bool {
-	return onPage.SameNumber(claimed) && (!claimed.HasKnownUnit() || onPage.Shows(claimed))
-}
-
-func (v *valueClaim) explain(at occurrence) []evidence.Failure {
-	if v.ruledOut = 0; v.faults(at) == 0 {
-		return nil
+// checkReading tries the models of the figures that show the first numbers, and keeps the one that fares best.
+func (v *valueClaim) checkReading(page *Page, place sheet.Span, numbers []quantity.Quantity) finding {
+	const mostModels = 32
+	options, models := make([][]figure, len(numbers)), []sheet.Model{}
+	for fig := range page.figures(place) {
+		for i := range numbers {
+			if claimed := &numbers[i]; fig.Shows(claimed) && place.Holds(fig.NumberAt) && (!claimed.HasKnownUnit() || place.Holds(fig.Whole())) {
+				if options[i] = append(options[i], fig); len(models) < mostModels && !slices.Contains(models, fig.in.Model()) {
+					models = append(models, fig.in.Model())
+				}
+			}
+		}
 	}
+	// The zero model agrees with all, so it is tried only where there is no other.
+	if models = slices.DeleteFunc(models, func(m sheet.Model) bool { return m == sheet.Model{} }); len(models) == 0 {
+		models = append(models, sheet.Model{})
+	}
+	var best finding
+	for i, model := range models {
+		f, faults := finding{place: place, figures: make([]figure, len(numbers))}, make([]fault, len(numbers))
+		for n := range numbers {
+			f.figures[n], faults[n] = v.choose(page, &numbers[n], options[n], model)
+			f.faults += int(faults[n])
+		}
+		var unsaid string
+		if f.faults == 0 {
+			if unsaid = v.wording.check(page, place, model, v.name); unsaid != "" {
+				f.faults = 1
+			}
+		}
+		figures := slices.Clone(f.figures)
+		f.explain = func() []evidence.Failure { return v.explain(page, place, numbers, figures, faults, unsaid) }
+		if f.figures = slices.DeleteFunc(f.figures, func(fig figure) bool { return fig.Quantity == nil }); i == 0 || f.faults < best.faults {
+			best = f
+		}
+	}
+	return best
+}
+
+// choose returns the figure that best shows a claimed number for a model.
+func (v *valueClaim) choose(page *Page, claimed *quantity.Quantity, options []figure, model sheet.Model) (best figure, least fault) {
+	least = absent
+	for _, fig := range options {
+		found := proven
+		switch fig.owner = v.of(page, fig.in); {
+		case v.spec.Subject != "" && (fig.owner.Picked != "" || fig.owner.Subject != "" && fig.in.Model() != sheet.Model{} && !v.name.Mentions(fig.owner.Subject)):
+			found = otherOwner
+		case fig.IsLength() && (claimed.IsLength() || claimed.Unit == "") && !fig.in.Size.Axes.AllowsCalling(fig.Axis, claimed.Axis):
+			found = otherAxis
+		case !fig.in.Model().Agrees(model):
+			found = otherSize
+		}
+		if found < least {
+			if best, least = fig, found; found == proven {
+				break
+			}
+		}
+	}
+	return best, least
+}
+
+func (v *valueClaim) explain(page *Page, place sheet.Span, numbers []quantity.Quantity, figures []figure, faults []fault, unsaid string) []evidence.Failure {
+	failure := evidence.Failure{Field: v.field, Message: unsaid}
 	var missing []string
-	for i := range v.numbers {
-		switch claimed := &v.numbers[i]; {
-		case v.shows(at, i):
-		case isHeight(claimed):
-			missing = append(missing, "a height of "+claimed.String())
-		default:
-			missing = append(missing, claimed.String())
+	for i := range numbers {
+		if faults[i] == absent {
+			missing = append(missing, numbers[i].String())
 		}
 	}
-	message := "is not a part of the quote, and has no numbers to look for in it"
-	switch {
-	case len(missing) > 0:
-		message = "the quote does not show " + listed(missing) + "; " + at.holdings("numbers", always)
-	case len(v.offsets) > 0:
-		message = "is only a piece of a number or a unit on the page; " + at.holdings("numbers", always)
+	if len(missing) > 0 {
+		failure.Message = "the quote does not show " + listed(missing) + "; " + page.holdings(place, "numbers", func(*quantity.Quantity) bool { return true })
 	}
-	return []evidence.Failure{{Field: v.field, Message: message}}
+	i := slices.IndexFunc(faults, func(f fault) bool { return f != proven })
+	if i < 0 || len(missing) > 0 {
+		return []evidence.Failure{failure}
+	}
+	switch claimed, fig := &numbers[i], figures[i]; faults[i] {
+	case otherOwner:
+		failure.Message = fmt.Sprintf("%s is %s's%s, and the subject is %s", claimed, quoted(fig.owner.Subject), page.labelled(fig),
+			quoted(cmp.Or(fig.owner.Picked, v.spec.Subject)))
+		if fig.owner.Rival != nil {
+			page.offer(&failure, "that one has", fig.owner.Rival)
+		}
+	case otherAxis:
+		failure.Message = fmt.Sprintf("%s is not the %s, as the value or the title has it: %s", claimed, claimed.Axis, page.otherwiseLabelled(fig))
+		page.offer(&failure, "the size is", fig.in)
+	default:
+		failure.Message = fmt.Sprintf("%s%s is of another model than the value's other numbers; give each model a spec of its own", claimed, page.labelled(fig))
+	}
+	return []evidence.Failure{failure}
 }

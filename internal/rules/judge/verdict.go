@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/refleet/internal/rules/document"
-	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/internal/rules/wording"
 	"example.com/refleet/tasks/evidence"
 )
@@ -20,7 +18,7 @@ const (
 )
 
 // decide builds the final of a judgement that has passed its checks.
-func decide(collected *evidence.Evidence, judgement *document.Judgement) *evidence.Evidence {
+func decide(collected *evidence.Evidence, judgement *document.Judgement, proven proofs) *evidence.Evidence {
 	final := *collected
 	final.ID, final.Status = judgement.FinalID(), evidence.StatusFinal
 	final.Items, final.Unknowns = slices.Clone(collected.Items), append([]string{}, collected.Unknowns...)
@@ -31,7 +29,7 @@ func decide(collected *evidence.Evidence, judgement *document.Judgement) *eviden
 	words := wording.For(collected.Locale)
 	notePhoto(&final, judgement.Photo, words)
 	if judgement.Identity != nil {
-		identify(&final, judgement.Identity, words)
+		identify(&final, judgement.Identity, proven.candidates, words)
 	}
 	for _, similar := range judgement.Similar {
 		code := evidence.VerdictNotCopied
@@ -51,30 +49,36 @@ func decide(collected *evidence.Evidence, judgement *document.Judgement) *eviden
 			ID: id, Kind: evidence.KindSpec, Title: spec.Title, Role: spec.Value, Source: page.Source,
 			Status: evidence.ItemReady, TextSource: page.TextSource,
 		})
-		final.SpecQuotes = append(final.SpecQuotes, evidence.SpecQuote{ID: id, Quote: spec.Quote})
+		final.SpecQuotes = append(final.SpecQuotes, evidence.SpecQuote{ID: id, Subject: spec.Subject, Quote: spec.Quote, Proof: proven.specs[i]})
 	}
 	return &final
 }
 
-// identify gives final its identity, and the candidates their titles and verdicts.
-func identify(final *evidence.Evidence, claimed *evidence.IdentityClaim, words wording.Words) {
+// identify gives final its identity. An item gets the title and the verdict of its chosen candidate, or else of its first.
+func identify(final *evidence.Evidence, claimed *evidence.IdentityClaim, proven []*evidence.Proof, words wording.Words) {
 	identity := &evidence.Identity{
-		Candidates: []evidence.CheckedCandidate{}, ChosenItemID: claimed.ChosenItemID, UnidentifiedReason: claimed.UnidentifiedReason,
+		Candidates: []evidence.CheckedCandidate{}, ChosenItemID: claimed.ChosenItemID, ChosenName: claimed.ChosenName,
+		UnidentifiedReason: claimed.UnidentifiedReason,
 	}
 	var chosen evidence.CheckedCandidate
-	for _, candidate := range claimed.Candidates {
+	choice := chosenIndex(claimed)
+	for i, candidate := range claimed.Candidates {
 		checked := evidence.CheckedCandidate{
 			ItemID: candidate.ItemID, Name: candidate.Name, DimensionsMM: candidate.DimensionsMM, Quote: candidate.Quote,
-			RatioCheck:  checkRatio(candidate.DimensionsMM, final),
-			NameInQuote: strings.Contains(caseless(candidate.Quote.Text), caseless(candidate.Name)),
+			NameQuote: candidate.NameQuote, Proof: proven[i], RatioCheck: checkRatio(candidate.DimensionsMM, final),
+			NameInQuote: hasName(candidate.Quote.Text, candidate.Name) || hasName(evidence.OrZero(candidate.NameQuote).Text, candidate.Name),
 		}
 		identity.Candidates = append(identity.Candidates, checked)
 
+		first := slices.IndexFunc(claimed.Candidates, func(other evidence.Candidate) bool { return other.ItemID == candidate.ItemID })
+		if i != choice && (i != first || candidate.ItemID == evidence.OrZero(claimed.ChosenItemID)) {
+			continue
+		}
 		item := itemOf(final, candidate.ItemID)
 		if checked.NameInQuote {
 			item.Title = candidate.Name
 		}
-		if candidate.ItemID == evidence.OrZero(claimed.ChosenItemID) {
+		if i == choice {
 			chosen = checked
 			item.Verdict = &evidence.Verdict{Code: evidence.VerdictClosest, Basis: words.Closest(item.Title, checked.RatioCheck)}
 		}
@@ -102,7 +106,7 @@ func conflict(final *evidence.Evidence, chosen evidence.CheckedCandidate, words 
 	}
 	var titles []string
 	for _, other := range final.Identity.Candidates {
-		title := itemOf(final, other.ItemID).Title
+		title := titleOf(final, other)
 		if other.RatioCheck.Status == evidence.RatioConsistent && other.Name != chosen.Name && !slices.Contains(titles, title) {
 			titles = append(titles, title)
 		}
@@ -136,4 +140,12 @@ func checkRatio(size *evidence.Dimensions, final *evidence.Evidence) evidence.Ra
 
 func fourPlaces(value float64) float64 { return math.Round(value*1e4) / 1e4 }
 
-func caseless(text string) string { return strings.ToLower(strings.ToUpper(passage.Normalise(text))) }
+// titleOf returns what a sentence calls a candidate: its item's title, unless that is another candidate's.
+func titleOf(final *evidence.Evidence, candidate evidence.CheckedCandidate) string {
+	if slices.ContainsFunc(final.Identity.Candidates, func(other evidence.CheckedCandidate) bool {
+		return other.ItemID == candidate.ItemID && other.Name != candidate.Name
+	}) && candidate.NameInQuote {
+		return candidate.Name
+	}
+	return itemOf(final, candidate.ItemID).Title
+}

@@ -56,7 +56,7 @@ func TestIdentifying(t *testing.T) {
 	assert.Equal(t, evidence.Item{
 		ID: "sp1", Kind: "spec", Title: "外形尺寸", Role: "Ø118 × 215 mm", Source: r.doc.Items[1].Source, Status: "ready",
 	}, final.Items[3])
-	assert.Equal(t, []evidence.SpecQuote{{ID: "sp1", Quote: judgement.Specs[0].Quote}}, final.SpecQuotes)
+	assert.Equal(t, []evidence.SpecQuote{{ID: "sp1", Quote: judgement.Specs[0].Quote, Proof: final.SpecQuotes[0].Proof}}, final.SpecQuotes)
 	assert.Nil(t, final.Identity.Conflict)
 	assert.Empty(t, final.Unknowns)
 }

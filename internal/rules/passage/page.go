@@ -19,8 +19,8 @@ const (
 
 // Page is a page's text, both as saved and folded. Spans are in the saved text.
 type Page struct {
-	Saved          string
-	folded, normal *view
+	Saved  string
+	folded *view
 }
 
 // NewPage folds a page's saved text.
@@ -34,12 +34,10 @@ const Context = 512
 // Quantities returns those whose numbers or units touch span, as the page has them.
 func (p *Page) Quantities(span quantity.Span) []quantity.Quantity {
 	window := p.Surroundings(span)
-	all := quantity.Read(p.Saved[window.Start:window.End])
+	all := quantity.Read(p.Saved[window.Start:window.End], "")
 	touching := all[:0]
 	for _, q := range all {
-		q.NumberAt = quantity.Span{Start: q.NumberAt.Start + window.Start, End: q.NumberAt.End + window.Start}
-		q.UnitAt = quantity.Span{Start: q.UnitAt.Start + window.Start, End: q.UnitAt.End + window.Start}
-		if q.Whole().Overlaps(span) {
+		if q.Move(window.Start); q.Whole().Overlaps(span) {
 			touching = append(touching, q)
 		}
 	}

@@ -1,6 +1,7 @@
 package quantity
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -19,8 +20,9 @@ func (r *reader) readChains() {
 		if len(c) == 1 {
 			// A legend makes a chain of a list too: "B/H/T 69/176/48 cm", or a table's row under its headings.
 			list := rest[:rest.run(r.isListed, maxAxes+1)]
-			if key = r.legendOf(list, before); key != nil {
+			if key = r.legendOf(list, cmp.Or(before, legends.over(list[0].first))); key != nil {
 				c = list
+				legends.heads, legends.rowEnd = key, c[len(c)-1].last
 			} else if len(list) > 1 && c[0].lead.heading {
 				c[0].dropLead()
 			}
@@ -28,15 +30,25 @@ func (r *reader) readChains() {
 		rest = rest[len(c):]
 		if key != nil {
 			legends.used = key
-			c.follow(key.text)
-		} else if len(c) > 1 && c[0].lead.heading && !c[1].labelled && c[0].label == c[0].lead.label {
-			c[0].label, c[0].labelled, c[0].tall = nil, false, false
+			c.follow(key)
+			r.endAfter(&c[len(c)-1], key)
+		} else if len(c) > 1 && !c[1].labelled() && c[0].label == c[0].lead.label && (c[0].lead.heading || r.namesVariant(c)) {
+			c[0].label, c[0].axis = nil, Unlabelled
 		}
 		if r.shareUnits(c); c[0].unit.millimetres > 0 {
 			legends.open = nil
 		}
 		r.chains = append(r.chains, c)
 	}
+}
+
+// namesVariant reports whether the letter before a chain is its name, as in "B: 10 x 20 cm" and "2P 130 x 93 x 93 cm".
+func (r *reader) namesVariant(c chain) bool {
+	letter := c[0].label
+	if letter == nil || !letter.is(initial) || letter.is(bracketed) || letter.axis == Height || c[len(c)-1].labelled() {
+		return false
+	}
+	return r.tokens[c[0].first].gap != glued && len(c) > 2 || r.tokens.at(c[0].first-1).is(colon)
 }
 
 // run returns how many of c's first members are linked one to the next, up to limit.
@@ -50,7 +62,7 @@ func (c chain) run(linked func(a, b *member) bool, limit int) int {
 
 // withoutCount leaves off the 2 of "118 x 215 mm x 2", which is a number of pieces.
 func (c chain) withoutCount() chain {
-	if last := len(c) - 1; last > 0 && c[last].unit.millimetres == 0 && !c[last].labelled && c[last-1].unit.millimetres > 0 {
+	if last := len(c) - 1; last > 0 && c[last].unit.millimetres == 0 && !c[last].labelled() && c[last-1].unit.millimetres > 0 {
 		return c[:last]
 	}
 	return c
@@ -59,7 +71,7 @@ func (c chain) withoutCount() chain {
 // dropLead is for the first cell of a row, whose heading is not the last word of the row above.
 func (m *member) dropLead() {
 	if m.label == m.lead.label {
-		m.label, m.labelled, m.tall = nil, false, false
+		m.label, m.axis = nil, Unlabelled
 	}
 	m.lead = lead{}
 }
@@ -70,27 +82,39 @@ func (r *reader) legendOf(c chain, before *token) *token {
 		return nil
 	}
 	for _, key := range []*token{before, r.tokens.legendAfter(c[len(c)-1].last)} {
-		if key != nil && len(strings.TrimSuffix(key.text, mixedUnits)) == len(c) {
+		if key != nil && len(key.key.axes) == len(c) {
 			return key
 		}
 	}
 	return nil
 }
 
-// follow labels the members by a legend's axes, unless one of them is labelled as the height itself.
-func (c chain) follow(axes string) {
-	if strings.HasSuffix(axes, mixedUnits) {
+// follow labels the members by a legend, unless one of them is labelled as the height itself.
+func (c chain) follow(legend *token) {
+	if k := legend.key; k.mixed {
 		c[0].lead.unit = nil
+	} else if c[0].lead.unit == nil {
+		c[0].lead.unit = k.unit
 	}
-	if c.hasHeight() {
+	if slices.ContainsFunc(c, func(m member) bool { return m.axis == Height }) {
 		return
 	}
 	for i := range c {
-		c[i].labelled, c[i].tall = true, axes[i] == 'h'
+		c[i].label, c[i].axis = legend, legend.key.axes[i]
 	}
 }
 
-func (c chain) hasHeight() bool { return slices.ContainsFunc(c, func(m member) bool { return m.tall }) }
+// endAfter takes a legend that follows a chain, with its bracket, into the chain's last member.
+func (r *reader) endAfter(m *member, legend *token) {
+	for i := m.last + 1; legend.at.Start > r.tokens[m.last].at.Start; i++ {
+		if &r.tokens[i] == legend {
+			if m.legendEnd = legend.at.End; r.tokens.inline(i+1, closer) {
+				m.legendEnd = r.tokens[i+1].at.End
+			}
+			return
+		}
+	}
+}
 
 // isJoined reports whether a joiner stands between a and b, with nothing but their labels. Short labels do without
 // one: W118 D118 H215 mm.
@@ -99,27 +123,45 @@ func (r *reader) isJoined(a, b *member) bool {
 	if ts.touches(i, "-") && ts.touches(i+1, "by") && ts.touches(i+2, "-") {
 		return b.first == i+3
 	}
-	if ts.inline(i, label) && !ts.at(i+1).is(number|colon) || ts.touches(i, ".") {
+	if ts.inline(i, label) && !ts.at(i+1).is(number|colon) {
 		i++
 	}
+	i = ts.pastAside(ts.pastStop(i), a.unit.millimetres > 0)
 	if !ts.at(i).is(joiner) {
 		if ts.inline(i, separator) {
 			i++
 		}
-		return a.label != nil && a.label.is(shortLabel) && ts.inline(i, shortLabel) && b.label == ts.at(i) &&
-			a.label.text != b.label.text
+		// So do words, where only the last has a unit: "length 30, width 20 cm".
+		alike := a.labelled() && (a.label.is(shortLabel) && ts.inline(i, shortLabel) ||
+			a.label.is(noun) && ts.inline(i, noun) && !lookUp(a.unit.name).is(length|measure) && a.lead.unit == nil)
+		return alike && b.label == ts.at(i) && a.label.axis != b.label.axis
 	}
 	// An X or a * that begins a row of its own is a heading or a bullet.
-	if t := ts.at(i); t.gap == newLine && ts.at(i+1).gap != newLine && (t.capital || t.text == "*") && !a.labelled &&
+	if t := ts.at(i); t.gap == newLine && ts.at(i+1).gap != newLine && (t.capital || t.text == "*") && !a.labelled() &&
 		a.unit.millimetres == 0 {
 		return false
 	}
 	for i++; i < b.first; i++ {
-		if !ts[i].is(label | filler | colon) {
+		if !ts[i].is(label | filler | colon | joiner | wholeWord) {
 			return false
 		}
 	}
 	return true
+}
+
+// pastAside returns the joiner after a word or a note at token i, as in "20 cm (top) x 10 cm", or else i. It takes a
+// length before it to pass a word.
+func (ts tokens) pastAside(i int, afterLength bool) int {
+	end := i
+	if ts.inline(i, opener) {
+		for end++; end < i+noteTokens && ts.inline(end, word|unspaced); end++ {
+		}
+	}
+	passed := end > i && ts.inline(end, closer) || end == i && afterLength && ts.inline(i, word) && ts[i].gap == glued
+	if passed && !ts.at(i).is(joiner) && ts.inline(end+1, joiner) && ts.inline(end+2, number|label) {
+		return end + 1
+	}
+	return i
 }
 
 // isListed reports whether b follows a on its line, after at most a separator.
@@ -132,9 +174,9 @@ func (r *reader) isListed(a, b *member) bool {
 func (r *reader) shareUnits(c chain) {
 	var next unit
 	if t := c[0].lead.unit; t != nil {
-		next = t.asUnit()
+		next = t.asHeadingUnit()
 	} else if t := c[0].lead.label; t != nil && len(c) == 1 && t.is(bracketed) && t.is(measure) {
-		next = t.asUnit() // Power (W): 5
+		next = t.asHeadingUnit() // Power (W): 5
 	}
 	for i := len(c) - 1; i >= 0; i-- {
 		m := &c[i]
@@ -146,8 +188,11 @@ func (r *reader) shareUnits(c chain) {
 				r.found[m.to-1].take(next)
 			}
 		}
+		for k := m.from; m.alternatives && k < m.to && m.unit.millimetres > 0; k++ {
+			r.found[k].take(m.unit)
+		}
 		// The start of a range has the unit of its end only where it is plainly a size.
-		if low := &r.found[m.from]; m.ranged && low.Unit == "" && m.unit.millimetres > 0 && (m.labelled || len(c) > 1) {
+		if low := &r.found[m.from]; m.ranged && low.Unit == "" && m.unit.millimetres > 0 && (m.labelled() || len(c) > 1) {
 			low.take(m.unit)
 		}
 		if next = m.unit; next.millimetres == 0 && !strings.HasPrefix(next.name, "pixel") && next.name != "px" {
@@ -168,7 +213,7 @@ func (r *reader) wantsUnit(c chain, i int) bool {
 	case known.is(label):
 		return !known.is(measure) || c.lettersAxis(i)
 	}
-	if i < len(c)-1 || len(c) == 1 && !m.labelled || r.tokens.at(m.first+1).gap != spaced {
+	if i < len(c)-1 || len(c) == 1 && !m.labelled() || r.tokens.at(m.first+1).gap != spaced {
 		return false
 	}
 	ordinary := !known.is(length|measure) && leadingWord(m.unit.name) == m.unit.name
@@ -178,7 +223,7 @@ func (r *reader) wantsUnit(c chain, i int) bool {
 	// The next cell may begin with what looks like a unit: "in black", "米白色".
 	next := r.tokens.at(m.last + 1)
 	return ordinary || m.unit.name == "in" && next.gap == spaced && next.is(prose) ||
-		m.unit.name == "米" && next.gap == glued && next.is(han)
+		m.unit.name == "米" && next.gap == glued && next.is(unspaced)
 }
 
 // followsLength reports whether a unit of length stands in brackets before c.
@@ -190,13 +235,13 @@ func (c chain) lettersAxis(i int) bool {
 	if len(c) == 1 {
 		return false
 	}
-	if l := c[i].label; l != nil && l.is(bracketed) || c.followsLength() || c[i].tall && len(c) == 3 {
+	if l := c[i].label; l != nil && l.is(bracketed) || c.followsLength() || c[i].axis == Height && len(c) == 3 {
 		return true
 	}
 	// Only a few neighbours are asked, which keeps a long chain linear.
 	for k := max(i-maxAxes, 0); k < min(i+maxAxes, len(c)); k++ {
-		if k != i && c[k].labelled {
-			return c[i].labelled
+		if k != i && c[k].labelled() {
+			return c[i].labelled()
 		}
 	}
 	return false

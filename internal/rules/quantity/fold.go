@@ -36,6 +36,9 @@ func (f *folded) fold(raw string) {
 		}
 		r, size := utf8.DecodeRuneInString(raw[at:])
 		plain := plainForm(r, raw[at:at+size])
+		if r == '\u00ad' && at > 0 && isDigit(raw[at-1]) && leadingDigits(raw[at+size:]) != "" {
+			plain = "-" // A hyphen between digits was meant to be seen.
+		}
 		if last := len(text) - 1; last >= 0 && len(plain) == 1 && isBlank(plain[0]) && isBlank(text[last]) {
 			if plain == "\n" || text[last] == '\n' {
 				text[last] = '\n'
@@ -55,7 +58,7 @@ func (f *folded) fold(raw string) {
 
 // plainForm is NFKC for one character, except where that would join it to a number or a unit that it is no part of.
 func plainForm(r rune, char string) string {
-	if r >= ' ' && r < utf8.RuneSelf || r == '×' || r >= '一' && r <= '鿿' {
+	if r >= ' ' && r < utf8.RuneSelf || r == '×' || isIdeograph(r) {
 		return char
 	}
 	switch r {
@@ -83,6 +86,14 @@ func plainForm(r rune, char string) string {
 
 // IsLineBreak reports whether r ends a row, which parts a number from most words after it.
 func IsLineBreak(r rune) bool { return strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r) }
+
+// isUnspaced reports whether r is of a script whose words are found by the longest term: Chinese, Japanese and Thai
+// have no spaces, and Korean joins its particles to them.
+func isUnspaced(r rune) bool {
+	return isIdeograph(r) || 'ก' <= r && r <= '๎' && r != '฿' || 'ぁ' <= r && r <= 'ヿ' && r != '・' || '가' <= r && r <= '힣'
+}
+
+func isIdeograph(r rune) bool { return '一' <= r && r <= '鿿' }
 
 func isBlank(b byte) bool { return b == ' ' || b == '\n' || b == groupSpace[0] }
 

@@ -22,9 +22,9 @@ func (r *reader) labelMembers() {
 	for i := range r.members {
 		m := &r.members[i]
 		m.lead = r.tokens.leadOf(m.first, floor)
-		if !m.labelled && m.lead.label != nil {
+		if !m.labelled() && m.lead.label != nil {
 			m.setLabel(m.lead.label)
-		} else if at := r.trailingLabel(i, 0); at > 0 && !m.labelled {
+		} else if at := r.trailingLabel(i, 0); at > 0 && !m.labelled() {
 			m.setLabel(&r.tokens[at])
 			m.last = at
 		}
@@ -55,7 +55,7 @@ func (ts tokens) leadOf(n, floor int) lead {
 			}
 			near = t.is(shortLabel | bracketed)
 		case l.unit == nil && i > floor && ts.headsColumn(i):
-			if l.unit = t; !ts[i-1].is(closer | legend | noun) {
+			if l.unit = t; ts[i-1].is(separator) || ts[i-1].text == "in" || ts[i-1].text == "en" {
 				i--
 			}
 		case ts.asideBefore(i, floor) > 0:
@@ -89,13 +89,16 @@ func (ts tokens) linksHeading(i, floor int) bool {
 		trails := i-1 == floor && before.gap != newLine
 		return t.gap != newLine && ts[i+1].gap != newLine && before.text != "|" && !trails
 	default:
-		return t.is(colon | filler | opener)
+		return t.is(colon|filler|opener) || t.is(wholeWord) && before.is(label|linkWord) || t.is(linkWord) && before.is(noun) && ts[i+1].is(wholeWord)
 	}
 }
 
 // headsColumn reports whether token i is a unit that needs no brackets: "in cm:", "Height, mm", "(长×宽×高)/mm".
 func (ts tokens) headsColumn(i int) bool {
 	t, before := ts.at(i), i-1
+	if (t.text == "cm" || t.text == "mm") && ts.inline(i+1, number) && !ts.at(before).is(number) {
+		return true // Italian has the unit first.
+	}
 	if ts.at(before).text == "in" || ts.at(before).text == "en" {
 		return t.is(length)
 	}
@@ -153,7 +156,7 @@ func unitInBrackets(inside tokens) *token {
 func (ts tokens) labelsNext(i, floor int) bool {
 	t, next := &ts[i], ts.at(i+1)
 	switch {
-	case i-2 >= floor && ts[i-1].is(joiner) && ts[i-2].is(word|han) && !ts[i-2].is(label):
+	case i-2 >= floor && ts[i-1].is(joiner) && ts[i-2].is(word|unspaced) && !ts[i-2].is(label):
 		return false // It ends a legend in some other language.
 	case next.is(colon):
 		return true
@@ -171,12 +174,13 @@ func (ts tokens) labelsNext(i, floor int) bool {
 func (r *reader) trailingLabel(i, depth int) int {
 	ts, m := r.tokens, &r.members[i]
 	at := m.last + 1
-	if text := ts.at(at).text; (text == "in" || text == "de" || text == "的" || text == ".") && ts.inline(at+1, label) ||
+	if text := ts.at(at).text; (text == "in" || text == "de" || text == "di" || text == "в" || text == "的" || text == ".") && ts.inline(at+1, label) ||
 		ts.touches(at, "-") && ts.at(at+1).gap == glued && ts.at(at+1).is(adjective) {
 		at++
 	}
 	t, next := ts.at(at), ts.at(at+1)
-	if !ts.inline(at, label) || next.is(colon) {
+	endsSize := ts.at(m.first-1).is(joiner) && !next.is(joiner)
+	if !ts.inline(at, label) || next.is(colon) || endsSize && t.is(adjective) && t.axis == Diameter {
 		return 0
 	}
 	if i+1 < len(r.members) {
@@ -188,7 +192,7 @@ func (r *reader) trailingLabel(i, depth int) int {
 			return 0
 		}
 	}
-	if ts.beginsPhrase(at, ts.at(m.first-1).is(joiner)) {
+	if ts.beginsPhrase(at, ts.at(m.first-1).is(joiner) || r.followsTrailing(i)) {
 		return 0
 	}
 	return at
@@ -196,19 +200,27 @@ func (r *reader) trailingLabel(i, depth int) int {
 
 // continuesTrailing reports whether member i is joined to one whose label stands after it: 4" W x 8" H (102 x 203 mm).
 func (r *reader) continuesTrailing(i int) bool {
+	return r.followsTrailing(i) && r.tokens.at(r.members[i-1].last+1).is(joiner)
+}
+
+// followsTrailing reports whether member i comes right after one whose label stands after it.
+func (r *reader) followsTrailing(i int) bool {
 	if i == 0 {
 		return false
 	}
 	before := &r.members[i-1]
-	return before.label == r.tokens.at(before.last) && r.tokens.at(before.last+1).is(joiner)
+	return before.label == r.tokens.at(before.last) && r.members[i].first <= before.last+2
 }
 
 // beginsPhrase reports whether the label at token i belongs to the words after it, as in "40 mm high-fidelity driver"
-// and "40mm高音单元". A letter that ends a chain never does.
+// and "40mm宽频单元". A letter or a noun that ends a chain never does.
 func (ts tokens) beginsPhrase(i int, chained bool) bool {
 	t, next := ts.at(i), ts.at(i+1)
-	if t.is(bracketed) || t.text == "tall" || chained && t.is(shortLabel) && !t.is(han) {
+	if t.is(bracketed) || chained && !t.is(unspaced) && !t.is(adjective) {
 		return false
 	}
-	return ts.touches(i+1, "-") || ts.inline(i+1, word|han) && !next.is(joiner|conjunction) && (!t.is(han) || next.gap == glued)
+	if t.is(adjective) || t.is(shortLabel) && t.is(word) && ts.at(i-1).is(length) && (t.capital || t.gap == glued) {
+		return ts.touches(i+1, "-") && ts.at(i+2).gap == glued
+	}
+	return ts.touches(i+1, "-") || ts.inline(i+1, word|unspaced) && !next.is(joiner|conjunction) && (!t.is(unspaced) || next.gap == glued)
 }

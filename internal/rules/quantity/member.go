@@ -13,16 +13,20 @@ type member struct {
 	unit                  unit
 	// tolerance is the index in found of the 2 of 215 ± 2, or 0.
 	tolerance int
-	ranged    bool
+	// ranged is set for 70-90, and alternatives for the 140/160 of 140/160 x 80 cm.
+	ranged, alternatives bool
 
-	// label is the token that names its axis directly, or nil.
+	// label is the label or the legend that names its axis, or nil.
 	label *token
-	// labelled and tall are its axis, by label or by legend.
-	labelled, tall bool
-	lead           lead
+	axis  Axis
+	lead  lead
+	// legendEnd is the offset at which a legend after it ends, or 0.
+	legendEnd int
 }
 
-func (m *member) setLabel(t *token) { m.label, m.labelled, m.tall = t, true, t.is(tall) }
+func (m *member) setLabel(t *token) { m.label, m.axis = t, t.axis }
+
+func (m *member) labelled() bool { return m.label != nil }
 
 // readMembers gives each number the unit that stands right after it.
 func (r *reader) readMembers() {
@@ -45,13 +49,18 @@ func (r *reader) readMembers() {
 		}
 		m.unit, m.last = ts.unitAt(n, after)
 
-		q := Quantity{Value: ts[n].value, NumberAt: ts[n].at}
+		q := Quantity{Value: ts[n].value, Written: ts[n].text, NumberAt: ts[n].at}
+		if sign := ts.at(n - 1); sign.is(currency) && ts[n].gap != newLine && (ts[n].gap == glued || !ts.at(n-2).is(number)) {
+			q.Currency = sign.symbol
+		}
 		if ts[n].code {
 			q.Code = ts[n].text
 		} else if ts.isNegative(n, m.last, m.unit) {
 			q.Value, q.NumberAt.Start = -q.Value, ts[n-1].at.Start
 		}
-		q.take(m.unit)
+		if q.take(m.unit); q.Unit == "g" && ts.namesGeneration(n) {
+			q.Kind = Other
+		}
 		r.found = append(r.found, q)
 		if len(r.members) == 0 || !r.absorb(&r.members[len(r.members)-1], &m) {
 			r.members = append(r.members, m)
@@ -87,6 +96,8 @@ func (r *reader) absorb(m, next *member) bool {
 		}
 	case r.isRange(m, next):
 		m.ranged, m.unit = true, next.unit
+	case r.isAlternative(m, next):
+		m.alternatives, m.unit = true, next.unit
 	case r.isRestated(m, next):
 		if r.tokens.at(last+1).is(closer) && slices.ContainsFunc(between, func(t token) bool { return t.is(opener) }) {
 			next.last++
@@ -97,7 +108,7 @@ func (r *reader) absorb(m, next *member) bool {
 	default:
 		return false
 	}
-	if next.labelled {
+	if next.labelled() {
 		m.setLabel(next.label)
 	}
 	m.last, m.to = next.last, next.to
@@ -112,12 +123,35 @@ func isTolerance(between tokens) bool {
 // isRange reports whether the two are the ends of 70-90 cm or 70 cm to 90 cm.
 func (r *reader) isRange(m, next *member) bool {
 	sign := r.tokens.at(m.last + 1)
-	if m.ranged || next.first != m.last+2 || !r.tokens.inline(m.last+1, rangeSign) || !r.tokens.inline(next.first, number) ||
-		r.found[m.from].Value >= r.found[next.from].Value {
+	if m.ranged || next.first != m.last+2 || !r.tokens.inline(m.last+1, rangeSign) || !r.tokens.inline(next.first, number) {
+		return false
+	}
+	// Only a size's last side may fall, as a pillow's does: 60 x 36 x 10-7 cm.
+	chained, goesOn := r.tokens.endsChain(m.first), r.tokens.at(next.last+1).is(joiner)
+	if r.found[m.from].Value >= r.found[next.from].Value && (!chained || goesOn || m.unit.name != "") {
 		return false
 	}
 	spacedDash := sign.gap == spaced && sign.is(filler) && sign.text != "~"
 	return m.unit.name == "" || m.unit.name == next.unit.name && !spacedDash
+}
+
+// isAlternative reports whether the two are choices for one side of a size: 140/160 x 80 cm. In 10 x 20/30 x 40 the
+// slash parts two sizes.
+func (r *reader) isAlternative(m, next *member) bool {
+	ts := r.tokens
+	if m.unit.name != "" || next.first != m.last+2 || ts[m.last+1].text != "/" || !ts.inline(next.first, number) {
+		return false
+	}
+	last := next.last
+	for range maxAxes {
+		if ts.at(last+1).text == "/" && ts.inline(last+2, number) && next.unit.name == "" {
+			last += 2
+		}
+	}
+	if ts.inline(last+1, length) {
+		last++
+	}
+	return ts.endsChain(m.first) != ts.inline(last+1, joiner)
 }
 
 // isRestated reports whether next gives m again in another unit, as in 8.5 in (215 mm) or 8.5 in high (215 mm).
@@ -136,7 +170,7 @@ func (r *reader) isRestated(m, next *member) bool {
 // restates reports whether a and b are one length in two units, give or take the rounding of a spec sheet.
 func restates(a, b *Quantity) bool {
 	const rounding = 0.06
-	return a.IsLength() && b.IsLength() && a.Unit != b.Unit && math.Abs(a.Millimetres-b.Millimetres) <= rounding*a.Millimetres
+	return a.IsLength() && b.IsLength() && a.Unit != b.Unit && math.Abs(a.Amount-b.Amount) <= rounding*a.Amount
 }
 
 // onlyPunctuation reports whether the tokens in [from, to) say nothing.

@@ -131,7 +131,7 @@ func beginsLength(before tokens, read, after string) bool {
 	case last.is(colon):
 		return joined || before.at(n-2).is(label)
 	case last.is(shortLabel) && last.is(word) && !isBlank(read[len(read)-1]):
-		return before.at(n-2).is(joiner) || joined && wordToken(leadingWord(following)).is(label)
+		return before.at(n-2).is(joiner) || joined && lookUp(strings.ToLower(leadingWord(following))).is(label)
 	}
 	return last.is(label)
 }
@@ -148,7 +148,9 @@ func decimal(text, plain string) scanned {
 // withFraction adds the fraction of 8½, 8 1/2 or 8-1/2 to its whole part.
 func withFraction(whole scanned, after string) scanned {
 	between := 0
-	if after != "" && strings.IndexByte(" -"+groupSpace, after[0]) >= 0 {
+	if strings.HasPrefix(after, " - ") {
+		between = len(" - ")
+	} else if after != "" && strings.IndexByte(" -"+groupSpace, after[0]) >= 0 {
 		between = 1
 	}
 	fraction := typesetFraction(after[between:])
@@ -196,7 +198,7 @@ func typedFraction(text string) scanned {
 	if spelled.is(memory) {
 		return scanned{}
 	}
-	inches := unit != "" && (spelled.millimetres == 25.4 || leadingSign(unit).millimetres == 25.4)
+	inches := unit != "" && (spelled.millimetres == inch || leadingSign(unit).millimetres == inch)
 	if isRulerFraction(text[:size]) || inches && (above == 1 || slices.Contains(rulerParts, below)) ||
 		strings.Contains(text[:size], "⁄") {
 		return scanned{size: size, value: above / below}

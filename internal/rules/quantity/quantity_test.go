@@ -11,12 +11,12 @@ import (
 	"example.com/refleet/internal/rules/quantity"
 )
 
-// lengths lists a text's lengths in millimetres, with H after a height and - after a length that is known not to be one.
+// lengths lists a text's lengths in millimetres, each with the initial of its axis.
 func lengths(text string) string {
 	var list []string
-	for _, q := range quantity.Read(text) {
+	for _, q := range quantity.Read(text, "") {
 		if q.IsLength() {
-			list = append(list, fmt.Sprintf("%.6g%s", q.Millimetres, map[quantity.Axis]string{quantity.Height: "H", quantity.NotHeight: "-"}[q.Axis]))
+			list = append(list, fmt.Sprintf("%.6g%s", q.Amount, []string{"", "W", "H", "D", "L", "Ø", "T"}[q.Axis]))
 		}
 	}
 	return strings.Join(list, " ")
@@ -24,7 +24,7 @@ func lengths(text string) string {
 
 func everything(text string) string {
 	var list []string
-	for _, q := range quantity.Read(text) {
+	for _, q := range quantity.Read(text, "") {
 		list = append(list, q.String())
 	}
 	return strings.Join(list, "; ")
@@ -74,10 +74,10 @@ func TestNumbers(t *testing.T) {
 		①118 mm ⒉215 mm → 118 mm; 215 mm
 		10³ mm → 10³ mm
 		IP68³ → 68
-		8½" 8 ½" 8 1/2" 8-1/2" 8¹⁄₂" 8 1⁄2" → 8.5 "; 8.5 "; 8.5 "; 8.5 "; 8.5 "; 8.5 "
-		3/4 inch, ¾ inch → 0.75 inch; 0.75 inch
-		8⏎1/2" → 8; 0.5 "
-		1/2.5英寸 → 0.4 英寸
+		8½" 8 ½" 8 1/2" 8-1/2" 8¹⁄₂" 8 1⁄2" → 8.5 in; 8.5 in; 8.5 in; 8.5 in; 8.5 in; 8.5 in
+		3/4 inch, ¾ inch → 0.75 in; 0.75 in
+		8⏎1/2" → 8; 0.5 in
+		1/2.5英寸 → 0.4 in
 		50/60 Hz, 8/16 GB, 40/44 mm → 50; 60 hz; 8; 16 gb; 40; 44 mm
 		1/2/2020 → 1; 2; 2020
 		-20 °C to 45 °C → -20 °c; 45 °c
@@ -89,10 +89,10 @@ func TestNumbers(t *testing.T) {
 func TestUnits(t *testing.T) {
 	expect(t, everything, `
 		2000 mAh 300mL 5 ms 3 min 5 mW 2 mH 760 mmHg → 2000 mah; 300 ml; 5 ms; 3 min; 5 mw; 2 mh; 760 mmhg
-		12 m² 12㎡ 12 m2 12 m^2 12平方米 5 cm³ → 12 m2; 12 m2; 12 m2; 12 m2; 12 m2; 5 cm3
-		500 mm/s, 3米/秒, 229g/set → 500 mm/s; 3 米/秒; 229 g
+		12 m² 12㎡ 12 m2 12 m^2 12平方米 5 cm³ → 12 m2; 12 m2; 12 m2; 12 m2; 12 m2; 5 ml
+		500 mm/s, 3米/秒, 229g/set → 500 mm/s; 3 m/秒; 229 g
 		5µm 5μm 80% 25℃ 90° → 5 μm; 5 μm; 80 %; 25 °c; 90 °
-		2000毫安时 500毫安 5瓦 5瓦时 2千克 300毫升 199元 → 2000 毫安时; 500 ma; 5 瓦; 5 wh; 2 千克; 300 毫升; 199 元
+		2000毫安时 500毫安 5瓦 5瓦时 2千克 300毫升 199元 → 2000 mah; 500 ma; 5 w; 5 wh; 2 kg; 300 ml; 199 元
 		3 Männer, 24 pin, 300 lx, 2 XL, 10x zoom → 3 männer; 24 pin; 300 lx; 2 xl; 10 x
 		2 x 5 W → 2; 5 w
 		1920 × 1080 px → 1920 px; 1080 px
@@ -111,7 +111,7 @@ func TestLengths(t *testing.T) {
 		118 mm × 215 → 118
 		118 × 5 kg × 215 mm → 215
 		118 and 215 mm; 118 / 215 mm; 118-215 mm → 215 215 215
-		Ø118 × Ø215 ㎜ → 118 215
+		Ø118 × Ø215 ㎜ → 118Ø 215Ø
 		118 ×⏎215 mm → 118 215
 		215⏎mm → 215
 		4" × 4″ × 4” × 4'' × 4 in. × 4 inches × 4英寸 → 101.6 101.6 101.6 101.6 101.6 101.6 101.6
@@ -136,8 +136,7 @@ func TestNotLengths(t *testing.T) {
 		MSI MAG B460M Mortar, “714”高炮, "lineNumber":"60", →
 		Quantity 5⏎In stock⏎Ports 2⏎M size⏎数量 2⏎米色⏎Size 3⏎M →
 		the "Model 5" and “Echo 4” and 5 "Pro" →
-		$5 m, €118 x 2, 2 M.2 slots, 3 M&M, 1m80, 1米8 →
-		5' 11", 5 ft 11 in →
+		$5 m, €118 x 2, 2 M.2 slots, 3 M&M →
 		10^3 mm, 1e3 mm, 10³ mm, 1.2.3 mm, 0 mm →
 		5 mmH2O, 24 PCM, 5 MX Master →
 		Size (mm): 1187 g →
@@ -151,52 +150,52 @@ func TestNotLengths(t *testing.T) {
 
 func TestDirectLabels(t *testing.T) {
 	expect(t, lengths, `
-		118(W) × 118(D) × 215(H) mm → 118- 118- 215H
-		215（高）×118（宽）毫米 → 215H 118-
-		118 mm (W) x 215 mm (H) → 118- 215H
-		(H)215 x (W)118 mm → 215H 118-
-		W118 x D118 x H215mm → 118- 118- 215H
-		H215xW118xD118mm → 215H 118- 118-
-		W118 D118 H215 mm → 118- 118- 215H
-		118Wx118Dx215Hmm → 118- 118- 215H
-		215 H x 118 W mm → 215H 118-
-		215mmH x 118mmW → 215H 118-
-		4" W x 8" H → 101.6- 203.2H
-		4"D x 8"H x 5"W Black → 101.6- 203.2H 127-
-		4 in. W x 8 in. H → 101.6- 203.2H
-		长118×宽118×高215毫米 → 118- 118- 215H
-		长118，宽118，高215毫米 → 118- 118- 215H
-		尺寸(mm)：W118×H215 → 118- 215H
-		Ø118 x H 215 mm → 118- 215H
-		L. 11,8 x l. 11,8 x H. 21,5 cm → 118- 118- 215H
-		H: 215 mm W: 118 mm → 215H 118-
-		215 mm H 118 mm W → 215H 118-
+		118(W) × 118(D) × 215(H) mm → 118W 118D 215H
+		215（高）×118（宽）毫米 → 215H 118W
+		118 mm (W) x 215 mm (H) → 118W 215H
+		(H)215 x (W)118 mm → 215H 118W
+		W118 x D118 x H215mm → 118W 118D 215H
+		H215xW118xD118mm → 215H 118W 118D
+		W118 D118 H215 mm → 118W 118D 215H
+		118Wx118Dx215Hmm → 118W 118D 215H
+		215 H x 118 W mm → 215H 118W
+		215mmH x 118mmW → 215H 118W
+		4" W x 8" H → 101.6W 203.2H
+		4"D x 8"H x 5"W Black → 101.6D 203.2H 127W
+		4 in. W x 8 in. H → 101.6W 203.2H
+		长118×宽118×高215毫米 → 118L 118W 215H
+		长118，宽118，高215毫米 → 118L 118W 215H
+		尺寸(mm)：W118×H215 → 118W 215H
+		Ø118 x H 215 mm → 118Ø 215H
+		L. 11,8 x l. 11,8 x H. 21,5 cm → 118L 118L 215H
+		H: 215 mm W: 118 mm → 215H 118W
+		215 mm H 118 mm W → 215H 118W
 		底座118mm 高215mm → 118 215H
-		215mm高 118mm宽 → 215H 118-
-		宽118mm 高215mm 长续航 → 118- 215H
-		高度约为215毫米，直径118毫米 → 215H 118-
-		Width 118 mm Height 215 mm Depth 90 mm → 118- 215H 90-
-		Height⏎215 mm⏎Width⏎118 mm → 215H 118-
-		215 mm height⏎118 mm width → 215H 118-
-		Height (mm) 215 Width (mm) 118 Weight (g) 1187 → 215H 118-
+		215mm高 118mm宽 → 215H 118W
+		宽118mm 高215mm 长续航 → 118W 215H
+		高度约为215毫米，直径118毫米 → 215H 118Ø
+		Width 118 mm Height 215 mm Depth 90 mm → 118W 215H 90D
+		Height⏎215 mm⏎Width⏎118 mm → 215H 118W
+		215 mm height⏎118 mm width → 215H 118W
+		Height (mm) 215 Width (mm) 118 Weight (g) 1187 → 215H 118W
 		Height (H): 215 mm → 215H
 		Height (with stand): 215 mm, Height without base 200 mm → 215H 200H
-		215 mm high and 118 mm wide → 215H 118-
-		118 mm wide by 215 mm tall → 118- 215H
+		215 mm high and 118 mm wide → 215H 118W
+		118 mm wide by 215 mm tall → 118W 215H
 		215 mm in height → 215H
 		21,5 cm de haut → 215H
-		Höhe ca. 21,5 cm, Breite ca. 11,8 cm → 215H 118-
-		Height: 8.5 inches (215 mm)⏎Width: 4.6 inches (118 mm) → 215.9H 215H 116.84- 118-
-		4.6" (118 mm) W x 8.5" (215 mm) H → 116.84- 118- 215.9H 215H
-		4" W x 8" H (102 x 203 mm) → 101.6- 203.2H 102- 203H
-		6.6 inches high (168 mm) 5.6 inches wide (142 mm) → 167.64H 168H 142.24- 142-
-		The height of the speaker is 215 mm and its width is 118 mm → 215H 118-
+		Höhe ca. 21,5 cm, Breite ca. 11,8 cm → 215H 118W
+		Height: 8.5 inches (215 mm)⏎Width: 4.6 inches (118 mm) → 215.9H 215H 116.84W 118W
+		4.6" (118 mm) W x 8.5" (215 mm) H → 116.84W 118W 215.9H 215H
+		4" W x 8" H (102 x 203 mm) → 101.6W 203.2H 102W 203H
+		6.6 inches high (168 mm) 5.6 inches wide (142 mm) → 167.64H 168H 142.24W 142W
+		The height of the speaker is 215 mm and its width is 118 mm → 215H 118W
 		Height, mm: 215 → 215H
 		Height 70-120 cm → 700H 1200H
-		W 50 x H 70–90 cm → 500- 700H 900H
-		Height 215 ± 2 mm → 215H 2-
-		Height 90 cm Seat height 45 cm → 900H 450
-		Length 150 mm, width 70 mm → 150 70`)
+		W 50 x H 70–90 cm → 500W 700H 900H
+		Height 215 ± 2 mm → 215H 2
+		Height 90 cm Seat height 45 cm → 900H 450H
+		Length 150 mm, width 70 mm → 150L 70W`)
 }
 
 func TestWordsThatLabelNoHeight(t *testing.T) {
@@ -211,38 +210,38 @@ func TestWordsThatLabelNoHeight(t *testing.T) {
 		Size H⏎118 mm → 118
 		Size Height⏎118 mm 215 mm → 118 215
 		Height adjustment: 130 mm → 130
-		Rozmery (Š x V x H): 43 x 50 x 12 mm → 43 50 12
+		Mitat (Q x K x H): 43 x 50 x 12 mm → 43 50 12
 		L x W x H 118 x 215 mm → 118 215
-		WIDTH215mm → 215`)
+		WIDTH215mm → 215W`)
 }
 
 func TestLegends(t *testing.T) {
 	expect(t, lengths, `
-		L x W x H: 1 x 2 x 3 cm → 10- 20- 30H
-		Maße (B x H x T): 1,5 x 2 x 3 cm → 15- 20H 30-
-		长×宽×高 1×2×3厘米 → 10- 20- 30H
-		长宽高：1*2*3cm → 10- 20- 30H
-		尺寸（高×宽×深）（mm）⏎1×2×3 → 1H 2- 3-
-		Size (HxWxD, mm) 1 x 2 x 3 → 1H 2- 3-
-		Size (mm) (WHD): 1 x 2 x 3 → 1- 2H 3-
-		Height x Width: 1 x 2 cm → 10H 20-
-		(Ø x H) 1 x 2 cm → 10- 20H
-		Size (W x H x D) without the stand: 1 x 2 x 3 cm → 10- 20H 30-
-		1 x 2 x 3 cm (H x W x D) Package 4 x 5 x 6 cm → 10H 20- 30- 40 50 60
-		1 x 2 x 3 cm⏎(H x W x D)⏎Weight → 10H 20- 30-
-		1 x 2 x 3 cm H x W x D → 10H 20- 30-
-		1 x 2 x 3 cm⏎(H x W x D) 4 x 5 x 6 cm → 10 20 30 40H 50- 60-
-		外形尺寸(长×宽×高)/mm 1×2×3 → 1- 2- 3H
-		L x W x H of Model 3:⏎Main unit⏎1 x 2 x 3 cm x 2 → 10- 20- 30H
+		L x W x H: 1 x 2 x 3 cm → 10L 20W 30H
+		Maße (B x H x T): 1,5 x 2 x 3 cm → 15W 20H 30D
+		长×宽×高 1×2×3厘米 → 10L 20W 30H
+		长宽高：1*2*3cm → 10L 20W 30H
+		尺寸（高×宽×深）（mm）⏎1×2×3 → 1H 2W 3D
+		Size (HxWxD, mm) 1 x 2 x 3 → 1H 2W 3D
+		Size (mm) (WHD): 1 x 2 x 3 → 1W 2H 3D
+		Height x Width: 1 x 2 cm → 10H 20W
+		(Ø x H) 1 x 2 cm → 10Ø 20H
+		Size (W x H x D) without the stand: 1 x 2 x 3 cm → 10W 20H 30D
+		1 x 2 x 3 cm (H x W x D) Package 4 x 5 x 6 cm → 10H 20W 30D 40 50 60
+		1 x 2 x 3 cm⏎(H x W x D)⏎Weight → 10H 20W 30D
+		1 x 2 x 3 cm H x W x D → 10H 20W 30D
+		1 x 2 x 3 cm⏎(H x W x D) 4 x 5 x 6 cm → 10 20 30 40H 50W 60D
+		外形尺寸(长×宽×高)/mm 1×2×3 → 1L 2W 3H
+		L x W x H of Model 3:⏎Main unit⏎1 x 2 x 3 cm x 2 → 10L 20W 30H
 		L x W x H⏎unknown⏎Package⏎1 x 2 x 3 cm → 10 20 30
-		W x H 1 x 2 cm, package 3 x 4 cm → 10- 20H 30 40
-		B/H/T: 69/176/48 cm → 690- 1760H 480-
-		69/176/48 cm (B/H/T) → 690- 1760H 480-
-		Height Width Depth⏎1 cm 2 cm 3 cm → 10H 20- 30-
-		Width (mm) Height (mm)⏎118 215 → 118- 215H
-		W x H: 4 x 8 in (102 x 203 mm) → 101.6- 203.2H 102- 203H
-		102 x 203 mm (4 x 8 in) (H x W) → 102H 203- 101.6H 203.2-
-		W x H: 102 mm (4") x 203 mm (8") → 102- 101.6- 203H 203.2H`)
+		W x H 1 x 2 cm, package 3 x 4 cm → 10W 20H 30 40
+		B/H/T: 69/176/48 cm → 690W 1760H 480D
+		69/176/48 cm (B/H/T) → 690W 1760H 480D
+		Height Width Depth⏎1 cm 2 cm 3 cm → 10H 20W 30D
+		Width (mm) Height (mm)⏎118 215 → 118W 215H
+		W x H: 4 x 8 in (102 x 203 mm) → 101.6W 203.2H 102W 203H
+		102 x 203 mm (4 x 8 in) (H x W) → 102H 203W 101.6H 203.2W
+		W x H: 102 mm (4") x 203 mm (8") → 102W 101.6W 203H 203.2H`)
 }
 
 func TestACommaAndASpaceBeginNoList(t *testing.T) {
@@ -258,19 +257,19 @@ func TestANameOrACountIsNoThousand(t *testing.T) {
 		Edifier X3 118 x 215 mm → 118 215
 		Speaker x 1 118 x 215 mm → 118 215
 		主机×1 118×215mm → 118 215
-		L1 200 x H1 750 mm → 1200- 1750H
+		L1 200 x H1 750 mm → 1200L 1750H
 		H 1 200 mm → 1200H
 		600 mm x 1 200 mm → 600 1200
-		600 (W) x 1 200 (H) mm → 600- 1200H`)
+		600 (W) x 1 200 (H) mm → 600W 1200H`)
 }
 
 func TestAxisLettersThatAreAlsoUnits(t *testing.T) {
 	expect(t, lengths, `
-		118L x 100W x 215 mm → 118 100 215
-		100 x 118W x 215H mm → 100- 118- 215H
-		215H×118×100mm → 215H 118- 100-
-		118(L) x 215 mm → 118 215
-		尺寸(mm)：118×215H → 118- 215H
+		118L x 100W x 215 mm → 118L 100W 215
+		100 x 118W x 215H mm → 100 118W 215H
+		215H×118×100mm → 215H 118 100
+		118(L) x 215 mm → 118L 215
+		尺寸(mm)：118×215H → 118 215H
 		5W x 2 x 40 mm → 2 40`)
 }
 
@@ -287,11 +286,11 @@ func TestAUnitInBracketsHoldsAgainstTheNextCell(t *testing.T) {
 
 func TestAUnitAfterANote(t *testing.T) {
 	expect(t, lengths, `
-		118x215x100(W*H*D)mm → 118- 215H 100-
-		118×100×215（长×宽×高）mm → 118- 100- 215H
+		118x215x100(W*H*D)mm → 118W 215H 100D
+		118×100×215（长×宽×高）mm → 118L 100W 215H
 		118×215（单位：mm） → 118 215
-		215 x 118 (H x W, mm) → 215H 118-
-		118 wide x 215 high mm → 118- 215H
+		215 x 118 (H x W, mm) → 215H 118W
+		118 wide x 215 high mm → 118W 215H
 		2 x 3 (W x H) mm 118 → 118
 		2 x 3 (W x H) in stock →
 		Model 3 (unit: mm) →`)
@@ -303,9 +302,9 @@ func TestWrappedSizes(t *testing.T) {
 		118 x 215⏎mm 1187 g → 118 215
 		4 x 8⏎Inches and more → 101.6 203.2
 		高度⏎215⏎毫米 重量 → 215H
-		B x H x⏎T 1 x 2 x 3 cm → 10- 20H 30-
+		B x H x⏎T 1 x 2 x 3 cm → 10W 20H 30D
 		Height⏎:⏎215 mm → 215H
-		Size (mm)⏎W x H⏎118 x 215 → 118- 215H
+		Size (mm)⏎W x H⏎118 x 215 → 118W 215H
 		Axes 3⏎X 220 mm → 220
 		Pack 2 x 3⏎In stock →
 		Pack 2 x 3⏎cm 11,8 x 21,5 →
@@ -315,26 +314,26 @@ func TestWrappedSizes(t *testing.T) {
 func TestMarkdownSnippets(t *testing.T) {
 	expect(t, lengths, `
 		| Size (mm) | 118 x 215 | → 118 215
-		| Height | 215 mm |⏎| Width | 118 mm | → 215H 118-
-		| Width | Height |⏎|---|---|⏎| 118 mm | 215 mm | → 118- 215H
-		**Height:** 215 mm **Width:** 118 mm → 215H 118-
+		| Height | 215 mm |⏎| Width | 118 mm | → 215H 118W
+		| Width | Height |⏎|---|---|⏎| 118 mm | 215 mm | → 118W 215H
+		**Height:** 215 mm **Width:** 118 mm → 215H 118W
 		**118** x **215** mm → 118 215
-		W\*H 118\*215 mm → 118- 215H
+		W\*H 118\*215 mm → 118W 215H
 		215 mm H | 118 mm → 215H 118
 		Desk of adjustable height | 120 x 60 cm → 1200 600`)
 }
 
 func TestPunctuationInSizes(t *testing.T) {
 	expect(t, lengths, `
-		W:118 D:100 H:215 mm → 118- 100- 215H
-		118(dia.) x 215(H) mm → 118- 215H
-		Dia. x H: 118 x 215 mm → 118- 215H
-		118 x 215 mm (approx. W x H) → 118- 215H
-		118 x 215 mm (approx.) (W x H) → 118- 215H
+		W:118 D:100 H:215 mm → 118W 100D 215H
+		118(dia.) x 215(H) mm → 118Ø 215H
+		Dia. x H: 118 x 215 mm → 118Ø 215H
+		118 x 215 mm (approx. W x H) → 118W 215H
+		118 x 215 mm (approx.) (W x H) → 118W 215H
 		4-by-8-inch → 101.6 203.2
-		8-inch-tall, 4-inch-wide → 203.2H 101.6-
+		8-inch-tall, 4-inch-wide → 203.2H 101.6W
 		Height*: 215 mm → 215H
-		高度达到215mm，宽度大约在118mm → 215H 118-
+		高度达到215mm，宽度大约在118mm → 215H 118W
 		215mm的高度，40mm的高音单元 → 215H 40
 		1.2×0.6米2张 → 1200 600`)
 }
@@ -352,16 +351,16 @@ func TestRealSpecSheets(t *testing.T) {
 	expect(t, lengths, `
 		Single package size:⏎35X10X4 cm⏎Single gross weight:⏎0.500 kg → 350 100 40
 		Lemon Zester: 325*30mm⏎Chesse Slicer: 225mm*70mm → 325 30 225 70
-		Item Dimensions LxWxH 9.25 x 3 x 14.85 inches → 234.95- 76.2- 377.19H
-		Item Dimensions L x W x H 31.2 x 16.3 x 10.2 centimetres → 312- 163- 102H
-		Dimensions du produit (L x l x h) 5.5 x 5.5 x 4.5 cm; 49.9 grammes → 55- 55- 45H
+		Item Dimensions LxWxH 9.25 x 3 x 14.85 inches → 234.95L 76.2W 377.19H
+		Item Dimensions L x W x H 31.2 x 16.3 x 10.2 centimetres → 312L 163W 102H
+		Dimensions du produit (L x l x h) 5.5 x 5.5 x 4.5 cm; 49.9 grammes → 55L 55L 45H
 		Dimensioni: 305 x 290 x 175mm Peso: 4,7kg → 305 290 175
-		holder x 1⏎Dimensions 260 x 100 x 35 mm (H x W x D)⏎Weight 0.21 kg → 260H 100- 35-
-		Maße:⏎B x H x T ca. 69 x 176 x 48 cm⏎Gewicht:⏎Ca. 8,3 kg → 690- 1760H 480-
-		Width: 13 cmHeight: 6 cmLength: 18 cmWeight: 0.16 kg → 130- 60H 180-
-		Height:⏎29 cm⏎Base diameter:⏎10 cm⏎Cord length:⏎2 m → 290H 100- 2000-
-		Masse der Verpackung (LxBxH)19 cm x 17 cm x 2 cm → 190- 170- 20H
-		Šírka: 21,2 cm⏎Výška: 13,9 cm⏎Hĺbka: 2,6 cm → 212- 139H 26-
+		holder x 1⏎Dimensions 260 x 100 x 35 mm (H x W x D)⏎Weight 0.21 kg → 260H 100W 35D
+		Maße:⏎B x H x T ca. 69 x 176 x 48 cm⏎Gewicht:⏎Ca. 8,3 kg → 690W 1760H 480D
+		Width: 13 cmHeight: 6 cmLength: 18 cmWeight: 0.16 kg → 130W 60H 180L
+		Height:⏎29 cm⏎Base diameter:⏎10 cm⏎Cord length:⏎2 m → 290H 100Ø 2000L
+		Masse der Verpackung (LxBxH)19 cm x 17 cm x 2 cm → 190L 170W 20H
+		Šírka: 21,2 cm⏎Výška: 13,9 cm⏎Hĺbka: 2,6 cm → 212W 139H 26D
 		(3-tlg), Höhe 11,5 cm, Inhalt 190 ml → 115H
 		Минимальный размер 16 см → 160
 		iPhone 11采用6.1英寸显示屏 → 154.94
@@ -370,18 +369,18 @@ func TestRealSpecSheets(t *testing.T) {
 
 func TestALegendReachesFortyTokens(t *testing.T) {
 	t.Parallel()
-	assert.Equal(t, "1- 2H", lengths("W x H "+strings.Repeat("word ", 39)+"1 x 2 mm"))
+	assert.Equal(t, "1W 2H", lengths("W x H "+strings.Repeat("word ", 39)+"1 x 2 mm"))
 	assert.Equal(t, "1 2", lengths("W x H "+strings.Repeat("word ", 40)+"1 x 2 mm"))
 }
 
 func TestSpansAreInTheTextAsGiven(t *testing.T) {
 	t.Parallel()
-	text := "尺寸（㎜）：１１８ × 8½"
-	found := quantity.Read(text)
+	text := "尺寸：１１８ × 8½ ㎜"
+	found := quantity.Read(text, "")
 	require.Len(t, found, 2)
 	assert.Equal(t, "１１８", text[found[0].NumberAt.Start:found[0].NumberAt.End])
 	assert.Equal(t, "㎜", text[found[0].UnitAt.Start:found[0].UnitAt.End])
-	assert.Equal(t, "㎜）：１１８ × 8½", text[found[1].Whole().Start:found[1].Whole().End])
+	assert.Equal(t, "8½ ㎜", text[found[1].Whole().Start:found[1].Whole().End])
 }
 
 func TestTolerance(t *testing.T) {
@@ -392,7 +391,7 @@ func TestTolerance(t *testing.T) {
 		"10 g":    {10: false},
 	} {
 		for claimed, want := range claims {
-			assert.Equal(t, want, quantity.Read(text)[0].Measures(claimed), "%s as %v mm", text, claimed)
+			assert.Equal(t, want, quantity.Read(text, "")[0].Measures(claimed), "%s as %v mm", text, claimed)
 		}
 	}
 }
@@ -403,11 +402,49 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
-		for _, q := range quantity.Read(text) {
+		for _, q := range quantity.Read(text, "") {
 			require.LessOrEqual(t, end, q.NumberAt.Start)
 			require.Less(t, q.NumberAt.Start, q.NumberAt.End)
 			require.True(t, quantity.Span{End: len(text)}.Holds(q.Whole()))
 			end = q.NumberAt.End
 		}
 	})
+}
+
+func TestNumbersInTwoUnits(t *testing.T) {
+	expect(t, everything, `
+		5' 11", 5 ft 11 in, 6 ft. 2 in., 5'-3½" → 71 in; 71 in; 74 in; 63.5 in
+		1m80, 1 m 85, 1米8, 1米85, 2 m 05 cm → 180 cm; 185 cm; 180 cm; 185 cm; 205 cm
+		2 lb 3 oz → 35 oz
+		6' x 4', 8 feet, the '90s, 80's → 6 ft; 4 ft; 8 ft; 90 s; 80
+		cable 2 m 10 pieces, 2米2张 → 2 m; 10 pcs; 2 m; 2
+		12.1 cu. ft., 8 fl oz, 30 sq ft → 12.1 cu ft; 8 fl oz; 30 sq ft`)
+}
+
+func TestInitialsFollowTheirLanguage(t *testing.T) {
+	expect(t, lengths, `
+		P x L x T: 3 x 2 x 1 cm → 30L 20W 10H
+		L x P x H : 3 x 2 x 1 cm → 30L 20D 10H
+		C x L x A: 3 x 2 x 1 cm → 30L 20W 10H
+		(An x Al x Pr) 3 x 2 x 1 cm → 30W 20H 10D
+		S x W x G: 3 x 2 x 1 cm → 30W 20H 10D
+		szer. x wys. x gł.: 3 x 2 x 1 cm → 30W 20H 10D
+		DxRxC: 3 x 2 x 1 cm → 30L 20W 10H
+		ВхШхГ 3х2х1 см → 30H 20W 10D
+		Ш60хВ85хГ55 см → 600W 850H 550D
+		A 30 x L 20 x P 10 cm → 300H 200L 100D
+		B 30 x H 20 x T 10 cm → 300W 200H 100D
+		P 30 x L 20 x T 10 cm → 300L 200W 100H
+		Š x V x H: 43 x 50 x 12 mm → 43W 50H 12D
+		A 30 cm, S 12 x 8 cm, B: 1 x 2 x 3 cm → 300 120 80 10 20 30`)
+}
+
+func TestSidesWithChoices(t *testing.T) {
+	expect(t, lengths, `
+		140/160 x 80 cm → 1400 1600 800
+		80 x 140/160/180 cm → 800 1400 1600 1800
+		60 x 36 x 10-7 cm → 600 360 100 70
+		172¹ mm → 172
+		36" w/ shelf → 914.4
+		10" square x 30"H → 254Ø 762H`)
 }

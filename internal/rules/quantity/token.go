@@ -1,7 +1,6 @@
 package quantity
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,12 +17,14 @@ const (
 	glued
 )
 
-// token is a number, a word, a Chinese term or a sign.
+// token is a number, a word, an unspaced term or a sign.
 type token struct {
 	term
-	// text is in lower case. A legend's has an h for the height and a dot for each other axis.
+	// text is in lower case.
 	text string
 	at   Span
+	// key is a legend's.
+	key *key
 	// value is a number's, unless the number is a code.
 	value   float64
 	code    bool
@@ -85,6 +86,9 @@ func tokenize(f *folded, list tokens) tokens {
 		} else if run := leadingWord(rest); run != "" {
 			pieces := splitWord(run, rest[len(run):])
 			if pieces == nil {
+				pieces = splitCompound(run)
+			}
+			if pieces == nil {
 				emit(wordToken(run), len(run))
 			}
 			for _, piece := range pieces {
@@ -92,10 +96,23 @@ func tokenize(f *folded, list tokens) tokens {
 			}
 		} else {
 			sign := leadingSign(rest)
-			emit(sign, len(sign.text))
+			size := len(sign.text)
+			if sign.is(unspaced) {
+				sign.text = strings.ReplaceAll(sign.text, "\n", "")
+			}
+			if isFootnote(sign.text, list) {
+				at += size
+				continue
+			}
+			emit(sign, size)
 		}
 	}
 	return list
+}
+
+// isFootnote reports whether a sign is a raised digit after a number, which would part it from its unit: 172¹ mm.
+func isFootnote(sign string, before tokens) bool {
+	return len(sign) > 1 && strings.Contains(superscripts, sign) && before.at(len(before)-1).is(number)
 }
 
 // leadingWord takes in accented letters, so that "3 Männer" has no unit m.
@@ -103,7 +120,7 @@ func leadingWord(text string) string {
 	for at, r := range text {
 		switch {
 		case 'a' <= r|0x20 && r|0x20 <= 'z', r == '%', r == '°':
-		case r > utf8.RuneSelf && r < '\u2000' && (unicode.IsLetter(r) || unicode.IsMark(r)):
+		case r > utf8.RuneSelf && r < '\u2000' && !isUnspaced(r) && (unicode.IsLetter(r) || unicode.IsMark(r)):
 		default:
 			return text[:at]
 		}
@@ -114,86 +131,57 @@ func leadingWord(text string) string {
 func wordToken(text string) token {
 	lower := strings.ToLower(text)
 	t := token{text: norm.NFC.String(lower), capital: lower != text}
-	t.term = lookUp(t.text)
+	t.term = *lookUp(t.text)
+	if stem, linked := strings.CutSuffix(t.text, "s"); linked && t.class == 0 && lookUp(stem).is(thing|wholeWord) {
+		t.term = *lookUp(stem) // A plural, or the first part of Verpackungsmaße.
+	}
 	t.class |= word
 	return t
 }
 
-// leadingSign returns the longest Chinese term or doubled mark that text begins with, or else its first character.
+// leadingSign returns the longest unspaced term or doubled mark that text begins with, or else its first character.
 func leadingSign(text string) token {
 	first, size := utf8.DecodeRuneInString(text)
-	if first >= '一' && first <= '鿿' {
-		for end := min(longestHanTerm*size, len(text)/size*size); ; end -= size {
-			if known, ok := lexicon[text[:end]]; ok || end == size {
-				known.class |= han
-				return token{term: known, text: text[:end]}
-			}
+	if !isUnspaced(first) {
+		if strings.ContainsRune("'’′", first) && strings.HasPrefix(text[size:], text[:size]) {
+			size *= 2
 		}
+		return token{term: *lookUp(text[:size]), text: text[:size]}
 	}
-	if strings.ContainsRune("'’′", first) && strings.HasPrefix(text[size:], text[:size]) {
-		size *= 2
+	known, end := leadingTerm(text, first)
+	if end == 0 {
+		end = size
 	}
-	return token{term: lookUp(text[:size]), text: text[:size]}
+	// A letter of Thai or kana says nothing alone, so those up to the next term make one token.
+	for !isIdeograph(first) && known.class&^initial == 0 && end < len(text) {
+		next, size := utf8.DecodeRuneInString(text[end:])
+		if term, _ := leadingTerm(text[end:], next); !isUnspaced(next) || isIdeograph(next) || term.class&^initial != 0 {
+			break
+		}
+		known, end = &unknown, end+size
+	}
+	t := token{term: *known, text: text[:end]}
+	t.class |= unspaced
+	return t
 }
 
-// The ways in which spec sheets run units, labels and joiners together. A bare m takes no label: mH, mL and mW are
-// units of their own.
-var (
-	gluedPart = regexp.MustCompile(`^(?:([WDHLh])(mm|cm|MM)|((?i:mm|cm))((?i:[wdhlbt])|Height|Width|Depth|Length|Weight)|` +
-		`(in|inch)([WDHL])|((?i:mm|cm|m|in|inch|inches|[wdhlbtpøφ]|height|width|depth|length)))$`)
-	initials = regexp.MustCompile(`^(?:LWH|LHW|WHD|WDH|DWH|HWD|HWL|BHT|BTH|HBT|LBH)$`)
-)
-
-const longestGluedWord = len("LengthxWidthxHeight")
-
-// splitWord returns the pieces of a word such as mmxH or LxWxH, or nil if it is an ordinary word. after is the text
-// that follows it.
-func splitWord(run, after string) []string {
-	if len(run) < 2 || len(run) > longestGluedWord {
-		return nil
-	}
-	if len(run) == 3 && strings.Contains(run, "H") && initials.MatchString(run) {
-		return strings.Split(run, "")
-	}
-	if !mayBeGlued(run) || lookUp(strings.ToLower(run)).is(measure) || strings.HasPrefix(after, "2O") || strings.HasPrefix(after, "₂") {
-		return nil
-	}
-	var pieces []string
-	for rest := run; rest != ""; {
-		end := strings.IndexAny(rest, "xX")
-		if end < 0 {
-			end = len(rest)
-		}
-		if end > 0 || len(pieces) > 0 {
-			groups := gluedPart.FindStringSubmatch(rest[:end])
-			if groups == nil {
-				return nil
-			}
-			for _, group := range groups[1:] {
-				if group != "" {
-					pieces = append(pieces, group)
-				}
-			}
-		}
-		if rest = rest[end:]; rest != "" {
-			pieces, rest = append(pieces, rest[:1]), rest[1:]
+// leadingTerm returns the longest unspaced term that text begins with, and its size. A unit may be broken over two lines.
+func leadingTerm(text string, first rune) (*term, int) {
+	const char = len("米")
+	v := lexicon()
+	longest := min(v.longest[first], len(text))
+	if longest > char && len(text) > 2*char && text[char] == '\n' {
+		if known := lookUp(text[:char] + text[char+1:2*char+1]); known.is(length | measure) {
+			return known, 2*char + 1
 		}
 	}
-	// XL and MX are words, unless a number goes on from them.
-	if len(run) == 2 && run == strings.ToUpper(run) && leadingDigits(after) == "" {
-		return nil
+	for end := longest; end > 0; end-- {
+		if end < len(text) && !utf8.RuneStart(text[end]) {
+			continue
+		}
+		if known := v.terms[text[:end]]; known != nil {
+			return known, end
+		}
 	}
-	return pieces
-}
-
-// mayBeGlued spares most words the regular expression.
-func mayBeGlued(run string) bool {
-	if strings.ContainsAny(run, "xX") {
-		return true
-	}
-	if len(run) < 3 {
-		return false
-	}
-	metric := func(unit string) bool { return strings.EqualFold(unit, "mm") || strings.EqualFold(unit, "cm") }
-	return metric(run[:2]) || metric(run[1:]) || strings.HasPrefix(run, "in") && run[len(run)-1] <= 'Z'
+	return &unknown, 0
 }

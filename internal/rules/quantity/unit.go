@@ -1,6 +1,10 @@
 package quantity
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // unit is a unit where it stands. Its name is empty if there is none.
 type unit struct {
@@ -8,17 +12,35 @@ type unit struct {
 	// millimetres is the size of a unit of length.
 	millimetres float64
 	at          Span
+	// heads is set if it stands in a heading, not after a number.
+	heads bool
 }
 
 func (t *token) asUnit() unit {
-	if t.alias != "" {
-		return unit{name: t.alias, at: t.at}
-	}
 	return unit{name: t.text, millimetres: t.millimetres, at: t.at}
 }
 
+func (t *token) asHeadingUnit() unit {
+	u := t.asUnit()
+	u.heads = true
+	return u
+}
+
 func (q *Quantity) take(u unit) {
-	q.Unit, q.UnitAt, q.Millimetres = u.name, u.at, max(q.Value*u.millimetres, 0)
+	q.Unit, q.UnitAt, q.Kind = cmp.Or(lookUp(u.name).symbol, u.name), u.at, Other
+	if u.heads {
+		q.UnitAt = Span{}
+	}
+	if s := scales[q.Unit]; q.Value > 0 && (s.kind != Distance || u.millimetres > 0) {
+		q.Kind = s.kind
+	}
+	q.Amount = q.Value * scales[q.Unit].size
+}
+
+// namesGeneration tells the G of 5G and 128G, after the number at token n, from grams.
+func (ts tokens) namesGeneration(n int) bool {
+	weighed := slices.ContainsFunc(ts[max(n-4, 0):n], func(t token) bool { return t.is(topicWord | wholeWord) })
+	return ts.at(n+1).text == "g" && ts.at(n+1).capital && !weighed
 }
 
 // unitAt returns the unit, if any, that begins at token i and belongs to the number at token n, and its last token.
@@ -37,8 +59,11 @@ func (ts tokens) unitAt(n, i int) (unit, int) {
 	}
 	t := ts.at(i)
 	switch {
+	case t.is(footMark) && t.gap == glued && ts.marksFeet(n, i):
+		return unit{name: "ft", millimetres: scales["ft"].size, at: t.at}, i
 	case !t.is(word | length | measure),
-		t.is(joiner|rangeSign) && ts.at(i+1).is(number|label),
+		t.is(currency) && ts.at(i+1).is(number) && ts.at(i+1).gap == glued,
+		t.is(joiner|rangeSign) && ts.at(i+1).is(number|label|joiner),
 		t.gap == newLine && !ts.unitAfterBreak(n, i),
 		t.text == "in" && ts.isPreposition(n, i),
 		t.is(inchMark) && ts.isQuotationMark(n, i):
@@ -50,6 +75,11 @@ func (ts tokens) unitAt(n, i int) (unit, int) {
 		return ts.lengthAt(n, i)
 	}
 	return t.asUnit(), i
+}
+
+// marksFeet tells the mark at token i in 6' x 4' and "Height: 6'" from an apostrophe. n is the number's token.
+func (ts tokens) marksFeet(n, i int) bool {
+	return ts.inline(i+1, joiner|label) || ts.at(n-1).is(joiner|label) || ts.at(n-1).is(colon) && ts.at(n-2).is(label)
 }
 
 // endsChain reports whether the number at token n is joined to one before it.
@@ -96,7 +126,7 @@ func (ts tokens) unitAfterBreak(n, i int) bool {
 		return true
 	}
 	next := ts.at(i + 1)
-	if len(t.text) == 1 || t.text == "in" || t.text == "米" || next.is(colon) || next.is(han) && (next.gap == glued || !t.is(length)) {
+	if len(t.text) == 1 || t.text == "in" || t.text == "米" || next.is(colon) || next.is(unspaced) && (next.gap == glued || !t.is(length)) {
 		return false
 	}
 	if t.is(length) && ts.endsChain(n) {
@@ -105,78 +135,11 @@ func (ts tokens) unitAfterBreak(n, i int) bool {
 	return (!t.capital || t.text == "mah") && !next.is(number)
 }
 
-// isPreposition tells the "in" of "5 in 1" and "3 in stock" from inches.
-func (ts tokens) isPreposition(n, i int) bool {
-	next := ts.at(i + 1)
-	before := n - 1
-	if ts.at(before).is(colon) {
-		before--
-	}
-	if next.gap == newLine || ts.at(before).is(label) {
-		return false
-	}
-	chained := ts.endsChain(n)
-	if next.is(number) {
-		measured := ts.inline(i+2, length|measure|joiner) && (next.text != "1" || ts.at(i+2).text != "in")
-		return ts.at(n).isWhole() && next.isWhole() && !measured && (!chained || next.text == "1")
-	}
-	return ts.touches(i+1, "-") && ts.at(i+2).gap == glued && !ts.at(i+3).is(length) ||
-		!chained && (next.is(prose) || ts.isRank(n) && next.is(word) && !next.is(joiner|label))
-}
-
-// isRank reports whether the number at token n is a place, a date or a year, as in "Top 100 in Toys".
-func (ts tokens) isRank(n int) bool {
-	const fewestInThousands = 1000
-	before := n - 1
-	if ts.at(before).is(colon) || ts.at(before).text == "." {
-		before--
-	}
-	return ts.at(before).is(ordinal) || ts.at(n).value >= fewestInThousands
-}
-
-// quotedTokens is how far back an opening quotation mark is looked for.
-const quotedTokens = 12
-
-// isQuotationMark tells the marks of “Model 5” and 5 "Pro" from inches.
-func (ts tokens) isQuotationMark(n, i int) bool {
-	if ts.inline(i+1, joiner|label) && !ts.at(i+1).is(han) || ts.at(n-1).is(joiner) {
-		return false
-	}
-	if open := ts.at(n - 1); open.text == `"` && ts.at(n).gap == glued && !ts.at(n-2).is(number) && ts.at(i+1).gap == glued {
-		return true
-	}
-	if ts.at(i).gap != glued && ts.at(i+1).gap == glued && ts.at(i+1).is(word|han|number) {
-		return true
-	}
-	if ts.at(i).text == "′′" {
-		return false
-	}
-	for k := n - 1; k >= n-quotedTokens && ts.at(k+1).gap != newLine; k-- {
-		if t := ts.at(k); t.text == "“" || t.text == "„" {
-			return !ts.closesAfter(i)
-		} else if t.is(inchMark) {
-			opens := t.text != "”" && ts.at(k+1).gap == glued && (t.gap != glued || !ts.at(k-1).is(number|word))
-			return opens && !ts.at(k-1).is(number) && !ts.closesAfter(i)
-		}
-	}
-	return false
-}
-
-// closesAfter reports whether the next quotation mark after token i closes a quotation, as in “a 5" screen”.
-func (ts tokens) closesAfter(i int) bool {
-	for k := i + 1; k <= i+quotedTokens && ts.at(k).gap != newLine && ts.at(k).text != "“"; k++ {
-		if t := ts.at(k); t.is(inchMark) {
-			return t.gap == glued && !ts.at(k-1).is(number)
-		}
-	}
-	return false
-}
-
 // lengthAt returns the unit of length at token i, or what its neighbours make of it: an area, a speed, a price.
 func (ts tokens) lengthAt(n, i int) (unit, int) {
 	t, next := ts.at(i), ts.at(i+1)
 	other := func(suffix string, last int) (unit, int) {
-		return unit{name: t.text + suffix, at: t.at.Join(ts.at(last).at)}, last
+		return unit{name: t.symbol + suffix, at: t.at.Join(ts.at(last).at)}, last
 	}
 	power := i + 1
 	if ts.touches(power, "^") {
@@ -193,7 +156,7 @@ func (ts tokens) lengthAt(n, i int) (unit, int) {
 	case t.millimetres == 1000 && (ts.metresGoOn(n, i) || ts.endsModelName(n, i)):
 		return other("", i)
 	}
-	if ts.isPartOfMore(n, t) {
+	if ts.isPartOfMore(n) {
 		return other("", i)
 	}
 	return t.asUnit(), i
@@ -213,18 +176,10 @@ func (ts tokens) endsModelName(n, i int) bool {
 		series.capital && !series.is(joiner)
 }
 
-// isPartOfMore reports whether the number at token n is a price, an exponent, or the inches of 5' 11".
-func (ts tokens) isPartOfMore(n int, length *token) bool {
-	before := n - 1
-	if t := ts.at(before); ts.at(n).gap == glued &&
-		(t.is(currency) || t.text == "^" || ts.touches(before, "e") && ts.at(before-1).is(number)) {
-		return true
-	}
-	if ts.touches(before, "-") {
-		before--
-	}
-	return length.millimetres == 25.4 && ts.at(n).value < 12 && ts.at(n).gap != newLine &&
-		ts.inline(before, feet) && ts.at(before-1).is(number)
+// isPartOfMore reports whether the number at token n is a price or an exponent.
+func (ts tokens) isPartOfMore(n int) bool {
+	t := ts.at(n - 1)
+	return ts.at(n).gap == glued && (t.is(currency) || t.text == "^" || ts.touches(n-1, "e") && ts.at(n-2).is(number))
 }
 
 // isNegative reports whether the dash before the number at token n is a minus sign. Dashes are also bullets and

@@ -77,13 +77,3 @@ func (a *Archive) shapes(ctx context.Context, ref string) (*document.Shapes, err
 	}
 	return shapes, nil
 }
-
-// Texts is Pages for a caller that needs no shapes.
-func (a *Archive) Texts(ctx context.Context, pages []evidence.Page) (map[string]string, error) {
-	saved, err := a.Pages(ctx, pages)
-	texts := make(map[string]string, len(saved))
-	for id, page := range saved {
-		texts[id] = page.Text
-	}
-	return texts, err
-}

@@ -28,7 +28,7 @@ func (a *auditor) claims(doc, collected *evidence.Evidence, judgement *document.
 		page := at(collected.Items, slices.IndexFunc(collected.Items, func(item evidence.Item) bool { return item.ID == spec.Quote.PageID }))
 		item.ID, item.Kind, item.Title, item.Role = fmt.Sprintf("sp%d", i+1), evidence.KindSpec, spec.Title, spec.Value
 		item.Source, item.TextSource, item.Status, item.Verdict = page.Source, page.TextSource, evidence.ItemReady, nil
-		quote.ID, quote.Quote = item.ID, spec.Quote
+		quote.ID, quote.Subject, quote.Quote = item.ID, spec.Subject, spec.Quote
 		want.Items, judged.SpecQuotes = append(want.Items, item), append(judged.SpecQuotes, quote)
 	}
 	compare("", doc, &want, "its judgement with the collected evidence", a.differs)
@@ -41,9 +41,11 @@ func claimedIdentity(stored *evidence.Identity, claimed *evidence.IdentityClaim)
 	}
 	identity := evidence.OrZero(stored)
 	identity.ChosenItemID, identity.UnidentifiedReason, identity.Candidates = claimed.ChosenItemID, claimed.UnidentifiedReason, nil
+	identity.ChosenName = claimed.ChosenName
 	for i, candidate := range claimed.Candidates {
 		checked := at(evidence.OrZero(stored).Candidates, i)
 		checked.ItemID, checked.Name, checked.DimensionsMM, checked.Quote = candidate.ItemID, candidate.Name, candidate.DimensionsMM, candidate.Quote
+		checked.NameQuote = candidate.NameQuote
 		identity.Candidates = append(identity.Candidates, checked)
 	}
 	return &identity

@@ -1,11 +1,13 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/judge"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
@@ -33,7 +35,7 @@ func (a *auditor) final(ctx context.Context, id string, record *archive.Record) 
 	if judgement == nil || doc.Judged == nil {
 		return
 	}
-	texts, err := a.archive.Texts(ctx, judge.QuotedPages(collected, &judgement.Judgement))
+	pages, err := a.archive.Pages(ctx, judge.QuotedPages(collected, &judgement.Judgement))
 	if !errors.Is(err, archive.ErrTextLost) && !errors.Is(err, archive.ErrAltered) { // Those have their difference.
 		a.usable("pages", err)
 	}
@@ -42,11 +44,11 @@ func (a *auditor) final(ctx context.Context, id string, record *archive.Record) 
 	a.claims(doc, collected, judgement)
 	a.ratios(doc)
 	a.photoClaim(doc)
-	a.quotes(&judgement.Judgement, texts, first)
+	a.quotes(&judgement.Judgement, pages, first)
 	if first {
 		a.firstFinal(doc, collected, &judgement.Judgement)
 	}
-	a.judgeAgain(doc, collected, record, texts)
+	a.judgeAgain(doc, collected, record, pages)
 	for _, item := range doc.Items {
 		if item.Verdict != nil {
 			a.result.Checked.Verdicts++
@@ -72,18 +74,30 @@ func (a *auditor) judgement(id string, record *archive.Record) *document.Judgeme
 }
 
 // judgeAgain compares a final with what today's rules make of its judgement.
-func (a *auditor) judgeAgain(doc, collected *evidence.Evidence, record *archive.Record, texts map[string]string) {
+func (a *auditor) judgeAgain(doc, collected *evidence.Evidence, record *archive.Record, pages map[string]shape.Page) {
 	report := a.recomputed(record.Rules.Judging, version.Judging)
 	judgement, err := document.ParseJudgement(record.Judgement)
 	if err != nil {
 		report("judgement", "would be refused today: %s", evidence.AsError(err).Message)
 		return
 	}
-	want, failures := judge.Review(collected, judgement, texts)
+	want, failures := judge.Review(collected, judgement, pages)
 	for _, failure := range failures {
 		report("judgement."+failure.Field, "would be refused today: %s", failure.Message)
 	}
 	if want != nil {
+		keepRefusedProofs(want, doc)
 		compare("", doc, want, "judging it today", report)
+	}
+}
+
+// keepRefusedProofs gives the claims that today's rules refuse their stored proofs, since the refusal has been reported.
+func keepRefusedProofs(want, doc *evidence.Evidence) {
+	for i := range want.SpecQuotes {
+		want.SpecQuotes[i].Proof = cmp.Or(want.SpecQuotes[i].Proof, at(doc.SpecQuotes, i).Proof)
+	}
+	candidates := evidence.OrZero(want.Identity).Candidates
+	for i := range candidates {
+		candidates[i].Proof = cmp.Or(candidates[i].Proof, at(evidence.OrZero(doc.Identity).Candidates, i).Proof)
 	}
 }

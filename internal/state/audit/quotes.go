@@ -9,12 +9,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/refleet/internal/rules/passage"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/tasks/evidence"
 )
 
 // quotes checks that each quote of a judgement is in its page's text. The idea of a match changes, so the first rules'
 // quotes are held to the same characters, and later ones to the same letters and digits, or else to today's idea.
-func (a *auditor) quotes(judgement *evidence.Judgement, texts map[string]string, first bool) {
+func (a *auditor) quotes(judgement *evidence.Judgement, pages map[string]shape.Page, first bool) {
 	folding := folding{norm.NFKD, letterOrDigit}
 	if first {
 		folding.form, folding.char = norm.NFKC, spaceOrItself
@@ -23,6 +24,9 @@ func (a *auditor) quotes(judgement *evidence.Judgement, texts map[string]string,
 	var quotes []evidence.Quote
 	for i, candidate := range evidence.OrZero(judgement.Identity).Candidates {
 		fields, quotes = append(fields, fmt.Sprintf("judgement.identity.candidates[%d].quote", i)), append(quotes, candidate.Quote)
+		if candidate.NameQuote != nil {
+			fields, quotes = append(fields, fmt.Sprintf("judgement.identity.candidates[%d].name_quote", i)), append(quotes, *candidate.NameQuote)
+		}
 	}
 	for i, spec := range judgement.Specs {
 		fields, quotes = append(fields, fmt.Sprintf("judgement.specs[%d].quote", i)), append(quotes, spec.Quote)
@@ -32,18 +36,18 @@ func (a *auditor) quotes(judgement *evidence.Judgement, texts map[string]string,
 		if missing[quote.PageID] == nil {
 			missing[quote.PageID] = map[int]string{}
 		}
-		if !strings.Contains(texts[quote.PageID], quote.Text) {
+		if !strings.Contains(pages[quote.PageID].Text, quote.Text) {
 			missing[quote.PageID][i] = strings.TrimSpace(folding.add("", quote.Text))
 		}
 	}
 	for page, wanted := range missing {
-		if folding.strike(texts[page], wanted); !first && len(wanted) > 0 {
-			today := passage.NewPage(texts[page])
+		if folding.strike(pages[page].Text, wanted); !first && len(wanted) > 0 {
+			today := passage.NewPage(pages[page].Text)
 			maps.DeleteFunc(wanted, func(i int, _ string) bool { return today.Contains(quotes[i].Text) })
 		}
 	}
 	for i, quote := range quotes {
-		if _, saved := texts[quote.PageID]; !saved {
+		if _, saved := pages[quote.PageID]; !saved {
 			a.differs(fields[i], "cannot be checked without the saved text of its page")
 		} else if _, lost := missing[quote.PageID][i]; lost {
 			a.differs(fields[i]+".text", "is not in the saved text of %s", quote.PageID)

@@ -46,11 +46,11 @@ With the picture comes the measured box around its subject, in the stored pictur
 
 	finalizeDescription = `Submit your judgement of collected evidence: which product it is (identity), what to borrow (similar), what to set aside (excluded), and facts to show (specs). Give only the parts that apply. It is free, and may be repeated.
 
-Copy each quote from page_text, unbroken and unedited, and take every size and value from its quote. An item's id is also its page_id. If no page gives a size, leave dimensions_mm out; if no candidate is the product, leave chosen_item_id out and say why. Never guess.
+Copy each quote from page_text, unbroken and unedited, and take every size and value from its quote. A candidate's size is the product's own, not its package's or a part's, with each axis as the page labels it. A value says only what its quote does: your own words go in its title. Where a page has several models, give each its name (or a spec its subject); candidates may share a page, and chosen_name then says which is meant. An item's id is also its page_id. If no page gives a size, leave dimensions_mm out; if no candidate is the product, leave chosen_item_id out and say why. Never guess.
 
 Look at the user's photo first. If the product is not seen straight on, set photo.view to angled, or you may get a false mismatch. If it is, but the photo is unmeasured, photo.box can stand in.
 
-One failed check refuses the whole judgement. The error lists every failure with its field and, for a quote that was not found, the page's nearest passage. Mend them all and send it again.
+One failed check refuses the whole judgement. The error lists every failure with its field and, where there is one, a passage to paste as the quote. Mend them all and send it again.
 
 Returns the final evidence's summary. Refleet computes the verdicts itself, comparing each candidate's height over width with the photo's; pass them on as they are, a mismatch or a conflict too.`
 )

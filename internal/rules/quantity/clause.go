@@ -1,0 +1,117 @@
+package quantity
+
+import (
+	"slices"
+	"strings"
+)
+
+// Lead is the words that introduce a quantity on its line.
+type Lead struct {
+	Phrase
+	// At is where they stand, and is empty if there are none.
+	At Span
+	// Colon is set if a colon follows them. Loose is set if only a comma does, as in "Sofa, 180 x 70 cm".
+	Colon, Loose bool
+	// Attached is set if the name or the thing is part of an axis's label, as in "Seat height" and not in "Seat: height".
+	Attached bool
+}
+
+// looseWords is the most that a name before a comma may have.
+const looseWords = 6
+
+// ReadBefore reads the end of the text that comes before a quantity.
+func ReadBefore(text, language string) Lead {
+	r := newReader(text, language)
+	defer readers.Put(r)
+	ts := r.tokens
+	start := ts.clauseStart(len(ts))
+	from := ts.fieldStart(start, len(ts))
+	lead := Lead{Phrase: ts[from:].phrase(language)}
+	names := func(p *Phrase) bool { return p.Unknown > 0 || p.Thing != NoThing }
+	lead.Attached = names(&lead.Phrase) && len(lead.Axes) == 1
+	// In "Package: size: 10 cm" the first label still holds. In "Colour: red Size: 10 cm" it does not.
+	for from > start {
+		earlier := ts.fieldStart(start, from)
+		if p := ts[earlier:from].phrase(language); names(&lead.Phrase) && (names(&p) || !p.IsLabel()) {
+			break
+		}
+		from, lead.Phrase = earlier, ts[earlier:].phrase(language)
+	}
+	if from == start && isComma(ts.at(start-1)) && !names(&lead.Phrase) && !lead.Sized && !lead.Whole {
+		if earlier := ts.clauseStart(start - 1); start-earlier <= looseWords+1 {
+			from, lead.Phrase, lead.Loose = earlier, ts[earlier:].phrase(language), true
+		}
+	}
+	words := func(t token) bool { return t.is(word|unspaced|number|legend|closer|label) && !t.is(roughly) }
+	lead.Colon = slices.ContainsFunc(ts[from:], func(t token) bool { return t.is(colon) })
+	for _, t := range ts[from:] {
+		if words(t) && lead.At == (Span{}) {
+			lead.At = t.at
+		} else if words(t) {
+			lead.At.End = t.at.End
+		}
+	}
+	return lead
+}
+
+func isComma(t *token) bool { return t.text == "," || t.text == "，" || t.text == "、" }
+
+// clauseStart returns the first token of the clause that ends before token end.
+func (ts tokens) clauseStart(end int) int {
+	for i := end - 1; i >= 0; i-- {
+		t, before := &ts[i], ts.at(i-1)
+		abbreviated := before.is(filler|proviso|initial|shortLabel) || before.is(noun|sizeWord|topicWord|packageWord) && len(before.text) <= len("diam")
+		switch {
+		case ts.openerOf(i, 0) >= 0:
+			i = ts.openerOf(i, 0)
+		case isComma(t) && ts.at(i+1).is(length) && !ts.at(i+2).is(word): // Height, mm
+		case isComma(t), t.text == "." && !abbreviated, t.text == "*" && t.gap != glued,
+			!t.is(word|number|unspaced|legend) && strings.Contains(";。!?•·|●■✅", t.text):
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// fieldStart returns the token after the last colon in [start, end) that has words after it, or start.
+func (ts tokens) fieldStart(start, end int) int {
+	worded := false
+	for i := end - 1; i >= start; i-- {
+		if open := ts.openerOf(i, start); open >= 0 {
+			i = open
+		} else if ts[i].is(colon) && worded {
+			return i + 1
+		} else if ts[i].is(word|unspaced|number|legend) && !ts[i].is(roughly) {
+			worded = true
+		}
+	}
+	return start
+}
+
+// ReadAfter reads what the text after a quantity says about it: a note in brackets, or the noun of `5" high riser`.
+func ReadAfter(text, language string) (p Phrase, noted bool) {
+	const mostWords = 3
+	r := newReader(text, language)
+	defer readers.Put(r)
+	ts := r.tokens
+	if ts.at(0).is(opener) && ts.at(1).is(legend) && ts.at(2).is(closer) {
+		ts = ts[3:]
+	} else if ts.at(0).text == "." && ts.at(1).is(word) && !ts.at(1).capital {
+		ts = ts[1:]
+	}
+	if ts.at(0).is(opener) {
+		end := slices.IndexFunc(ts, func(t token) bool { return t.is(closer) })
+		if end < 0 || ts.at(end+1).is(colon) {
+			return Phrase{}, false
+		}
+		return ts[1:end].phrase(language), true
+	}
+	end := 0
+	for ts.at(end).is(word|unspaced) && !ts.at(end).is(proviso|conjunction) && (end == 0 || !ts.at(end).is(linkWord)) {
+		end++
+	}
+	if ts.at(end).is(colon|number|opener|legend) || ts.at(end).text == "." && ts.at(end-1).is(filler) || ts.at(0).is(linkWord) {
+		return Phrase{}, false // These words label what comes next.
+	}
+	return ts[:min(end, mostWords)].phrase(language), false
+}

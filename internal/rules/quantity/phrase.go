@@ -1,0 +1,203 @@
+package quantity
+
+import "slices"
+
+// Thing is what a phrase says that a quantity is of, other than the product. A later one is more surely not the product.
+type Thing uint8
+
+// The things. words/README.md has their meanings.
+const (
+	NoThing Thing = iota
+	Piece
+	Box
+	Part
+	Package
+)
+
+// Phrase is what a label or a heading says about the numbers that it governs.
+type Phrase struct {
+	// Axes has one for a label, and several for a legend.
+	Axes []Axis
+	// Sized is set by a word such as "dimensions", Topic by one such as "weight", and Whole by one such as "overall".
+	Sized, Topic, Whole bool
+	// Contents heads or is in a list of what is supplied, Model heads the names of models, and Plain has a word such as
+	// "details".
+	Contents, Model, Plain bool
+	Thing                  Thing
+	// ThingWord is the word that names the Thing.
+	ThingWord string
+	// Name holds the words that may name a model or a part, as Names gives them. Unknown counts those that no table has.
+	Name    []string
+	Unknown int
+	// Measured is set if it holds a number with a unit, and so is more than a label.
+	Measured bool
+	// Convention is that of the language of its labels.
+	Convention Convention
+
+	unit unit
+	// worded is set if the axis is a whole word, and no letter that could also name a model.
+	worded bool
+}
+
+// IsLabel reports whether p says what is measured, or in which unit.
+func (p *Phrase) IsLabel() bool { return p.Sized || p.Topic || p.NamesAxis() || p.HasUnit() }
+
+// NamesAxis reports whether p has a legend, or an axis that is more than the L of a size chart.
+func (p *Phrase) NamesAxis() bool { return len(p.Axes) > 0 && p.worded }
+
+// HasUnit reports whether p gives a unit for the numbers under it.
+func (p *Phrase) HasUnit() bool { return p.unit.name != "" }
+
+// ReadPhrase reads a label, a heading or a cell.
+func ReadPhrase(text, language string) Phrase {
+	r := newReader(text, language)
+	defer readers.Put(r)
+	return r.tokens.phrase(language)
+}
+
+func (ts tokens) phrase(language string) Phrase {
+	var p Phrase
+	ts = ts.withoutProvisos()
+	for i := range ts {
+		t := &ts[i]
+		if t.is(label|legend|sizeWord|topicWord) && p.Convention == NoConvention && !t.is(shortLabel) {
+			p.Convention = t.convention
+		}
+		switch {
+		case t.is(number):
+			p.Measured = p.Measured || ts.inline(i+1, length|measure) || ts.inline(i+1, joiner) && ts.inline(i+2, number) ||
+				ts.at(i-1).is(colon) && p.IsLabel()
+			p.Contents = p.Contents || ts.countsItem(i)
+			p.Name, p.Unknown = append(p.Name, t.text), p.Unknown+1
+		case t.is(legend):
+			p.Axes, p.worded = t.key.axes, true
+			if t.key.unit != nil && !t.key.mixed {
+				p.unit = t.key.unit.asHeadingUnit()
+			}
+		case t.is(length|measure) && ts.headsUnit(i, &p):
+			p.unit = t.asHeadingUnit()
+		case t.is(label) && (!t.is(adjective) || len(ts) == 1):
+			p.addAxis(t, len(ts), language)
+		case t.is(word|unspaced) && (!t.is(joiner) || len(ts) == 1):
+			p.addWord(t)
+		}
+	}
+	return p
+}
+
+func (p *Phrase) addAxis(t *token, tokens int, language string) {
+	letter := t.is(shortLabel) && t.is(word) && !t.is(bracketed) && t.axis != Diameter
+	if letter || t.is(adjective) {
+		p.Name = append(p.Name, t.text)
+	}
+	if axes := axesOf([]*token{t}, language); axes != nil && !p.worded {
+		p.Axes, p.worded = axes, !letter && !t.is(adjective) || tokens > 1 && p.Sized && t.text != "l"
+	}
+}
+
+func (p *Phrase) addWord(t *token) {
+	p.Sized, p.Topic, p.Whole = p.Sized || t.is(sizeWord), p.Topic || t.is(topicWord), p.Whole || t.is(wholeWord)
+	p.Contents, p.Model, p.Plain = p.Contents || t.is(contentsWord), p.Model || t.is(modelWord), p.Plain || t.is(plainWord)
+	for i, c := range []class{pieceWord, boxWord, partWord, packageWord} {
+		if named := Thing(i + 1); t.is(c) && named >= p.Thing {
+			p.Thing, p.ThingWord = named, t.text
+		}
+	}
+	const silent = sizeWord | topicWord | wholeWord | contentsWord | modelWord | roughly | proviso
+	// A lone letter may be a model's, though some language has it as a word.
+	if t.is(silent) || t.is(linkWord|conjunction) && (len(t.text) > 1 || !t.capital) {
+		return
+	}
+	p.Name = appendNames(p.Name, t)
+	if !t.is(thing | plainWord | filler | linkWord | conjunction | length) {
+		p.Unknown++
+	}
+}
+
+// withoutProvisos silences the words of "with stand" and "without packaging", which leave a size the product's. "With
+// packaging" does not.
+func (ts tokens) withoutProvisos() tokens {
+	const reach = 3
+	if !slices.ContainsFunc(ts, func(t token) bool { return t.is(proviso | leftOut) }) {
+		return ts
+	}
+	ts = slices.Clone(ts)
+	silence := func(from, step int, keep class) {
+		for i := from; i != from+step*reach && ts.at(i).is(word|unspaced) && !ts.at(i).is(label|sizeWord|topicWord|length); i += step {
+			if !ts[i].is(keep) {
+				ts[i].class = 0
+			}
+		}
+	}
+	for i := range ts {
+		switch t := &ts[i]; {
+		case t.is(leftOut):
+			silence(i-1, -1, 0)
+			t.class = 0
+		case t.is(without):
+			silence(i+1, 1, 0)
+		case t.is(with):
+			silence(i+1, 1, packageWord|boxWord)
+		}
+	}
+	return ts
+}
+
+// headsUnit reports whether the unit at token i is for the numbers that the phrase governs: "(mm)", "in cm", "Height, mm".
+func (ts tokens) headsUnit(i int, p *Phrase) bool {
+	t, before, next := &ts[i], ts.at(i-1), ts.at(i+1)
+	if before.is(number) || next.is(length) && t.text == "in" {
+		return false
+	}
+	if before.text == "/" && ts.at(i-2).is(length) || next.text == "/" && ts.at(i+2).is(length) {
+		return false // Of mm/inch, it is not known which.
+	}
+	if t.is(bracketed) || len(t.text) == 1 && t.is(word) {
+		// W and L are axes, and M and S are sizes, unless a power, a volume or a length is the subject.
+		return p.Topic && !t.is(length) || t.is(length) && !t.capital && (p.IsLabel() || before.is(opener))
+	}
+	return !next.is(word|number) || next.is(roughly) || t.text != "in" && before.is(opener)
+}
+
+// countsItem reports whether the number at token i is the count of "1 x Charger" or "Charger x 1".
+func (ts tokens) countsItem(i int) bool {
+	return i <= 1 && ts.inline(i+1, joiner|measure) && (ts[i+1].is(joiner) || ts[i+1].symbol == "pcs" || ts[i+1].text == "pcs") && ts.inline(i+2, word|unspaced) ||
+		i == len(ts)-1 && ts.at(i-1).is(joiner) && ts.at(i-2).is(word|unspaced) && !ts.at(i-2).is(length|label)
+}
+
+// LendUnit gives p's unit to those of a chain that have none.
+func (p *Phrase) LendUnit(chain []Quantity) {
+	for i := range chain {
+		q := &chain[i]
+		lettered := q.Places > 1 && q.Axis != Unlabelled && lookUp(q.Unit).is(label)
+		if p.HasUnit() && q.Currency == "" && (q.Unit == "" || lettered || q.Places > 1 && !q.HasKnownUnit()) {
+			q.take(p.unit)
+		}
+	}
+}
+
+// LendAxes labels a chain by p, if p has an axis for each of its places and it has no labels of its own.
+func (p *Phrase) LendAxes(chain []Quantity) bool {
+	if len(p.Axes) != chain[0].Places || slices.ContainsFunc(chain, func(q Quantity) bool { return q.Axis != Unlabelled }) {
+		return false
+	}
+	for i := range chain {
+		if q := &chain[i]; !q.Tolerance {
+			q.Axis = p.Axes[q.Place]
+		}
+	}
+	return true
+}
+
+// LendsLength reports whether p gives a unit of length.
+func (p *Phrase) LendsLength() bool { return p.unit.millimetres > 0 }
+
+// ShareLastUnit gives the unit of length that ends a list, as in 69/176/48 cm, to the numbers before it that have none.
+func ShareLastUnit(list []Quantity) {
+	last := list[len(list)-1]
+	for i := range list {
+		if q := &list[i]; q.Unit == "" && last.IsLength() {
+			q.take(unit{name: last.Unit, millimetres: scales[last.Unit].size, at: last.UnitAt})
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package quantity
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// MayMeasure reports whether a text may have a length, a weight, a volume or a power. It is many times quicker than
+// Read, and is wrong only by saying yes: it looks for such a unit after a digit, and at the end of a label.
+func MayMeasure(text string) bool {
+	for at := 0; at < len(text); at++ {
+		switch c := text[at]; {
+		case isDigit(c):
+			at += len(leadingDigits(text[at:])) - 1
+			if beginsMeasure(strings.TrimLeft(text[at+1:min(at+1+longestGluedWord, len(text))], " \t\r\n-*\u00a0\u2009\u202f"), true) {
+				return true
+			}
+		case c == '(' || c == '[' || c == '\t' || c == '/' || c == ':' || c == ',' || c == '|':
+			if beginsMeasure(strings.TrimLeft(text[at+1:min(at+1+longestGluedWord, len(text))], " "), false) {
+				return true
+			}
+		case c == 0xef && (strings.HasPrefix(text[at:], "（") || strings.HasPrefix(text[at:], "：")):
+			if beginsMeasure(text[at+len("（"):], false) {
+				return true
+			}
+		case c == 0xef && at+2 < len(text) && text[at+1] == 0xbc && 0x90 <= text[at+2] && text[at+2] <= 0x99, c == 0xc2 && at+1 < len(text) && text[at+1] >= 0xbc:
+			return true // A full-width digit or a fraction.
+		}
+	}
+	return false
+}
+
+// beginsMeasure reports whether text begins with a unit that converts, or after a number with a joiner or a label.
+func beginsMeasure(text string, afterNumber bool) bool {
+	if text == "" {
+		return false
+	}
+	var known *term
+	if run := leadingWord(text); run != "" {
+		if known = lookUp(strings.ToLower(run)); afterNumber && known.class == 0 {
+			return mayBeGlued(run) && splitWord(run, text[len(run):]) != nil || text[0] >= utf8.RuneSelf
+		}
+	} else {
+		first, size := utf8.DecodeRuneInString(text)
+		if known = lookUp(text[:size]); isUnspaced(first) {
+			known, _ = leadingTerm(text, first)
+		} else if first >= utf8.RuneSelf && known.class == 0 {
+			return afterNumber && plainForm(first, text[:size]) != text[:size] && first != '，'
+		}
+	}
+	return scales[known.symbol].kind != Other && (afterNumber || known.symbol != "in" || !known.is(inchMark)) ||
+		afterNumber && known.is(joiner|shortLabel|footMark|opensPhrase)
+}

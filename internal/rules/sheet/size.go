@@ -1,0 +1,183 @@
+package sheet
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"example.com/refleet/internal/rules/quantity"
+)
+
+// Size is the lengths that describe one thing: a chain, or a run of labelled sides such as a table's rows.
+type Size struct {
+	Statements []*Statement
+	// Axes are those that its labels name.
+	Axes Axes
+}
+
+// Axes is a set.
+type Axes uint8
+
+// Has reports whether the set has any of the axes.
+func (set Axes) Has(axes ...quantity.Axis) bool {
+	return slices.ContainsFunc(axes, func(axis quantity.Axis) bool { return set&(1<<axis) != 0 })
+}
+
+// With returns the set with an axis more.
+func (set Axes) With(axis quantity.Axis) Axes {
+	if axis == quantity.Unlabelled {
+		return set
+	}
+	return set | 1<<axis
+}
+
+// Count returns how many axes the set has.
+func (set Axes) Count() int { return bits.OnesCount8(uint8(set)) }
+
+// AllowsCalling reports whether a length with the label may be called by an axis's name. It is Allows for all the axes.
+func (set Axes) AllowsCalling(label, name quantity.Axis) bool {
+	switch name {
+	case quantity.Unlabelled, label:
+		return true
+	case quantity.Length, quantity.Diameter:
+		return label != quantity.Height && !set.Has(name)
+	case quantity.Thickness:
+		return label != quantity.Width && label != quantity.Length && !set.Has(name)
+	}
+	return set.Allows(label, name)
+}
+
+// Allows reports whether a length with the label, in a size whose labels are the set, may be claimed as a width, a
+// height or a depth. Each label binds, but "length" is loose: beside a length, it and the width may be width and depth
+// either way round, and where no height is labelled it may be that.
+func (set Axes) Allows(label, claimed quantity.Axis) bool {
+	const width, height, depth, length = quantity.Width, quantity.Height, quantity.Depth, quantity.Length
+	switch {
+	case label == claimed:
+		return true
+	case label == height:
+		return false
+	case claimed == height:
+		return label != width && label != depth && !set.Has(height)
+	case label == width:
+		return set.Has(length) && !set.Has(depth)
+	case label == depth:
+		// D is also the diameter, where nothing else says how wide a thing is.
+		return set == Axes(0).With(depth).With(height)
+	case label == length:
+		return !set.Has(depth) || claimed == width && !set.Has(width)
+	case label == quantity.Thickness:
+		return claimed == depth
+	}
+	return label == quantity.Diameter || !set.Has(claimed) || set.Has(length)
+}
+
+// Span returns the text from the size's first label to its end. A table's row or column may have other text between.
+func (size *Size) Span() Span {
+	span := size.Statements[0].Span
+	for _, st := range size.Statements {
+		if span = span.Join(st.Span); st.LabelAt != (Span{}) && st.Start-st.LabelAt.Start <= longestLabel {
+			span = span.Join(st.LabelAt)
+		}
+	}
+	return span
+}
+
+// Sides counts the size's places.
+func (size *Size) Sides() (sides int) {
+	for _, st := range size.Statements {
+		sides += st.Quantities[0].Places
+	}
+	return sides
+}
+
+// owner is equal for the sides of one size.
+type owner struct {
+	model   model
+	thing   quantity.Thing
+	name    string
+	section Span
+}
+
+const (
+	// sideGap is the most bytes between two sides of a size, outside a table.
+	sideGap = 240
+	// mostSides allows for a size that gives a least and a greatest of each axis.
+	mostSides = 12
+)
+
+// groupSizes gives each length its size. A label that comes again begins another.
+func groupSizes(list []*Statement) {
+	var sizes []*Size
+	open := map[owner]*Size{}
+	for _, st := range list {
+		if st.Kind() != quantity.Distance {
+			continue
+		}
+		key := owner{model: st.model, thing: st.about.thing, section: st.about.section.Span}
+		if st.about.thing != quantity.Package && !st.about.isPlain() {
+			key.name = strings.Join(st.about.name, " ") + st.about.thingWord
+		}
+		isSide := !st.IsChain() && st.Quantities[0].Axis != quantity.Unlabelled
+		if st.Size = open[key]; !isSide || st.Size == nil || !st.Size.takes(st) {
+			st.Size = &Size{}
+			if sizes = append(sizes, st.Size); isSide {
+				open[key] = st.Size
+			}
+		}
+		st.Size.add(st)
+	}
+	const nearest = 8
+	for i, size := range sizes {
+		for _, other := range sizes[max(i-nearest, 0):min(i+nearest, len(sizes))] {
+			size.learnAxes(other)
+		}
+	}
+}
+
+func (size *Size) add(st *Statement) {
+	size.Statements = append(size.Statements, st)
+	for i := range st.Quantities {
+		size.Axes = size.Axes.With(st.Quantities[i].Axis)
+	}
+}
+
+func (size *Size) takes(st *Statement) bool {
+	last := size.Statements[len(size.Statements)-1]
+	if len(size.Statements) == mostSides || st.Start-last.End > sideGap && (st.Cell == Span{} || last.Cell == Span{}) {
+		return false
+	}
+	return !slices.ContainsFunc(size.Statements, func(side *Statement) bool {
+		a, b := &side.Quantities[0], &st.Quantities[0]
+		return a.Axis == b.Axis && a.Unit == b.Unit && (strings.EqualFold(side.Label, st.Label) || side.about.continued || st.about.continued)
+	})
+}
+
+// learnAxes labels a chain such as 100 x 14 x 96 cm by another size of the same thing that has the same lengths with
+// labels, a height among them.
+func (size *Size) learnAxes(other *Size) {
+	st := size.Statements[0]
+	if size.Axes != 0 || !st.IsChain() || len(st.Quantities) > mostSides || !other.Axes.Has(quantity.Height) ||
+		other.Statements[0].about.thing != st.about.thing {
+		return
+	}
+	var learnt Axes
+	axes := make([]quantity.Axis, st.Quantities[0].Places)
+	for i := range st.Quantities {
+		q := &st.Quantities[i]
+		for _, side := range other.Statements {
+			for k := range side.Quantities[:min(len(side.Quantities), mostSides)] {
+				if twin := &side.Quantities[k]; axes[q.Place] == quantity.Unlabelled && !learnt.Has(twin.Axis) && twin.Measures(q.Amount) {
+					axes[q.Place], learnt = twin.Axis, learnt.With(twin.Axis)
+				}
+			}
+		}
+	}
+	if slices.Contains(axes, quantity.Unlabelled) || !learnt.Has(quantity.Height) {
+		return
+	}
+	size.Axes = learnt
+	for i := range st.Quantities {
+		st.Quantities[i].Axis = axes[st.Quantities[i].Place]
+	}
+}
