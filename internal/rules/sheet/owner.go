@@ -101,6 +101,8 @@ func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) b
 	}
 	known, side := a.thing != quantity.NoThing, !st.IsChain() && !other.IsChain()
 	switch {
+	case s.Picked(other.Model(), name) != Model{}:
+		return false
 	case !known && !adjoin(other, st):
 		return false // Far apart, they are two opinions on one size.
 	case !b.isPlain():
