@@ -25,36 +25,6 @@ type Job struct {
 	RetriedAs string `json:"retried_as,omitzero"`
 }
 
-// Wait is what holds an active job up. It is zero if nothing does.
-type Wait struct {
-	Reason WaitReason `json:"reason"`
-	// Queue is the queue of the step that is held up.
-	Queue string `json:"queue,omitzero"`
-}
-
-// WaitReason is a kind of Wait. Later releases may add more.
-type WaitReason string
-
-// The reasons for a wait.
-const (
-	// WaitNoWorker says that no live worker serves the queue.
-	WaitNoWorker WaitReason = "no_worker"
-	// WaitPaused says that an operator has paused the queue.
-	WaitPaused WaitReason = "paused"
-)
-
-// String returns the wait as words that follow "waiting for".
-func (w Wait) String() string {
-	switch w.Reason {
-	case WaitNoWorker:
-		return "a worker on the " + w.Queue + " queue"
-	case WaitPaused:
-		return "the " + w.Queue + " queue, which is paused"
-	default:
-		return string(w.Reason)
-	}
-}
-
 // JobState is where a job stands.
 type JobState string
 

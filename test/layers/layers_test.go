@@ -19,7 +19,7 @@ const module = "example.com/refleet/"
 var layers = []string{
 	"examples", "cmd", "internal/surface", "internal/app", "internal/worker", "tasks/client", "internal/lifecycle",
 	"internal/demo", "internal/web",
-	"internal/read", "internal/state", "internal/memory",
+	"internal/read", "internal/state", "internal/memory", "internal/slow",
 	"internal/rules", "tasks/evidence", "tasks", "schemas",
 }
 

@@ -23,7 +23,7 @@ func TestConversionsShareTheTurnsAndTheBudget(t *testing.T) {
 		var all sync.WaitGroup
 		for range 100 {
 			all.Go(func() {
-				_, err := withTurn(t.Context(), room, time.Minute, func(context.Context) (result, error) {
+				_, err := withTurn(t.Context(), inProcess, room, time.Minute, func(context.Context) (result, error) {
 					defer running.Add(-1)
 					assert.LessOrEqual(t, int(running.Add(1)), most)
 					runtime.Gosched()
@@ -34,7 +34,7 @@ func TestConversionsShareTheTurnsAndTheBudget(t *testing.T) {
 		}
 		all.Wait()
 	}
-	_, err := withTurn(t.Context(), memory.MaxWork+1, time.Minute, nil)
+	_, err := withTurn(t.Context(), inProcess, memory.MaxWork+1, time.Minute, nil)
 	assert.ErrorAs(t, err, new(refusal))
 }
 
@@ -45,7 +45,7 @@ func TestWaitingDoesNotCountTowardTheTimeLimit(t *testing.T) {
 	require.True(t, memory.Try(other, memory.MaxWork))
 	deadline := make(chan time.Time)
 	go func() {
-		_, _ = withTurn(ctx, memory.Shared, time.Minute, func(ctx context.Context) (result, error) {
+		_, _ = withTurn(ctx, inProcess, memory.Shared, time.Minute, func(ctx context.Context) (result, error) {
 			at, _ := ctx.Deadline()
 			deadline <- at
 			return result{}, nil

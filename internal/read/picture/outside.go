@@ -25,7 +25,7 @@ func (c *Converter) outside(ctx context.Context, format *codec.Format, data []by
 	if source != nil && (err != nil || tooSmall(source)) {
 		return Picture{Reason: evidence.ReasonTooSmall}, err
 	}
-	output, err := withTurn(ctx, MaxBytes, c.timeLimit, func(ctx context.Context) (result, error) { return c.runProgram(ctx, data) })
+	output, err := withTurn(ctx, inChild, MaxBytes, c.timeLimit, func(ctx context.Context) (result, error) { return c.runProgram(ctx, data) })
 	if err != nil {
 		return Picture{}, err
 	}

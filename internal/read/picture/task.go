@@ -40,10 +40,10 @@ func (t task) run(ctx context.Context, format *codec.Format, file *codec.File, d
 	}
 	room := t.memory(file)
 	if file.Bounded && room <= maxInProcessMemory {
-		return withTurn(ctx, room, limit, func(ctx context.Context) (result, error) { return t.perform(ctx, file) })
+		return withTurn(ctx, inProcess, room, limit, func(ctx context.Context) (result, error) { return t.perform(ctx, file) })
 	}
 	room += childMemory + int64(len(data))
-	return withTurn(ctx, room, limit, func(ctx context.Context) (result, error) {
+	return withTurn(ctx, inChild, room, limit, func(ctx context.Context) (result, error) {
 		defer memory.Lend(room)()
 		return t.performInChild(ctx, data, room)
 	})

@@ -34,6 +34,9 @@ func Rates(client *redis.Client, perSecond float64) (admit, pace *Rate) {
 	return rate("admit", 1.1), rate("pace", 1.08)
 }
 
+// Interval returns the time that one turn takes of the rate.
+func (r *Rate) Interval() time.Duration { return r.window / time.Duration(r.turns) }
+
 // book appends ARGV[3] turns to the list KEYS[1] of the last ARGV[1] turns' times, each at least ARGV[2] ms after the
 // oldest. It returns the wait for each, in ms. Running it twice only wastes turns.
 var book = redis.NewScript(`

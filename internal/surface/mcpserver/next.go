@@ -46,7 +46,9 @@ func afterJob(job *evidence.Job) string {
 	switch {
 	case job.Error != nil:
 		return afterFailure("research", job.Error.For(job.ID))
-	case job.WaitingFor != "":
+	case job.Wait.Reason == evidence.WaitPaused:
+		return fmt.Sprintf("The job needs %s; tell the user. It goes on when an operator resumes that, and job_status then gives the summary.", job.WaitingFor)
+	case job.Wait.Reason == evidence.WaitNoWorker:
 		return fmt.Sprintf("The job needs %s, and none is running; tell the user. It goes on when one starts, and job_status then gives the summary.", job.WaitingFor)
 	default:
 		return "The job goes on. Call job_status with this id to wait for the summary. Do not reword the request: that pays for its searches again."

@@ -26,7 +26,7 @@ type listPage struct {
 	Urgent     []row
 	MoreUrgent []link
 	Jobs       []row
-	// Waits are what active jobs cannot go on without.
+	// Waits are what active jobs need an operator for.
 	Waits []evidence.Wait
 
 	Tabs  []link
@@ -141,7 +141,7 @@ func (p *listPage) add(job evidence.Job) {
 	if job.State.Active() {
 		p.PollMillis = busyPollMillis
 	}
-	if job.Wait.Reason != "" && !slices.Contains(p.Waits, job.Wait) {
+	if job.Wait.NeedsOperator() && !slices.Contains(p.Waits, job.Wait) {
 		p.Waits = append(p.Waits, job.Wait)
 	}
 }

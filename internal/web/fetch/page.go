@@ -140,6 +140,11 @@ var errSlowPDF = errors.New("the PDF took too long to read")
 
 // readPDF decompresses the body anew when its turn comes, so that waiting PDFs hold no page's slot.
 func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc page.Document, err error) {
+	release, err := r.pdfTurns.Take(ctx)
+	if err != nil {
+		return doc, err
+	}
+	defer release()
 	err = r.pdfSlots.withRoom(ctx, body, pdfRoom, func(data []byte, _ error) error {
 		if err := r.pdf.Start(); err != nil {
 			return err

@@ -16,6 +16,7 @@ import (
 
 	"example.com/refleet/internal/read/pdf"
 	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/slow"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -82,6 +83,7 @@ type Reader struct {
 	pdf       pdfEngine
 	// PDFs are slow, so they wait apart from the pages.
 	pageSlots, pdfSlots slots
+	pdfTurns            *slow.Engine
 }
 
 // New returns a Reader. It opens nothing until it is used.
@@ -103,6 +105,7 @@ func New(config Config) *Reader {
 		pdf:       pdf.NewEngine(),
 		pageSlots: make(slots, runtime.GOMAXPROCS(0)),
 		pdfSlots:  make(slots, 1),
+		pdfTurns:  slow.NewEngine(1),
 	}
 	r.transport = newTransport(r.connect)
 	return r

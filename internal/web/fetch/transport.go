@@ -60,7 +60,7 @@ func (r *Reader) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err := r.permit(req.Context(), checked.URL); err != nil {
 		return nil, err
 	}
-	resp, err := r.send(checked)
+	resp, err := r.sendInPlace(checked)
 	if err == nil && isChallenge(resp.Header) {
 		_ = resp.Body.Close()
 		return nil, errChallenge

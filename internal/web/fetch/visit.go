@@ -85,11 +85,16 @@ func (v *visit) load(ctx context.Context) (reply, error) {
 	}
 }
 
-// ask makes one request, on the visit's time.
+// ask makes one request, on the visit's time. Waiting for a place at the site takes none of that.
 func (v *visit) ask(ctx context.Context) (reply, error) {
 	if v.left <= 0 {
 		return reply{}, errTimeout
 	}
+	leave, err := enter(ctx, v.url.Hostname())
+	if err != nil {
+		return reply{}, err
+	}
+	defer leave()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	clock := startCountdown(v.left, cancel)
@@ -105,6 +110,7 @@ func (v *visit) ask(ctx context.Context) (reply, error) {
 		return reply{}, err
 	}
 	defer resp.Body.Close()
+	heed(ctx, v.url.Hostname(), resp)
 	v.cookies.keep(v.url, resp.Header)
 	found := reply{status: resp.StatusCode, header: resp.Header}
 	if !isRedirect(found.status, found.header) && v.wants(resp) {
