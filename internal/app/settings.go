@@ -19,6 +19,7 @@ import (
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
+	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -37,6 +38,7 @@ type Settings struct {
 	DNSServers        []netip.AddrPort
 	Proxy             *fetch.Proxy
 	ObeyRobots        bool
+	SiteConcurrency   int
 	Converter         string
 	Token             string
 	// Roots is the PEM of more roots to trust. Go itself reads SSL_CERT_FILE on some systems only.
@@ -95,6 +97,8 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	note("REFLEET_PROXY", err)
 	s.ObeyRobots, err = parseSwitch(get("REFLEET_ROBOTS"), "ignore", "obey")
 	note("REFLEET_ROBOTS", err)
+	s.SiteConcurrency, err = parseSiteConcurrency(get("REFLEET_SITE_CONCURRENCY"))
+	note("REFLEET_SITE_CONCURRENCY", err)
 	s.Roots, err = readRoots(getenv("SSL_CERT_FILE"))
 	note("SSL_CERT_FILE", err)
 	if s.LogLevel, err = zerolog.ParseLevel(get("REFLEET_LOG_LEVEL")); err != nil {
@@ -152,6 +156,17 @@ func parseLimit(text string) (*int, error) {
 		return nil, fmt.Errorf("%q is not a whole number of searches a day", text)
 	}
 	return &limit, nil
+}
+
+func parseSiteConcurrency(text string) (int, error) {
+	if text == "" {
+		return worker.DefaultSiteConcurrency, nil
+	}
+	limit, err := strconv.Atoi(text)
+	if err != nil || limit < 1 {
+		return 0, fmt.Errorf("%q is not a whole number of requests at once, of 1 or more", text)
+	}
+	return limit, nil
 }
 
 func parseServers(list string) ([]netip.AddrPort, error) {

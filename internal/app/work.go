@@ -75,8 +75,8 @@ func (a *App) workerConfig() (worker.Config, error) {
 	}
 	a.onClose(provider.Close)
 	config := worker.Config{
-		Search:   dispatch.Config{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, DailyLimit: s.DailyLimit},
-		Reader:   fetch.New(reading),
+		Search: dispatch.Config{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, DailyLimit: s.DailyLimit},
+		Reader: fetch.New(reading), SiteConcurrency: s.SiteConcurrency,
 		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace,
 	}
 	a.onClose(config.Reader.Close)

@@ -10,6 +10,7 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -67,7 +68,7 @@ func TestAJobOfANewerFormatIsLeftAlone(t *testing.T) {
 	assert.Equal(t, steps, f.redis.HGetAll(f.ctx, stepsKey(id)).Val())
 }
 
-func TestAPausedStepIsNotQueuedAndItsWorkersDeathIsNotHeldAgainstIt(t *testing.T) {
+func TestAStepThatIsPutOffNeedsNoWorkerAndKeepsItsMemo(t *testing.T) {
 	f := setup(t)
 	id, _ := f.submit("one")
 	f.beating(10 * f.live.Lifetime)
@@ -76,16 +77,26 @@ func TestAPausedStepIsNotQueuedAndItsWorkersDeathIsNotHeldAgainstIt(t *testing.T
 		require.NoError(t, err)
 		return working
 	}
-	for range live.MaxDeaths {
-		lease := f.take(f.task(id))
+	for try := range live.MaxDeaths {
+		task := f.task(id)
+		lease := f.take(task)
 		require.True(t, working())
-		require.NoError(t, lease.Pause(f.ctx))
+		require.Len(t, lease.Memo, try)
+		lease.Memo += "x"
+		for range 2 { // As after a lost reply.
+			require.NoError(t, lease.PutOff(f.ctx, time.Now().Add(time.Hour), evidence.Wait{Reason: evidence.WaitProvider}))
+		}
 		require.False(t, working())
-		require.Nil(t, f.take(f.task(id)))
+		require.Nil(t, f.take(task))
+		require.Equal(t, try+1, f.task(id).Attempt)
 		f.die(lease, time.Second)
-		require.Equal(t, 1, f.sweep())
+		f.sweep()
 	}
-	assert.Empty(t, f.ended)
+	assert.Empty(t, f.ended, "its workers' deaths are not held against it")
+
+	_, err := f.live.NewHeart().Beat(f.ctx, live.Worker{ID: "a", Queues: tasks.Queues()})
+	require.NoError(t, err)
+	assert.Equal(t, evidence.Wait{Reason: evidence.WaitProvider, Queue: "search"}, f.get(id).Wait)
 }
 
 func TestAPanicBehindACallIsItsError(t *testing.T) {

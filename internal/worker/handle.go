@@ -7,23 +7,20 @@ import (
 	"time"
 
 	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/worker/step"
-	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
 
-const (
-	// farewellTimeout bounds each last word to Redis at shutdown.
-	farewellTimeout = 3 * time.Second
-	// newerPause keeps workers that cannot read a job from passing it round without rest.
-	newerPause = 3 * time.Second
-)
+// farewellTimeout bounds each last word to Redis at shutdown.
+const farewellTimeout = 3 * time.Second
 
 var errUnwanted = errors.New("the planner does not ask for this step")
 
 // handle runs one task. Its error asks asynq for another try, which is needed only when the step was never leased.
-func (w *Worker) handle(stage stage, payload tasks.Payload) error {
+func (w *Worker) handle(stage stage, turn *queue.Turn) error {
+	payload := turn.Payload
 	w.handlers.RLock()
 	defer w.handlers.RUnlock()
 	token := live.NewToken(payload, w.self.ID+"-"+strconv.FormatInt(w.leases.Add(1), 10))
@@ -35,19 +32,17 @@ func (w *Worker) handle(stage stage, payload tasks.Payload) error {
 	})
 	if lease == nil {
 		w.heart.Release(token, err == nil)
+		turn.Refund(w.intake)
 		return err
 	}
-	s := &step.Step{Lease: lease, Started: time.Now(), Retry: retry, Log: log}
-	err = w.run(stage, s)
-	if errors.Is(err, store.ErrNewerFormat) {
-		log.Warn().Err(err).Msg("leaving the job to a newer worker")
-		err = step.NotBefore{Time: time.Now().Add(newerPause)}
+	if turn.Slow {
+		_ = turn.StepAside() // It came with a seat.
 	}
-	if later, waits := errors.AsType[step.NotBefore](err); waits {
-		w.paused.Go(func() { w.release(s, w.pause(s, later.Time)) })
-	} else {
-		w.release(s, w.conclude(s, err))
+	s := &step.Step{Lease: lease, Turn: turn, Started: time.Now(), Retry: retry, Log: log}
+	if err = w.run(stage, s); err != nil {
+		defer turn.Refund(w.intake)
 	}
+	w.release(s, w.conclude(s, err))
 	return nil
 }
 
@@ -56,13 +51,14 @@ func (w *Worker) run(stage stage, s *step.Step) (err error) {
 	if s.Plan, wanted, err = s.Planned(); !wanted {
 		return errors.Join(err, errUnwanted)
 	}
-	ctx := w.reads
+	lasts := w.reads
 	if stage.endsAtShutdown {
-		ctx = w.intake
+		lasts = w.intake
 	}
+	ctx := within(lasts, s.Turn)
 	for range stage.attempts {
 		err = s.Guard(func() error { return stage.run(w, ctx, s) })
-		if _, waits := errors.AsType[step.NotBefore](err); waits || evidence.CodeOf(err) != evidence.CodeInternal || ctx.Err() != nil {
+		if _, waits := waitIn(err); waits || evidence.CodeOf(err) != evidence.CodeInternal || ctx.Err() != nil {
 			break
 		}
 	}
@@ -74,7 +70,12 @@ func (w *Worker) run(stage stage, s *step.Step) (err error) {
 
 // conclude acts on a step's error. A fault is never written into the evidence: the job stops, and can be resumed.
 func (w *Worker) conclude(s *step.Step, err error) error {
-	switch {
+	if errors.Is(err, store.ErrNewerFormat) {
+		s.Log.Warn().Err(err).Msg("leaving the job to a newer worker")
+	}
+	switch later, waits := waitIn(err); {
+	case waits:
+		return s.Retry.Do(w.reads, func(ctx context.Context) error { return w.putOff(ctx, s, later) })
 	case err == nil || errors.Is(err, live.ErrLeaseLost):
 		return nil
 	case errors.Is(err, errUnwanted) && !errors.Is(err, store.ErrDamaged), errors.Is(err, context.Canceled) && w.intake.Err() != nil:
@@ -83,11 +84,11 @@ func (w *Worker) conclude(s *step.Step, err error) error {
 	return s.Retry.Do(w.sends, func(ctx context.Context) error { return w.jobs.Stop(ctx, s.Lease, err) })
 }
 
-// pause keeps a step's lease, without a slot, and hands the step back at the given time or at shutdown.
-func (w *Worker) pause(s *step.Step, until time.Time) error {
-	_ = s.Pause(w.intake) // Without it the step merely looks busy while it waits.
-	_ = step.SleepUntil(w.intake, until)
-	return w.handBack(s)
+// putOff makes its first try even while the worker stops, so that the wait is not left to the sweeper.
+func (w *Worker) putOff(ctx context.Context, s *step.Step, later step.NotBefore) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewellTimeout)
+	defer cancel()
+	return s.PutOff(ctx, later.Time, later.Wait)
 }
 
 func (w *Worker) handBack(s *step.Step) error {

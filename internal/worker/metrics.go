@@ -64,13 +64,14 @@ var (
 	redisUpGauge  = prometheus.NewDesc("refleet_redis_up", "Whether this worker can read the fleet's gauges.", nil, nil)
 	jobsGauge     = prometheus.NewDesc("refleet_jobs", "Jobs in Redis, by state.", []string{"state"}, nil)
 	doubtfulGauge = prometheus.NewDesc("refleet_doubtful_jobs", "Jobs that need reconciliation and have not been retried.", nil, nil)
-	depthGauge    = prometheus.NewDesc("refleet_queue_depth", "Tasks that wait for a worker.", []string{"queue"}, nil)
-	ageGauge      = prometheus.NewDesc("refleet_queue_age_seconds", "How long the next task has waited.", []string{"queue"}, nil)
+	depthGauge    = prometheus.NewDesc("refleet_queue_depth", "Tasks that wait, in any lane.", []string{"queue"}, nil)
+	deferredGauge = prometheus.NewDesc("refleet_queue_deferred", "Those of them that wait for a site or a time, and not for a worker.", []string{"queue"}, nil)
+	ageGauge      = prometheus.NewDesc("refleet_queue_age_seconds", "The longest that the next task of any scope has waited.", []string{"queue"}, nil)
 	workersGauge  = prometheus.NewDesc("refleet_queue_workers", "Live workers that serve the queue.", []string{"queue"}, nil)
 )
 
 func (fleetGauges) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{redisUpGauge, jobsGauge, doubtfulGauge, depthGauge, ageGauge, workersGauge} {
+	for _, desc := range []*prometheus.Desc{redisUpGauge, jobsGauge, doubtfulGauge, depthGauge, deferredGauge, ageGauge, workersGauge} {
 		out <- desc
 	}
 }
@@ -113,6 +114,7 @@ func (g fleetGauges) read(ctx context.Context, set func(*prometheus.Desc, float6
 			}
 		}
 		set(depthGauge, float64(backlog.Depth), string(queue))
+		set(deferredGauge, float64(backlog.Deferred), string(queue))
 		set(ageGauge, backlog.Age.Seconds(), string(queue))
 		set(workersGauge, float64(serving), string(queue))
 	}

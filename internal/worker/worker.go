@@ -3,6 +3,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -31,6 +32,8 @@ import (
 const (
 	DefaultPatience  = 90 * time.Second
 	DefaultReadGrace = 10 * time.Second
+	// DefaultSiteConcurrency is as many connections as a browser opens to one host.
+	DefaultSiteConcurrency = 6
 	// SearchGrace is how long searches in flight get at shutdown: the provider's 30 s, and time to store the reply.
 	SearchGrace = 45 * time.Second
 )
@@ -40,6 +43,8 @@ type Config struct {
 	State *state.State
 	// Slots names the queues to serve, with the size of each one's pool.
 	Slots map[tasks.Queue]int
+	// SiteConcurrency is the most requests that the fleet has open to one host. Zero is the default.
+	SiteConcurrency int
 	// Search is needed only to serve the search queue.
 	Search    dispatch.Config
 	Reader    *fetch.Reader
@@ -61,15 +66,16 @@ type Worker struct {
 	jobs       *lifecycle.Jobs
 	dispatcher *dispatch.Dispatcher
 	metrics    *metrics
-	pools      []*queue.Pool
 	leases     atomic.Int64
+
+	// serving guards pools while they are started.
+	serving sync.Mutex
+	pools   []*queue.Pool
 
 	// The three stages of shutdown: nothing new is marked, then reads are cut off, then searches are.
 	intake, reads, sends phase
 	// handlers is held for reading by each running handler. asynq's own count forgets one whose lease it has lost.
 	handlers sync.RWMutex
-	// paused is the steps that wait without a slot.
-	paused   sync.WaitGroup
 	stopping sync.Once
 
 	alive      phase
@@ -109,15 +115,28 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 	w.background.Go(w.keepSweeping)
 	w.background.Go(w.keepRelisting)
 	for _, stage := range served {
-		handle := func(payload tasks.Payload) error { return w.handle(stage, payload) }
-		pool, err := w.State.Queues.Serve(stage.queue, config.Slots[stage.queue], SearchGrace+time.Second, w.Log, handle)
-		w.pools = append(w.pools, pool)
-		if err != nil {
+		if err := w.serve(stage); err != nil {
 			w.Stop()
 			return nil, err
 		}
 	}
 	return w, nil
+}
+
+func (w *Worker) serve(stage stage) error {
+	config := queue.PoolConfig{
+		Queue: stage.queue, Slots: w.Slots[stage.queue], PerSite: cmp.Or(w.SiteConcurrency, DefaultSiteConcurrency),
+		Lifetime: w.State.Live.Lifetime, Grace: SearchGrace + time.Second, Log: w.Log,
+		Handle: func(turn *queue.Turn) error { return w.handle(stage, turn) },
+	}
+	if stage.queue == tasks.Search {
+		config.Interval = max(w.dispatcher.Interval(), time.Microsecond)
+	}
+	w.serving.Lock()
+	defer w.serving.Unlock()
+	pool, err := w.State.Queues.Serve(config)
+	w.pools = append(w.pools, pool)
+	return err
 }
 
 func (w *Worker) prepare(ctx context.Context) error {
@@ -176,7 +195,6 @@ func (w *Worker) drain() {
 	pools.Wait()
 	w.handlers.Lock()
 	defer w.handlers.Unlock()
-	w.paused.Wait()
 	w.reads.end()
 	w.sends.end()
 	w.alive.end()

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	queues "example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/tasks"
 )
@@ -82,7 +83,7 @@ func TestTasksRerunAfterTheirJobHasEndedDoNothing(t *testing.T) {
 			return err != nil
 		}
 		testkit.Until(t, "the first run to end", gone)
-		require.NoError(t, s.state.Queues.Enqueue(t.Context(), task))
+		require.NoError(t, s.state.Queues.Enqueue(t.Context(), queues.Task{Payload: task}))
 		testkit.Until(t, "the second run to end", gone)
 	}
 	assert.Equal(t, doc, s.collect(s.submit("one")))

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"example.com/refleet/internal/memory"
+	"example.com/refleet/internal/slow"
 )
 
 func TestMemoryIsFlat(t *testing.T) {
@@ -39,7 +40,7 @@ func TestMemoryIsFlat(t *testing.T) {
 	assert.InDelta(t, liveAfter(10), liveAfter(2000), 100<<10)
 }
 
-// resident returns the memory of a process and its children, as a container's limit would count it.
+// resident reownTurns the memory of a process and its children, as a container's limit would count it.
 func resident(pid string) (bytes int) {
 	rollup, _ := os.ReadFile("/proc/" + pid + "/statm")
 	if fields := strings.Fields(string(rollup)); len(fields) > 1 {
@@ -61,8 +62,10 @@ func TestFiftyOfTheLargestImagesStayWithinTheBudget(t *testing.T) {
 	inProcess, halfTheBudget := asJPEG(t, image.NewGray(frame)), asPNG(t, image.NewNRGBA64(frame))
 	debug.FreeOSMemory()
 	// On a machine with many cores only the budget holds conversions back.
-	defer func(usual func() *semaphore.Weighted) { turns = usual }(turns)
-	turns = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(64) })
+	defer func(usual func() *semaphore.Weighted) { ownTurns = usual }(ownTurns)
+	ownTurns = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(64) })
+	defer func(usual func() *slow.Engine) { childTurns = usual }(childTurns)
+	childTurns = sync.OnceValue(func() *slow.Engine { return slow.NewEngine(64) })
 
 	convertAll := func(data []byte, times int) {
 		var all sync.WaitGroup

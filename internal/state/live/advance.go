@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
@@ -16,13 +19,14 @@ import (
 // snapshot is a job as one atomic read saw it.
 type snapshot struct {
 	id    string
+	run   int
 	state evidence.JobState
 	plan  planner.State
 	steps fields
 }
 
 func parseSnapshot(id string, steps fields) (snapshot, error) {
-	s := snapshot{id: id, state: evidence.JobState(steps["state"]), steps: steps}
+	s := snapshot{id: id, run: int(steps.number("run")), state: evidence.JobState(steps["state"]), steps: steps}
 	s.plan = planner.State{Cleared: steps["cleared"] != "", Found: map[string][]string{}, Done: map[tasks.Step]bool{}}
 	var err error
 	if s.state.Active() || steps["outline"] != "" {
@@ -40,10 +44,28 @@ func parseSnapshot(id string, steps fields) (snapshot, error) {
 	return s, nil
 }
 
+// task returns a step's present task.
+func (s snapshot) task(step tasks.Step) queue.Task {
+	task := queue.Task{
+		Payload: tasks.Payload{Job: s.id, Run: s.run, Step: step, Attempt: int(s.steps.number("attempt:" + string(step)))},
+		Scope:   s.steps["scope"], Site: s.steps["site:"+string(step)],
+	}
+	if step == planner.DispatchStep {
+		task.Searches = len(s.plan.Counts) - len(s.plan.Found)
+	} else if task.Site == "" && step.Queue() == tasks.Page {
+		url, _ := s.plan.URL(step)
+		task.Site = urlpolicy.Site(url)
+	}
+	if due := s.steps.number("due:" + string(step)); due != 0 {
+		task.Due, task.Slow = time.UnixMilli(due), delayOf(s.steps, step).Wait.Reason == evidence.WaitEngine
+	}
+	return task
+}
+
 // advance gives enqueue each step that can start and has no lease, leaving out those known to have a task, and returns
 // all that can start. It is the only way that a step is ever queued: submitting, finishing, resuming and sweeping all
 // end here, so there is no second recovery path.
-func advance(ctx context.Context, job snapshot, queued []tasks.Step, enqueue func(context.Context, tasks.Payload) error) ([]tasks.Step, error) {
+func advance(ctx context.Context, job snapshot, queued []tasks.Step, enqueue func(context.Context, queue.Task) error) ([]tasks.Step, error) {
 	if !job.state.Active() {
 		return queued, nil
 	}
@@ -52,8 +74,7 @@ func advance(ctx context.Context, job snapshot, queued []tasks.Step, enqueue fun
 		if slices.Contains(queued, step) || job.steps[holderField(step)] != "" {
 			continue
 		}
-		attempt := job.steps.number("attempt:" + string(step))
-		if err := enqueue(ctx, tasks.Payload{Job: job.id, Run: int(job.steps.number("run")), Step: step, Attempt: int(attempt)}); err != nil {
+		if err := enqueue(ctx, job.task(step)); err != nil {
 			return queued, err
 		}
 	}

@@ -126,7 +126,7 @@ func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bo
 }
 
 func (l *Lease) read(ctx context.Context, tx *redis.Tx) (fields, error) {
-	names := []string{"format", "state", "run"}
+	names := []string{"format", "state", "run", "scope"}
 	pipe := tx.Pipeline()
 	record := pipe.HMGet(ctx, jobKey(l.Job), names...)
 	holder, saved := pipe.HGet(ctx, stepsKey(l.Job), holderField(l.Step)), pipe.Get(ctx, checkpointKey(l.Job))

@@ -8,7 +8,7 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// Every key of Refleet's own is here; asynq's are in package queue. Workers of two releases share one Redis during an
+// Every key of Refleet's own is here; asynq's, and those of its lanes, are in package queue. Workers of two releases share one Redis during an
 // upgrade, so no name or field may change its meaning.
 const (
 	// leasesKey scores each lease's token by when its heartbeat runs out.
@@ -36,7 +36,7 @@ func scopeIndex(scope string) string            { return "refleet:index:scope:" 
 // jobKey is a hash of the job's state, run, error and submission.
 func jobKey(id string) string { return "refleet:job:" + id }
 
-// stepsKey is a hash of all that the planner reads, with each step's holder and attempt.
+// stepsKey is a hash of all that the planner reads, with each step's holder, attempt, site and delay.
 func stepsKey(id string) string { return "refleet:steps:" + id }
 
 // holderField is the field of stepsKey with the token of a step's lease.

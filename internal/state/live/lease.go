@@ -11,13 +11,13 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/tasks"
 )
 
 var (
 	takeScript    = script("job", "take")
 	finishScript  = script("job", "finish")
-	pauseScript   = script("job", "pause")
 	workingScript = script("job", "working")
 	senderScript  = script("sender")
 )
@@ -31,6 +31,8 @@ type Lease struct {
 	tasks.Payload
 	// Token is unique to this lease. It is alive for as long as its worker's heartbeat vouches for it.
 	Token string
+	// Memo is what the handler keeps of a step while it is put off.
+	Memo string
 
 	jobs *Jobs
 	// inputs is what came with the lease.
@@ -75,7 +77,7 @@ func (j *Jobs) Take(ctx context.Context, payload tasks.Payload, token string, ne
 	if err != nil || reply["answer"] != "taken" {
 		return nil, err
 	}
-	return &Lease{Payload: payload, Token: token, jobs: j, inputs: reply}, nil
+	return &Lease{Payload: payload, Token: token, Memo: delayOf(reply, payload.Step).Memo, jobs: j, inputs: reply}, nil
 }
 
 // Planned returns what the planner knew when the step was taken, and whether it still asks for the step.
@@ -104,7 +106,11 @@ func (l *Lease) Reads() (map[tasks.Step]planner.Read, error) {
 
 // Finish records a page's or an image's result, and queues the steps that it makes possible.
 func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
-	reply, err := l.jobs.run(ctx, finishScript, l.Job, string(l.Step), flag(read.HasCandidates()), encode(read))
+	var imageSite string
+	if read.HasCandidates() {
+		imageSite = urlpolicy.Site(read.Page.ImageCandidates[0])
+	}
+	reply, err := l.jobs.run(ctx, finishScript, l.Job, string(l.Step), flag(read.HasCandidates()), encode(read), imageSite)
 	if err != nil || reply["answer"] == "skip" {
 		return err
 	}
@@ -123,14 +129,7 @@ func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	return err
 }
 
-// Pause says that the holder will do no more than HandBack. The lease keeps the step from being queued until then, and
-// its worker's death does not count against the step.
-func (l *Lease) Pause(ctx context.Context) error {
-	_, err := l.jobs.run(ctx, pauseScript, l.Job, string(l.Step), l.Token)
-	return err
-}
-
-// Working reports whether a live lease that is not paused holds a step, even of a job that has stopped since.
+// Working reports whether a live lease holds a step, even of a job that another has stopped since.
 func (j *Jobs) Working(ctx context.Context, id string, step tasks.Step) (bool, error) {
 	reply, err := j.run(ctx, workingScript, id, string(step))
 	return reply["answer"] == "working", err

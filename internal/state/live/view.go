@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,7 +26,8 @@ type View struct {
 	// Unsettled says that a search of the job may be in the ledger without an outcome.
 	Unsettled bool
 
-	next []tasks.Step
+	next    []tasks.Step
+	waiters []waiter
 }
 
 // View returns a job, or nil if Redis does not have it.
@@ -91,7 +91,8 @@ func parseView(id string, record, steps fields) (View, error) {
 	}
 	v.Unsettled = len(job.plan.Found) < len(job.plan.Counts) && (job.plan.Cleared || record.number("run") > 1)
 	if v.Progress = planner.Progress(job.plan); v.State.Active() {
-		v.next = planner.Next(job.plan)
+		job.run, v.next = int(record.number("run")), planner.Next(job.plan)
+		v.waiters = waitersOf(job, v.next)
 	}
 	var cause stopCause
 	err = errors.Join(decodeField(record["progress"], &v.Progress), decodeField(record["error"], &cause), decodeField(record["doubtful"], &v.Doubtful))
@@ -106,39 +107,4 @@ func decodeField[T any](text string, into *T) error {
 		return nil
 	}
 	return json.Unmarshal([]byte(text), into)
-}
-
-// explainWaits names, for each active job, a queue that it needs and that is paused, or that no worker serves.
-func (j *Jobs) explainWaits(ctx context.Context, views []View) error {
-	if !slices.ContainsFunc(views, func(v View) bool { return len(v.next) > 0 }) {
-		return nil
-	}
-	standstills, err := j.standstills(ctx)
-	for i := range views {
-		for _, step := range views[i].next {
-			if reason := standstills[step.Queue()]; reason != "" {
-				views[i].Wait = evidence.Wait{Reason: reason, Queue: string(step.Queue())}
-				views[i].WaitingFor = views[i].Wait.String()
-				break
-			}
-		}
-	}
-	return err
-}
-
-// standstills says of each queue that does not move why that is. A pause counts first: starting a worker would not end it.
-func (j *Jobs) standstills(ctx context.Context) (map[tasks.Queue]evidence.WaitReason, error) {
-	unserved, err := j.Unserved(ctx)
-	if err != nil {
-		return nil, err
-	}
-	paused, err := j.queues.Paused(ctx)
-	reasons := map[tasks.Queue]evidence.WaitReason{}
-	for _, queue := range unserved {
-		reasons[queue] = evidence.WaitNoWorker
-	}
-	for _, queue := range paused {
-		reasons[queue] = evidence.WaitPaused
-	}
-	return reasons, err
 }

@@ -3,10 +3,15 @@ package queue
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/hibiken/asynq"
+	"github.com/redis/go-redis/v9"
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/tasks"
@@ -15,45 +20,145 @@ import (
 // retryDelay spaces out the tasks that a handler could not even begin.
 const retryDelay = 3 * time.Second
 
-// Pool runs one queue's tasks, so that a slow stage cannot take another's slots.
-type Pool struct {
-	server *asynq.Server
-	waker  *waker
+// PoolConfig is how a worker serves one queue.
+type PoolConfig struct {
+	Queue tasks.Queue
+	Slots int
+	// Interval, if set, paces the queue across the fleet: each of a task's Searches takes that long.
+	Interval time.Duration
+	// PerSite is the most requests that the fleet has open to one host.
+	PerSite int
+	// Lifetime is how long the places of a worker that has died stay taken.
+	Lifetime time.Duration
+	// Grace is how long Close waits.
+	Grace time.Duration
+	Log   zerolog.Logger
+	// Handle's error makes asynq try the task again later. It is given no context: a step outlives asynq's lease, and an
+	// operator's cancel in asynqmon must not cut off a paid search.
+	Handle func(*Turn) error
 }
 
-// Serve starts a pool of size slots. handle's error makes asynq try the task again later. It is given no context: a
-// step outlives asynq's lease, and an operator's cancel in asynqmon must not cut off a paid search.
-func (q *Queues) Serve(queue tasks.Queue, size int, grace time.Duration, log zerolog.Logger, handle func(tasks.Payload) error) (*Pool, error) {
-	waker := newWaker(q, queue)
-	server := asynq.NewServerFromRedisClient(waker, asynq.Config{
-		Concurrency:       size,
+// Pool runs one queue's tasks, so that a slow stage cannot take another's slots.
+type Pool struct {
+	PoolConfig
+	redis  *redis.Client
+	server *asynq.Server
+	waker  *waker
+	bench  bench
+	shut   atomic.Bool
+
+	closing sync.Once
+	closed  chan struct{}
+
+	mu sync.Mutex
+	// turns holds each task by its id, from when it is taken until its places are given back.
+	turns map[string]*Turn
+}
+
+// Serve starts a pool.
+func (q *Queues) Serve(config PoolConfig) (*Pool, error) {
+	queue := config.Queue
+	p := &Pool{
+		PoolConfig: config, redis: q.redis, waker: newWaker(q.options), bench: bench{byScope: map[string]int{}},
+		closed: make(chan struct{}), turns: map[string]*Turn{},
+	}
+	client := &admitter{Client: q.redis, pool: p, pending: watched{key: key(queue, "pending")}, bell: watched{key: bellPrefix + string(queue)}}
+	p.server = asynq.NewServerFromRedisClient(client, asynq.Config{
+		Concurrency:       config.Slots,
 		Queues:            map[string]int{string(queue): 1},
 		TaskCheckInterval: time.Nanosecond, // The waker does the waiting.
 		RetryDelayFunc:    func(int, error, *asynq.Task) time.Duration { return retryDelay },
-		ShutdownTimeout:   grace,
-		Logger:            asynqLog{log.With().Str("queue", string(queue)).Logger()},
+		ShutdownTimeout:   config.Grace,
+		Logger:            asynqLog{config.Log.With().Str("queue", string(queue)).Logger()},
 		LogLevel:          asynq.WarnLevel,
 	})
-	err := server.Start(asynq.HandlerFunc(func(_ context.Context, task *asynq.Task) error {
-		var payload tasks.Payload
-		if err := json.Unmarshal(task.Payload(), &payload); err != nil || payload.Step.Queue() != queue {
-			return fmt.Errorf("this is not a task of the %s queue: %w", queue, asynq.SkipRetry)
+	go p.keepPlaces()
+	return p, p.server.Start(asynq.HandlerFunc(p.run))
+}
+
+// admitted notes what a task was given as it left the queue. task.Site is where it has a place.
+func (p *Pool) admitted(id string, task Task) {
+	t := &Turn{Task: task, id: id, pool: p, slotGiven: make(chan struct{}), seated: task.Slow && p.bench.sit(task.Scope, true)}
+	t.giveSlotBack = sync.OnceFunc(func() { close(t.slotGiven) })
+	if task.Site != "" {
+		t.places, t.visited = []*place{{site: task.Site, holder: id}}, []string{task.Site}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.turns[id] = t
+}
+
+func (p *Pool) turn(id string) *Turn {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.turns[id]
+}
+
+func (p *Pool) running() []*Turn {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Collect(maps.Values(p.turns))
+}
+
+// run holds one of asynq's slots until the task's handler returns or steps aside.
+func (p *Pool) run(ctx context.Context, task *asynq.Task) error {
+	id, _ := asynq.GetTaskID(ctx)
+	t := p.turn(id)
+	if t == nil || !t.begin() {
+		return fmt.Errorf("the task %s was taken twice at once", id)
+	}
+	if err := json.Unmarshal(task.Payload(), &t.Payload); err != nil || t.Step.Queue() != p.Queue {
+		p.end(t)
+		return fmt.Errorf("this is not a task of the %s queue: %w", p.Queue, asynq.SkipRetry)
+	}
+	handled := make(chan error, 1)
+	go func() { handled <- p.handle(t) }()
+	select {
+	case err := <-handled:
+		return err
+	case <-t.slotGiven:
+		return nil
+	}
+}
+
+func (p *Pool) handle(t *Turn) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the handler of %s panicked: %v", t.id, cause)
 		}
-		return handle(payload)
-	}))
-	return &Pool{server: server, waker: waker}, err
+		p.end(t)
+	}()
+	return p.Handle(t)
 }
 
-// StopTaking returns once the pool will begin no further task.
-func (p *Pool) StopTaking() {
-	p.waker.stop()
-	p.server.Stop()
+// end frees a turn's seat. Its places go with asynq's next word on the task, or else a moment later.
+func (p *Pool) end(t *Turn) {
+	if t.end() {
+		p.bench.rise(t.Scope)
+		p.waker.wake()
+	}
+	time.AfterFunc(linger, func() {
+		p.leave(t.drop(t.isSpare))
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.turns[t.id] == t {
+			delete(p.turns, t.id)
+		}
+	})
 }
 
-// Close waits for running tasks, up to the pool's grace.
+// SetIntake stops or resumes the taking of tasks. One that was being taken may still begin.
+func (p *Pool) SetIntake(open bool) {
+	p.shut.Store(!open)
+	p.waker.wake()
+}
+
+// Close begins no further task, and waits for those that hold a slot, up to the pool's grace.
 func (p *Pool) Close() {
-	p.StopTaking()
+	p.shut.Store(true)
+	p.waker.stop()
 	p.server.Shutdown()
+	p.closing.Do(func() { close(p.closed) })
 }
 
 type asynqLog struct{ zerolog.Logger }

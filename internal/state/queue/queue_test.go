@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -45,18 +46,27 @@ func setup(t *testing.T) (*Queues, *testkit.Server, *dequeues) {
 	return New(client, options), server, looks
 }
 
-func page(job string) tasks.Payload { return tasks.Payload{Job: job, Run: 1, Step: "page-1"} }
+func page(job string) Task { return Task{Payload: tasks.Payload{Job: job, Run: 1, Step: "page-1"}} }
+
+// start serves the page queue, with one slot and two places at each site unless config says otherwise.
+func start(t *testing.T, q *Queues, config PoolConfig) *Pool {
+	t.Helper()
+	config.Queue, config.Slots, config.PerSite = cmp.Or(config.Queue, tasks.Page), cmp.Or(config.Slots, 1), cmp.Or(config.PerSite, 2)
+	config.Lifetime, config.Grace, config.Log = cmp.Or(config.Lifetime, time.Hour), time.Second, zerolog.Nop()
+	pool, err := q.Serve(config)
+	require.NoError(t, err)
+	t.Cleanup(pool.Close)
+	return pool
+}
 
 // serve returns the jobs of the page queue's tasks as they are run, one at a time.
 func serve(t *testing.T, q *Queues) <-chan string {
 	t.Helper()
 	ran := make(chan string, 16)
-	pool, err := q.Serve(tasks.Page, 1, time.Second, zerolog.Nop(), func(payload tasks.Payload) error {
-		ran <- payload.Job
+	start(t, q, PoolConfig{Handle: func(turn *Turn) error {
+		ran <- turn.Job
 		return nil
-	})
-	require.NoError(t, err)
-	t.Cleanup(pool.Close)
+	}})
 	return ran
 }
 
@@ -124,20 +134,18 @@ func TestBacklogAndActiveReadAsynqsOwnKeys(t *testing.T) {
 	ctx := t.Context()
 	require.NoError(t, errors.Join(q.Enqueue(ctx, page("a")), q.Enqueue(ctx, page("b")), q.Enqueue(ctx, page("c"))))
 	taken, release := make(chan struct{}, 3), make(chan struct{})
-	pool, err := q.Serve(tasks.Page, 1, time.Second, zerolog.Nop(), func(tasks.Payload) error {
+	start(t, q, PoolConfig{Handle: func(*Turn) error {
 		taken <- struct{}{}
 		<-release
 		return nil
-	})
-	require.NoError(t, err)
-	defer pool.Close()
+	}})
 	defer close(release)
 	testkit.Await(t, taken, "a task")
 	require.NoError(t, q.inspector.PauseQueue("page"))
 
 	active, err := q.Active(ctx)
 	require.NoError(t, err)
-	assert.Equal(t, []tasks.Payload{page("a")}, active)
+	assert.Equal(t, []tasks.Payload{page("a").Payload}, active)
 	backlog, err := q.Backlog(ctx, tasks.Page)
 	require.NoError(t, err)
 	assert.Equal(t, 2, backlog.Depth)

@@ -3,11 +3,10 @@ package queue
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
-	"example.com/refleet/tasks"
 )
 
 const (
@@ -17,48 +16,55 @@ const (
 	restFor = 200 * time.Millisecond
 )
 
-// waker is the Redis client that an asynq server is given. asynq polls, and sleeps a second after finding nothing.
-// The waker instead holds back that empty answer until the queue has a task, so a hop costs a round trip and an idle
-// worker almost nothing.
+// waker lets a pool with nothing to take wait without polling, so a hop costs a round trip and an idle worker almost
+// nothing.
 type waker struct {
-	*redis.Client
-	pending, paused string
-	// blocking is the waker's own connection, which stop closes to end a wait.
+	// blocking is the waker's own connections, which stop closes to end their waits.
 	blocking *redis.Client
+	woken    chan struct{}
 	stopped  chan struct{}
-	// woken says that the last dequeue followed a wake-up. Only asynq's one dequeuing goroutine touches it.
-	woken bool
 }
 
-func newWaker(q *Queues, queue tasks.Queue) *waker {
-	options := q.options
-	options.PoolSize = 1
-	return &waker{
-		Client: q.redis, pending: key(queue, "pending"), paused: key(queue, "paused"),
-		blocking: redis.NewClient(&options), stopped: make(chan struct{}),
-	}
+// watched is a list whose having an element is worth waking for.
+type watched struct {
+	key      string
+	watching atomic.Bool
 }
 
-// EvalSha knows asynq's dequeue script by its keys.
-func (w *waker) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
-	reply := w.Client.EvalSha(ctx, sha, keys, args...)
-	if len(keys) != 4 || keys[0] != w.pending || keys[1] != w.paused {
-		return reply
-	}
-	wasWoken := w.woken
-	w.woken = false
-	switch err := reply.Err(); {
-	case err == nil || redis.HasErrorPrefix(err, "NOSCRIPT"):
-	case !errors.Is(err, redis.Nil), wasWoken && w.Exists(ctx, w.paused).Val() == 1:
-		w.rest()
-	default:
-		// Moving the list's last element onto its own end changes nothing, and blocks until there is one.
-		err := w.blocking.BLMove(ctx, w.pending, w.pending, "RIGHT", "RIGHT", blockFor).Err()
-		if w.woken = err == nil; err != nil && !errors.Is(err, redis.Nil) {
-			w.rest()
+func newWaker(options redis.Options) *waker {
+	options.PoolSize = 2
+	return &waker{blocking: redis.NewClient(&options), woken: make(chan struct{}, 1), stopped: make(chan struct{})}
+}
+
+// await returns once one of the lists has an element, wake is called, or limit has passed. It may return sooner.
+func (w *waker) await(limit time.Duration, lists ...*watched) {
+	for _, list := range lists {
+		if list.watching.CompareAndSwap(false, true) {
+			go w.watch(list)
 		}
 	}
-	return reply
+	select {
+	case <-w.woken:
+	case <-w.stopped:
+	case <-time.After(limit):
+	}
+}
+
+func (w *waker) watch(list *watched) {
+	// Moving the list's last element onto its own end changes nothing, and blocks until there is one.
+	err := w.blocking.BLMove(context.Background(), list.key, list.key, "RIGHT", "RIGHT", blockFor).Err()
+	if err != nil && !errors.Is(err, redis.Nil) {
+		w.rest()
+	}
+	list.watching.Store(false)
+	w.wake()
+}
+
+func (w *waker) wake() {
+	select {
+	case w.woken <- struct{}{}:
+	default:
+	}
 }
 
 func (w *waker) rest() {

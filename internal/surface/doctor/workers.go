@@ -30,6 +30,9 @@ func workers(ctx context.Context, s *state.State) []Finding {
 		if backlog.Depth > 0 {
 			waiting += fmt.Sprintf(", the next for %s", backlog.Age.Round(time.Second))
 		}
+		if backlog.Deferred > 0 {
+			waiting += fmt.Sprintf("; %d for a site or a later try", backlog.Deferred)
+		}
 		serving := slices.DeleteFunc(slices.Clone(members), func(w live.Worker) bool { return !slices.Contains(w.Queues, queue) })
 		if backlog.Paused {
 			findings = append(findings, found(check, Problem, "the %s queue is paused (%s)", queue, waiting).mend("Resume it on any worker's /queues/ page."))

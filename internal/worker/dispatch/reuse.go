@@ -9,6 +9,7 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/worker/step"
+	"example.com/refleet/tasks/evidence"
 )
 
 // reuse takes from the plan's kin what they have bought of the searches at the given indexes, and returns the indexes
@@ -33,7 +34,7 @@ func (d *dispatch) reuse(ctx context.Context, indexes []int) (reused []planner.S
 			}
 			reused = append(reused, adopted.Search)
 		case share.Pending: // Two that wait for each other must not look again at the same moment.
-			return nil, nil, step.NotBefore{Time: time.Now().Add(senderPoll + rand.N(senderPoll))}
+			return nil, nil, step.NotBefore{Time: time.Now().Add(senderPoll + rand.N(senderPoll)), Wait: evidence.Wait{Reason: evidence.WaitRelated}}
 		case share.Doubt != nil:
 			return nil, nil, share.Doubt
 		default:

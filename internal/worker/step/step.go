@@ -7,15 +7,21 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/state/queue"
+	"example.com/refleet/tasks/evidence"
 )
 
 // Step is a lease in the hands of its handler.
 type Step struct {
 	*live.Lease
+	// Turn holds its slot, and its places at sites.
+	Turn *queue.Turn
 	// Plan is what the planner knew when the step was taken.
 	Plan    planner.State
 	Started time.Time
@@ -23,11 +29,32 @@ type Step struct {
 	Log     zerolog.Logger
 }
 
-// NotBefore is what a handler returns to be run again, from its start, at a later time. The step gives its slot back
-// meanwhile, and then goes to the front of its queue. It may come sooner if its worker stops.
-type NotBefore struct{ Time time.Time }
+// NotBefore is what a handler returns to be run again, from its start and by any worker. The step gives back its slot
+// and its lease, and waits in Redis. It then goes first among its scope's.
+type NotBefore struct {
+	// Time is zero for a step that is only handed back.
+	Time time.Time
+	// Wait is what its job says meanwhile. With a Site, the step comes back with a place there.
+	Wait evidence.Wait
+}
 
 func (n NotBefore) Error() string { return "not before " + n.Time.Format(time.RFC3339Nano) }
+
+// Remember keeps a little state for the step's next try. It is saved when the step is put off, and forgotten when its
+// job is resumed.
+func Remember[T any](s *Step, state T) {
+	memo, err := json.Marshal(state, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		panic(err)
+	}
+	s.Memo = string(memo)
+}
+
+// Recall returns what the step last remembered, or the zero value.
+func Recall[T any](s *Step) (state T) {
+	_ = json.Unmarshal([]byte(s.Memo), &state)
+	return state
+}
 
 // Guard turns a panic into a fault of this step alone.
 func (s *Step) Guard(work func() error) (err error) {

@@ -3,7 +3,7 @@
 local due = redis.call('ZSCORE', EXPIRING, id)
 if not due or tonumber(due) > now then return { 'answer', 'skip' } end
 if state then
-  for _, index in ipairs({ ALL_JOBS, DEGRADED_JOBS, BY_STATE .. state, BY_SCOPE .. redis.call('HGET', job, 'scope') }) do
+  for _, index in ipairs({ ALL_JOBS, DEGRADED_JOBS, BY_STATE .. state, BY_SCOPE .. scope }) do
     redis.call('ZREM', index, entry)
   end
 end

@@ -1,6 +1,6 @@
 -- Stands before every script about one job. KEYS are its record, steps, results, checkpoint and channel; ARGV[1] is its id.
 local id, job, steps, results, checkpoint = ARGV[1], KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local format, state, run, entry = unpack(redis.call('HMGET', job, 'format', 'state', 'run', 'entry'))
+local format, state, run, entry, scope = unpack(redis.call('HMGET', job, 'format', 'state', 'run', 'entry', 'scope'))
 if format and tonumber(format) > FORMAT then return { 'answer', 'newer', 'format', format } end
 local active = state == 'queued' or state == 'running'
 
@@ -25,16 +25,16 @@ local function retire()
   end
 end
 
-local function create(new_entry, scope, text)
-  entry, run = new_entry, '0'
+local function create(new_entry, new_scope, text)
+  entry, scope, run = new_entry, new_scope, '0'
   redis.call('HSET', job, 'format', FIRST_FORMAT, 'entry', entry, 'run', run, 'scope', scope, 'text', text)
   redis.call('ZADD', ALL_JOBS, 0, entry)
   if scope ~= '' then redis.call('ZADD', BY_SCOPE .. scope, 0, entry) end
 end
 
--- A script answers with names and values in turn: the steps hash, the job's state and run, and the script's own word.
+-- A script answers with names and values in turn: the steps hash, the job's state, run and scope, and the script's own word.
 local function snapshot(answer)
   local reply = redis.call('HGETALL', steps)
-  for _, value in ipairs({ 'answer', answer, 'state', state, 'run', tostring(run) }) do reply[#reply + 1] = value end
+  for _, value in ipairs({ 'answer', answer, 'state', state, 'run', tostring(run), 'scope', scope or '' }) do reply[#reply + 1] = value end
   return reply
 end

@@ -1,0 +1,92 @@
+package queue
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+var dequeueScript = script("lanes", "site", "dequeue")
+
+// admitter is the Redis client that a pool's asynq server is given. asynq takes tasks first in, first out, and sleeps a
+// second after finding none. The admitter instead gives it the task whose turn it is, and holds back an empty answer
+// until there may be one.
+type admitter struct {
+	*redis.Client
+	pool          *Pool
+	pending, bell watched
+}
+
+// EvalSha knows asynq's scripts by their keys.
+func (a *admitter) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
+	switch queue := a.pool.Queue; {
+	case len(keys) == 4 && keys[0] == a.pending.key && keys[1] == key(queue, "paused"):
+		reply := redis.NewCmd(ctx)
+		message, err := a.dequeue(ctx, keys, args)
+		reply.SetVal(message)
+		reply.SetErr(err)
+		return reply
+	case len(keys) == 5 && keys[0] == key(queue, "active"):
+		return a.done(ctx, sha, keys, args)
+	}
+	return a.Client.EvalSha(ctx, sha, keys, args...)
+}
+
+// dequeue returns a task's message, or redis.Nil once it is worth asking again.
+func (a *admitter) dequeue(ctx context.Context, keys []string, asynqArgs []any) (message string, err error) {
+	p := a.pool
+	if p.shut.Load() {
+		p.waker.await(blockFor)
+		return "", redis.Nil
+	}
+	var interval string
+	if p.Interval > 0 {
+		interval = strconv.FormatInt(p.Interval.Microseconds(), 10)
+	}
+	leaseExpiry := asynqArgs[0]
+	reply, err := dequeueScript.Run(ctx, a.Client, keys, p.siteArgs(string(p.Queue), leaseExpiry, interval, p.bench.hasSeat())...).StringSlice()
+	if err != nil {
+		p.waker.rest()
+		return "", err
+	}
+	switch reply[0] {
+	case "task":
+		searches, _ := strconv.Atoi(reply[4])
+		p.admitted(reply[2], Task{Scope: reply[3], Searches: searches, Slow: reply[5] == "1", Site: reply[6]})
+		return reply[1], nil
+	case "paused":
+		p.waker.rest()
+	case "empty":
+		p.waker.await(untilDue(reply[1]), &a.pending, &a.bell)
+	case "held":
+		p.waker.await(untilDue(reply[1]), &a.pending)
+	}
+	return "", redis.Nil
+}
+
+func untilDue(millis string) time.Duration {
+	if wait, err := strconv.ParseInt(millis, 10, 64); err == nil {
+		return min(time.Duration(wait)*time.Millisecond, 2*blockFor)
+	}
+	return 2 * blockFor
+}
+
+// done gives a finished task's places back in the round trip in which asynq forgets the task.
+func (a *admitter) done(ctx context.Context, sha string, keys []string, args []any) *redis.Cmd {
+	id, _ := args[0].(string)
+	var leaving []*place
+	if turn := a.pool.turn(id); turn != nil {
+		leaving = turn.drop(turn.isSpare)
+	}
+	if len(leaving) == 0 {
+		return a.Client.EvalSha(ctx, sha, keys, args...)
+	}
+	pipe := a.Pipeline()
+	left, reply := leaveScript.EvalSha(ctx, pipe, nil, a.pool.leaveArgs(leaving)...), pipe.EvalSha(ctx, sha, keys, args...)
+	if _, _ = pipe.Exec(ctx); left.Err() != nil {
+		a.pool.leave(leaving)
+	}
+	return reply
+}
