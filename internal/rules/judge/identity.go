@@ -76,10 +76,12 @@ func (c *checker) checkChosenName(identity *evidence.IdentityClaim) {
 // chosenIndex returns that of the chosen candidate, or -1.
 func chosenIndex(identity *evidence.IdentityClaim) int {
 	return slices.IndexFunc(identity.Candidates, func(candidate evidence.Candidate) bool {
-		return candidate.ItemID == evidence.OrZero(identity.ChosenItemID) &&
-			(identity.ChosenName == "" || caseless(candidate.Name) == caseless(identity.ChosenName))
+		return candidate.ItemID == evidence.OrZero(identity.ChosenItemID) && MeansName(identity.ChosenName, candidate.Name)
 	})
 }
+
+// MeansName reports whether a chosen_name, which may be absent, can mean the candidate with this name.
+func MeansName(chosen, name string) bool { return chosen == "" || caseless(name) == caseless(chosen) }
 
 func hasName(text, name string) bool { return strings.Contains(caseless(text), caseless(name)) }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/judge"
 	"example.com/refleet/internal/rules/wording"
 	"example.com/refleet/tasks/evidence"
 )
@@ -43,7 +44,9 @@ func cardsOf(doc *evidence.Evidence) (input *card, others []*card) {
 		if i := slices.IndexFunc(doc.Images, func(image evidence.Image) bool { return image.PageID == item.ID }); i >= 0 {
 			c.Download = &doc.Images[i]
 		}
-		c.addCandidates(evidence.OrZero(evidence.OrZero(doc.Judged).Identity), wording.For(doc.Locale))
+		if identity := evidence.OrZero(doc.Judged).Identity; identity != nil {
+			c.addCandidates(identity, wording.For(doc.Locale))
+		}
 		if item.Kind == evidence.KindUserInput {
 			input = c
 		} else {
@@ -54,7 +57,7 @@ func cardsOf(doc *evidence.Evidence) (input *card, others []*card) {
 	return input, others
 }
 
-func (c *card) addCandidates(identity evidence.Identity, words wording.Words) {
+func (c *card) addCandidates(identity *evidence.Identity, words wording.Words) {
 	for _, checked := range identity.Candidates {
 		if checked.ItemID != c.ID {
 			continue
@@ -63,13 +66,16 @@ func (c *card) addCandidates(identity evidence.Identity, words wording.Words) {
 		if len(c.Candidates) > 0 {
 			found.Anchor += "-" + strconv.Itoa(len(c.Candidates)+1)
 		}
-		if c.ID == evidence.OrZero(identity.ChosenItemID) {
-			c.Choice = found
+		if c.ID == evidence.OrZero(identity.ChosenItemID) && judge.MeansName(identity.ChosenName, checked.Name) {
+			c.Choice, c.Candidates = found, slices.Insert(c.Candidates, 0, found)
+		} else {
+			c.Candidates = append(c.Candidates, found)
 		}
-		if c.Verdict == nil {
-			found.Ratio = words.Ratio(checked.RatioCheck)
+	}
+	for i, found := range c.Candidates {
+		if c.Verdict == nil || i > 0 { // An item's verdict is about its chosen candidate, or else its first.
+			found.Ratio = words.Ratio(found.RatioCheck)
 		}
-		c.Candidates = append(c.Candidates, found)
 	}
 }
 

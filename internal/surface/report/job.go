@@ -37,7 +37,7 @@ type jobPage struct {
 	Input    *card
 	Outline  *outline
 	Cards    []*card
-	Quotes   []quote
+	Quotes   []*quote
 	Timeline *timeline
 }
 

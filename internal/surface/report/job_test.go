@@ -31,7 +31,8 @@ func TestAJobsPage(t *testing.T) {
 			assert.Equal(t, []string{final.Items[1].Verdict.Basis}, all(`class="verdict"><code>ratio_mismatch</code>\s*<strong>.*?</strong>\s*<span[^>]*>(.*?)<`, page))
 			assert.Equal(t, []string{*final.Identity.Conflict}, all(`id="conflict"[^>]*>(.*?)<`, page))
 			assert.Equal(t, final.Unknowns, all(`<li class="notice"><span[^>]*>(.*?)<`, page))
-			assert.Equal(t, []string{"云雀音箱 Pro\n尺寸\t８８ ｍｍ × 88 mm × 211.6 mm", "重量\t630 克"}, all(`(?s)<mark>(.*?)</mark>`, page), "as the page spells them")
+			assert.Equal(t, []string{"云雀音箱 Pro", "尺寸", "８８ ｍｍ × 88 mm × 211.6 mm", "重量", "630 克"},
+				all(`(?s)<mark>(.*?)</mark>`, strings.NewReplacer("<b>", "", "</b>", "").Replace(page)), "as the page spells them")
 			assert.Contains(t, page, `<rect x="40" y="30" width="120" height="180"/>`)
 			assert.Contains(t, page, "只有正对拍摄时")
 			cards := all(`(?s)<article(.*?)</article>`, page)

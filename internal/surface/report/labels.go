@@ -44,6 +44,13 @@ var labels = map[string]phrase{
 	"not_copied":     {"Nothing was taken from it", "未作借鉴"},
 	"excluded":       {"Set aside", "不予采用"},
 
+	"width":   {"width", "宽"},
+	"depth":   {"depth", "深"},
+	"height":  {"height", "高"},
+	"product": {"Of the product", "产品本身"},
+	"package": {"Of the package", "包装的数据"},
+	"part":    {"Of a part", "部件的数据"},
+
 	"no_dimensions":  {"the agent gave no size", "智能体没有给出尺寸"},
 	"no_measurement": {"there is no measured photo", "没有测量过的照片"},
 	"angled_view":    {"the agent says that the photo is not straight on", "智能体认为照片并非正对拍摄"},

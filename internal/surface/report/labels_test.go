@@ -49,7 +49,7 @@ func TestEveryCodeHasPlainWords(t *testing.T) {
 			return []phrase{waits[evidence.WaitReason(code)].what, waits[evidence.WaitReason(code)].next}
 		},
 	}
-	for _, kind := range []string{"JobState", "Intent", "Depth", "Purpose", "Outcome", "VerdictCode", "RatioReason", "MeasurementReason"} {
+	for _, kind := range []string{"JobState", "Intent", "Depth", "Purpose", "Outcome", "VerdictCode", "RatioReason", "MeasurementReason", "Of"} {
 		wordings[kind] = func(code string) []phrase { return []phrase{labels[code]} }
 	}
 	declared := declaredCodes(t)

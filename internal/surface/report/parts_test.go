@@ -2,41 +2,14 @@ package report
 
 import (
 	"context"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/tasks/evidence"
 )
-
-func TestMark(t *testing.T) {
-	t.Parallel()
-	const quote = "18 × 215 mm"
-	han, words := strings.Repeat("字", contextLength), strings.Repeat(" word", contextLength/5)
-	for name, c := range map[string]struct {
-		text string
-		want *marked
-	}{
-		"as the page spells it":       {"尺寸：１８ ×\n 215 ㎜。", &marked{"尺寸：", "１８ ×\n 215 ㎜", "。"}},
-		"where its numbers are whole": {"box 118 × 215 mm, lid 18 × 215 mm", &marked{"box 118 × 215 mm, lid ", quote, ""}},
-		"else at the first place":     {"118 × 215 mm", &marked{"1", quote, ""}},
-		"two lines on either side":    {"a\nb\nc\n" + quote + "\nd\ne\nf", &marked{"b\nc\n", quote, "\nd\ne"}},
-		"context that just fits":      {han + quote + han, &marked{han, quote, han}},
-		"context that is cut":         {"前" + han + quote + han + "后", &marked{"…" + han, quote, han + "…"}},
-		"cut between words":           {quote + words + " more", &marked{"", quote, words[:len(words)-5] + "…"}},
-		"not there":                   {"18 × 216 mm", nil},
-	} {
-		assert.Equal(t, c.want, mark(passage.NewPage(c.text), quote), name)
-	}
-	for cut, want := range map[int]string{maxOccurrences - 1: "lid ", maxOccurrences: "box 1"} {
-		found := mark(passage.NewPage(strings.Repeat("box 118 × 215 mm\n", cut)+"lid "+quote), quote)
-		assert.True(t, strings.HasSuffix(found.Before, want), found.Before)
-	}
-}
 
 func TestOnlyWebAddressesAreLinks(t *testing.T) {
 	t.Parallel()

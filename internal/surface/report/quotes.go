@@ -4,22 +4,17 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/judge"
 	"example.com/refleet/internal/rules/passage"
-	"example.com/refleet/internal/rules/quantity"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
-)
-
-const (
-	// A passage has up to this many characters, and this many lines, on either side of its quote.
-	contextLength = 110
-	contextLines  = 2
-	// maxOccurrences is how many places are tried for one that cuts no number.
-	maxOccurrences = 100
 )
 
 // quote is a final's quote in its page's saved text.
@@ -29,46 +24,88 @@ type quote struct {
 	// Card is that of the candidate or the spec that the quote is for.
 	Card      *card
 	Candidate *candidate
+	Subject   string
 	evidence.Quote
-	// Passage is nil if the store has lost the text.
-	Passage *marked
+	// Proof is the one on record. For a final that has none it is today's, or nil if today's rules refuse the claim.
+	Proof *evidence.Proof
+	// Passage is nil if the store has lost the text. NamePassage is that of a candidate's second quote.
+	Passage, NamePassage *excerpt
 }
 
-// marked is a stretch of saved text around a quote, which is as the page has it and not as the agent typed it.
-type marked struct{ Before, Quote, After string }
-
-func quotesOf(ctx context.Context, c *client.Client, doc *evidence.Evidence, cards []*card) ([]quote, error) {
-	var quotes []quote
+func quotesOf(ctx context.Context, c *client.Client, doc *evidence.Evidence, cards []*card) ([]*quote, error) {
+	var quotes []*quote
 	for _, card := range cards {
-		for _, candidate := range card.Candidates {
-			quotes = append(quotes, quote{Anchor: candidate.Anchor, Card: card, Candidate: candidate, Quote: candidate.Quote})
+		for _, named := range card.Candidates {
+			quotes = append(quotes, &quote{Anchor: named.Anchor, Card: card, Candidate: named, Quote: named.Quote, Proof: named.Proof})
 		}
 		for _, spec := range evidence.OrZero(doc.Judged).SpecQuotes {
 			if spec.ID == card.ID {
-				quotes = append(quotes, quote{Anchor: "quote-" + spec.ID, Card: card, Quote: spec.Quote})
+				quotes = append(quotes, &quote{Anchor: "quote-" + spec.ID, Card: card, Subject: spec.Subject, Quote: spec.Quote, Proof: spec.Proof})
 			}
 		}
 	}
-	// One page's text is held at a time.
 	for _, page := range doc.Pages {
-		onPage := func(q quote) bool { return q.PageID == page.ID }
-		if !slices.ContainsFunc(quotes, onPage) {
+		onPage := slices.DeleteFunc(slices.Clone(quotes), func(q *quote) bool { return q.PageID != page.ID })
+		if len(onPage) == 0 {
 			continue
 		}
-		text, err := c.Text(ctx, doc.ID, page.ID)
-		if lost(err) {
-			continue
-		} else if err != nil {
+		if err := place(ctx, c, doc.ID, &page, onPage); err != nil && !lost(err) {
 			return nil, err
-		}
-		saved := passage.NewPage(text)
-		for i, q := range quotes {
-			if onPage(q) {
-				quotes[i].Passage = mark(saved, q.Text)
-			}
 		}
 	}
 	return quotes, nil
+}
+
+// place gives one page's quotes their passages. Only that page's text is held meanwhile.
+func place(ctx context.Context, c *client.Client, id string, page *evidence.Page, quotes []*quote) error {
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
+	saved, err := savedPage(ctx, c, id, page)
+	if err != nil {
+		return err
+	}
+	rules := sync.OnceValue(func() *judge.Page { return judge.NewPage(saved) })
+	text := sync.OnceValue(func() *passage.Page { return passage.NewPage(saved.Text) })
+	firstPlace := func(quote string) *excerpt {
+		for at := range text().Places(quote) {
+			return marking{Page: saved, quote: shape.Span{Start: at.Start, End: at.End}}.excerpt()
+		}
+		return nil
+	}
+	for _, q := range quotes {
+		if q.Proof == nil {
+			q.Proof = q.prove(rules())
+		}
+		if q.Proof != nil {
+			q.Passage = markingOf(saved, q.Proof).excerpt()
+		} else {
+			q.Passage = firstPlace(q.Text)
+		}
+		if q.Candidate != nil && q.Candidate.NameQuote != nil {
+			q.NamePassage = firstPlace(q.Candidate.NameQuote.Text)
+		}
+	}
+	return nil
+}
+
+// savedPage does without a shape that the store has lost: the quote is still in the text.
+func savedPage(ctx context.Context, c *client.Client, id string, page *evidence.Page) (shape.Page, error) {
+	text, err := c.Text(ctx, id, page.ID)
+	if err != nil {
+		return shape.Page{}, err
+	}
+	var shapes *document.Shapes
+	if page.ShapeBlobRef != "" {
+		data, err := c.Blob(ctx, page.ShapeBlobRef)
+		if err != nil && !lost(err) {
+			return shape.Page{}, err
+		}
+		shapes, _ = document.BlobShapes(data)
+	}
+	if saved, err := shapes.Page(page, text); err == nil {
+		return saved, nil
+	}
+	return shape.Page{Text: text}, nil
 }
 
 // lost tells something that the store no longer has, which a page says and goes on, from an outage, which fails it.
@@ -76,51 +113,24 @@ func lost(err error) bool {
 	return evidence.CodeOf(err) == evidence.CodeNotFound || errors.Is(err, archive.ErrAltered) || errors.Is(err, store.ErrDamaged)
 }
 
-// mark finds a quote as finalizing does. Of several places it takes the first whose numbers are whole, since a place
-// that cuts one proves nothing about it.
-func mark(page *passage.Page, text string) *marked {
-	var places []quantity.Span
-	for place := range page.Places(text) {
-		if places = append(places, place); len(places) == maxOccurrences {
-			break
-		}
+func (q *quote) prove(page *judge.Page) *evidence.Proof {
+	if named := q.Candidate; named != nil {
+		return page.ProveCandidate(evidence.Candidate{
+			ItemID: named.ItemID, Name: named.Name, DimensionsMM: named.DimensionsMM, Quote: named.Quote, NameQuote: named.NameQuote,
+		})
 	}
-	if len(places) == 0 {
-		return nil
-	}
-	at := places[max(0, slices.IndexFunc(places, func(place quantity.Span) bool {
-		return !slices.ContainsFunc(page.Quantities(place), func(q quantity.Quantity) bool { return !place.Holds(q.Whole()) })
-	}))]
-	around := page.Surroundings(at)
-	before := []rune(page.Saved[around.Start:at.Start])
-	slices.Reverse(before)
-	before = lead(before)
-	slices.Reverse(before)
-	return &marked{
-		Before: string(before), After: string(lead([]rune(page.Saved[at.End:around.End]))),
-		// White space that normalising folded away can make the page's spelling of a quote any length.
-		Quote: document.Shorten(page.Saved[at.Start:at.End], 4*passage.MaxQuote),
-	}
+	return page.ProveSpec(evidence.Spec{Title: q.Card.Title, Value: q.Card.Role, Subject: q.Subject, Quote: q.Quote})
 }
 
-// lead returns the start of the text that leads away from a quote: whole lines if they fit, or else whole words.
-func lead(text []rune) []rune {
-	lines, lineEnd, wordEnd := 0, 0, 0
-	for i, r := range text {
-		switch {
-		case i == contextLength && lines > 1:
-			return text[:lineEnd]
-		case i == contextLength && wordEnd > contextLength*3/4:
-			return append(text[:wordEnd], '…')
-		case i == contextLength:
-			return append(text[:i], '…')
-		case r == '\n' && lines == contextLines:
-			return text[:i]
-		case r == '\n':
-			lines, lineEnd, wordEnd = lines+1, i, i
-		case r == ' ':
-			wordEnd = i
+// Readings returns the proof's figures, those that stand under the same words together.
+func (q *quote) Readings() (groups [][]evidence.Figure) {
+	where := func(f evidence.Figure) [4]string { return [4]string{f.Label, f.Row, f.Column, f.Subject} }
+	for _, figure := range evidence.OrZero(q.Proof).Figures {
+		if last := len(groups) - 1; last >= 0 && where(groups[last][0]) == where(figure) {
+			groups[last] = append(groups[last], figure)
+		} else {
+			groups = append(groups, []evidence.Figure{figure})
 		}
 	}
-	return text
+	return groups
 }
