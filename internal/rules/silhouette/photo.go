@@ -52,6 +52,8 @@ func MeasurePhoto(picture raster.Rows) evidence.Measurement {
 // faintest tints, and nowhere sharp.
 func (b *background) isShade(picture raster.Rows, box, subject image.Rectangle) bool {
 	const leastShade, steepestShade = 4, 24
+	// Near the subject, a sharp step is its own rim, or ringing.
+	near := subject.Inset(-cell - max(subject.Dx(), subject.Dy())/agreeShare)
 	subject, box = subject.Inset(-cell), box.Inset(-1).Intersect(image.Rect(0, 0, picture.Width, picture.Height))
 	row, above := make([]uint8, picture.Width), make([]uint8, picture.Width)
 	var deepest uint8
@@ -62,7 +64,8 @@ func (b *background) isShade(picture raster.Rows, box, subject image.Rectangle) 
 			if image.Pt(x, y).In(subject) {
 				continue
 			}
-			if max(abs(int32(row[x])-int32(row[x-1])), abs(int32(row[x])-int32(above[x]))) > steepestShade {
+			step := max(abs(int32(row[x])-int32(row[x-1])), abs(int32(row[x])-int32(above[x])))
+			if step > steepestShade && !image.Pt(x, y).In(near) {
 				return false
 			}
 			deepest = max(deepest, row[x])
