@@ -13,8 +13,10 @@ const boldShare = 5
 func (s scene) body(all figure) (body figure, sure bool) {
 	all = s.withoutReflection(all)
 	inner := all.from(int(s.firm)).bounds()
-	// A faint level line beside the product is the table's.
-	outer := all.where(func(k mark) bool { return k.axis == across || k.Y < inner.Min.Y || k.Y >= inner.Max.Y }).bounds().Union(inner)
+	// Where there is a table, a faint level line beside the product is the table's.
+	outer := all.where(func(k mark) bool {
+		return len(s.horizons) == 0 || k.axis == across || k.Y < inner.Min.Y || k.Y >= inner.Max.Y
+	}).bounds().Union(inner)
 	var pale []side
 	for _, d := range sides {
 		beyond := all.where(func(k mark) bool { return k.In(outer) && -d.depth(inner, k.Point) > d.axis.of(slackOf(outer)) })
@@ -45,13 +47,15 @@ func (s scene) withoutReflection(all figure) figure {
 	bold := all.from(max(2*int(s.firm), int(strongest)/boldShare))
 	above, whole := bold.bounds(), all.bounds()
 	foot := bold.on(down).where(func(k mark) bool { return k.Y >= above.Max.Y-span }).bounds()
-	if foot.Empty() || whole.Max.Y <= above.Max.Y+span {
+	atHorizon := s.crosses(s.horizons, image.Rect(above.Min.X, above.Max.Y-1, above.Max.X, above.Max.Y+1))
+	if foot.Empty() || atHorizon || whole.Max.Y <= above.Max.Y+span {
 		return all
 	}
 	light := func(below int) int16 {
 		return s.mean(image.Rect(foot.Min.X, above.Max.Y+below, foot.Max.X, above.Max.Y+below+2).Intersect(s.bounds()))[0]
 	}
-	if light(max(3*span, (whole.Max.Y-above.Max.Y)/2))-light(2) < int16(s.firm) {
+	// It must clear before the weak edges end, or they are those of a dark product on a dark table.
+	if depth := whole.Max.Y - above.Max.Y; light(min(max(3*span, depth/2), depth-3))-light(2) < int16(s.firm) {
 		return all
 	}
 	// A reflection is no wider than its product, and a pale case around a dark face is.
