@@ -97,13 +97,13 @@ func axisOf(q *quantity.Quantity) quantity.Axis {
 
 // whose names the owner of a figure, in the possessive.
 func whose(fig figure) string {
-	switch o := fig.owner; {
-	case o.Of == evidence.OfPackage:
+	switch fig.owner.Of {
+	case evidence.OfPackage:
 		return "the package's"
-	case o.Of == evidence.OfPart:
+	case evidence.OfPart:
 		return "a part's"
 	default:
-		return quoted(o.Subject) + "'s"
+		return quoted(fig.owner.Subject) + "'s"
 	}
 }
 

@@ -137,9 +137,6 @@ func (s *sizeClaim) weigh(m *match, page *Page, place sheet.Span) {
 	}
 	for i := range s.sides {
 		fig := m.figures[i]
-		twin := func(other figure) bool {
-			return other.in == fig.in && other.Place == fig.Place && other.dimension != fig.dimension
-		}
 		switch {
 		case fig.Quantity == nil:
 			m.faults[i] = absent
@@ -147,10 +144,9 @@ func (s *sizeClaim) weigh(m *match, page *Page, place sheet.Span) {
 			m.faults[i] = otherOwner
 		case !axes.Allows(fig.Axis, fig.dimension) || s.passesOverHeight(fig, page, place):
 			m.faults[i] = otherAxis
-		case fig.Axis == quantity.Diameter && fig.dimension == quantity.Height && !axes.Has(quantity.Length) && !slices.ContainsFunc(m.figures[:], twin):
+		case fig.Axis == quantity.Diameter && fig.dimension == quantity.Height && !axes.Has(quantity.Length) && !m.usesTwice(fig):
 			m.faults[i] = otherAxis // A diameter is the height only of what is round from the front, or lies on its side.
-		case fig.Axis != quantity.Unlabelled && fig.Axis != quantity.Diameter && fig.Axis != fig.dimension && fig.in.Size.Sides() > 1 &&
-			slices.ContainsFunc(m.figures[:], twin):
+		case fig.Axis != quantity.Unlabelled && fig.Axis != quantity.Diameter && fig.Axis != fig.dimension && fig.in.Size.Sides() > 1 && m.usesTwice(fig):
 			m.faults[i] = usedTwice
 		case slices.ContainsFunc(m.figures[:i], func(other figure) bool {
 			return other.Quantity != nil && other.owner.IsNamed() && !combine(fig, other, place)
@@ -159,6 +155,13 @@ func (s *sizeClaim) weigh(m *match, page *Page, place sheet.Span) {
 		}
 		m.weight += int(m.faults[i])
 	}
+}
+
+// usesTwice reports whether a figure's place in its size also stands for another dimension.
+func (m *match) usesTwice(fig figure) bool {
+	return slices.ContainsFunc(m.figures[:], func(other figure) bool {
+		return other.in == fig.in && other.Place == fig.Place && other.dimension != fig.dimension
+	})
 }
 
 // passesOverHeight reports whether an unlabelled figure is claimed as the height although the quote labels another as that.

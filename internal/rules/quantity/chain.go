@@ -3,7 +3,6 @@ package quantity
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // chain is the members of one size, such as 118 × 118 × 215 mm. A number on its own is a chain of one.
@@ -116,8 +115,7 @@ func (r *reader) endAfter(m *member, legend *token) {
 	}
 }
 
-// isJoined reports whether a joiner stands between a and b, with nothing but their labels. Short labels do without
-// one: W118 D118 H215 mm.
+// isJoined reports whether a joiner stands between a and b, with nothing but their labels.
 func (r *reader) isJoined(a, b *member) bool {
 	ts, i := r.tokens, a.last+1
 	if ts.touches(i, "-") && ts.touches(i+1, "by") && ts.touches(i+2, "-") {
@@ -128,13 +126,7 @@ func (r *reader) isJoined(a, b *member) bool {
 	}
 	i = ts.pastAside(ts.pastStop(i), a.unit.millimetres > 0)
 	if !ts.at(i).is(joiner) {
-		if ts.inline(i, separator) {
-			i++
-		}
-		// So do words, where only the last has a unit: "length 30, width 20 cm".
-		alike := a.labelled() && (a.label.is(shortLabel) && ts.inline(i, shortLabel) ||
-			a.label.is(noun) && ts.inline(i, noun) && !lookUp(a.unit.name).is(length|measure) && a.lead.unit == nil)
-		return alike && b.label == ts.at(i) && a.label.axis != b.label.axis
+		return ts.labelsJoin(a, b, i)
 	}
 	// An X or a * that begins a row of its own is a heading or a bullet.
 	if t := ts.at(i); t.gap == newLine && ts.at(i+1).gap != newLine && (t.capital || t.text == "*") && !a.labelled() &&
@@ -149,12 +141,25 @@ func (r *reader) isJoined(a, b *member) bool {
 	return true
 }
 
+// labelsJoin reports whether b's label, at token i, joins it to a without a joiner. Short labels do, as in W118 D118
+// H215 mm, and so do words where only the last has a unit: "length 30, width 20 cm".
+func (ts tokens) labelsJoin(a, b *member, i int) bool {
+	if ts.inline(i, separator) {
+		i++
+	}
+	alike := a.labelled() && (a.label.is(shortLabel) && ts.inline(i, shortLabel) ||
+		a.label.is(noun) && ts.inline(i, noun) && !lookUp(a.unit.name).is(length|measure) && a.lead.unit == nil)
+	return alike && b.label == ts.at(i) && a.label.axis != b.label.axis
+}
+
 // pastAside returns the joiner after a word or a note at token i, as in "20 cm (top) x 10 cm", or else i. It takes a
 // length before it to pass a word.
 func (ts tokens) pastAside(i int, afterLength bool) int {
 	end := i
 	if ts.inline(i, opener) {
-		for end++; end < i+noteTokens && ts.inline(end, word|unspaced); end++ {
+		end++
+		for end < i+noteTokens && ts.inline(end, word|unspaced) {
+			end++
 		}
 	}
 	passed := end > i && ts.inline(end, closer) || end == i && afterLength && ts.inline(i, word) && ts[i].gap == glued
@@ -167,82 +172,4 @@ func (ts tokens) pastAside(i int, afterLength bool) int {
 // isListed reports whether b follows a on its line, after at most a separator.
 func (r *reader) isListed(a, b *member) bool {
 	return r.tokens.inline(b.first, number) && (b.first == a.last+1 || b.first == a.last+2 && r.tokens.inline(a.last+1, separator))
-}
-
-// shareUnits gives each member without a unit the next one's length, and the last one the unit in brackets before the
-// chain. Other units are not shared: 2 × 5 W is not 2 W.
-func (r *reader) shareUnits(c chain) {
-	var next unit
-	if t := c[0].lead.unit; t != nil {
-		next = t.asHeadingUnit()
-	} else if t := c[0].lead.label; t != nil && len(c) == 1 && t.is(bracketed) && t.is(measure) {
-		next = t.asHeadingUnit() // Power (W): 5
-	}
-	for i := len(c) - 1; i >= 0; i-- {
-		m := &c[i]
-		if next.name != "" && r.wantsUnit(c, i) {
-			m.unit = next
-			if m.tolerance > 0 {
-				r.found[m.from].take(next)
-			} else {
-				r.found[m.to-1].take(next)
-			}
-		}
-		for k := m.from; m.alternatives && k < m.to && m.unit.millimetres > 0; k++ {
-			r.found[k].take(m.unit)
-		}
-		// The start of a range has the unit of its end only where it is plainly a size.
-		if low := &r.found[m.from]; m.ranged && low.Unit == "" && m.unit.millimetres > 0 && (m.labelled() || len(c) > 1) {
-			low.take(m.unit)
-		}
-		if next = m.unit; next.millimetres == 0 && !strings.HasPrefix(next.name, "pixel") && next.name != "px" {
-			next = unit{}
-		}
-	}
-}
-
-// wantsUnit reports whether member i has no unit, or only a word after it that is not one.
-func (r *reader) wantsUnit(c chain, i int) bool {
-	m := &c[i]
-	known := lookUp(m.unit.name)
-	switch {
-	case r.tokens.at(m.first-1).is(currency) && r.tokens[m.first].gap == glued:
-		return false
-	case m.unit.name == "":
-		return true
-	case known.is(label):
-		return !known.is(measure) || c.lettersAxis(i)
-	}
-	if i < len(c)-1 || len(c) == 1 && !m.labelled() || r.tokens.at(m.first+1).gap != spaced {
-		return false
-	}
-	ordinary := !known.is(length|measure) && leadingWord(m.unit.name) == m.unit.name
-	if !c.followsLength() {
-		return ordinary && len(m.unit.name) > 2
-	}
-	// The next cell may begin with what looks like a unit: "in black", "米白色".
-	next := r.tokens.at(m.last + 1)
-	return ordinary || m.unit.name == "in" && next.gap == spaced && next.is(prose) ||
-		m.unit.name == "米" && next.gap == glued && next.is(unspaced)
-}
-
-// followsLength reports whether a unit of length stands in brackets before c.
-func (c chain) followsLength() bool { return c[0].lead.unit != nil && c[0].lead.unit.is(length) }
-
-// lettersAxis reports whether the W, L or H after member i is an axis and not watts, litres or hours: 118 W x 215 H mm
-// is a size, and 10 W x 40 mm is not.
-func (c chain) lettersAxis(i int) bool {
-	if len(c) == 1 {
-		return false
-	}
-	if l := c[i].label; l != nil && l.is(bracketed) || c.followsLength() || c[i].axis == Height && len(c) == 3 {
-		return true
-	}
-	// Only a few neighbours are asked, which keeps a long chain linear.
-	for k := max(i-maxAxes, 0); k < min(i+maxAxes, len(c)); k++ {
-		if k != i && c[k].labelled() {
-			return c[i].labelled()
-		}
-	}
-	return false
 }

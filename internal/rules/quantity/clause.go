@@ -21,6 +21,9 @@ const looseWords = 6
 
 // ReadBefore reads the end of the text that comes before a quantity.
 func ReadBefore(text, language string) Lead {
+	if strings.TrimSpace(text) == "" {
+		return Lead{}
+	}
 	r := newReader(text, language)
 	defer readers.Put(r)
 	ts := r.tokens
@@ -54,6 +57,9 @@ func ReadBefore(text, language string) Lead {
 	return lead
 }
 
+// clauseMarks end a clause or begin an entry of a list.
+const clauseMarks = ";。!?•·|●■✅"
+
 func isComma(t *token) bool { return t.text == "," || t.text == "，" || t.text == "、" }
 
 // clauseStart returns the first token of the clause that ends before token end.
@@ -66,7 +72,7 @@ func (ts tokens) clauseStart(end int) int {
 			i = ts.openerOf(i, 0)
 		case isComma(t) && ts.at(i+1).is(length) && !ts.at(i+2).is(word): // Height, mm
 		case isComma(t), t.text == "." && !abbreviated, t.text == "*" && t.gap != glued,
-			!t.is(word|number|unspaced|legend) && strings.Contains(";。!?•·|●■✅", t.text):
+			!t.is(word|number|unspaced|legend) && strings.Contains(clauseMarks, t.text):
 			return i + 1
 		}
 	}

@@ -173,11 +173,7 @@ func (ts tokens) labelsNext(i, floor int) bool {
 // one's, unless that has a label after it in turn: "118 mm W 215 mm H".
 func (r *reader) trailingLabel(i, depth int) int {
 	ts, m := r.tokens, &r.members[i]
-	at := m.last + 1
-	if text := ts.at(at).text; (text == "in" || text == "de" || text == "di" || text == "в" || text == "的" || text == ".") && ts.inline(at+1, label) ||
-		ts.touches(at, "-") && ts.at(at+1).gap == glued && ts.at(at+1).is(adjective) {
-		at++
-	}
+	at := ts.pastLink(m.last + 1)
 	t, next := ts.at(at), ts.at(at+1)
 	endsSize := ts.at(m.first-1).is(joiner) && !next.is(joiner)
 	if !ts.inline(at, label) || next.is(colon) || endsSize && t.is(adjective) && t.axis == Diameter {
@@ -196,6 +192,15 @@ func (r *reader) trailingLabel(i, depth int) int {
 		return 0
 	}
 	return at
+}
+
+// pastLink returns i, or the next token if i links a number to the label after it: "in height", "8-inch-tall".
+func (ts tokens) pastLink(i int) int {
+	if slices.Contains([]string{"in", "de", "di", "в", "的", "."}, ts.at(i).text) && ts.inline(i+1, label) ||
+		ts.touches(i, "-") && ts.at(i+1).gap == glued && ts.at(i+1).is(adjective) {
+		return i + 1
+	}
+	return i
 }
 
 // continuesTrailing reports whether member i is joined to one whose label stands after it: 4" W x 8" H (102 x 203 mm).

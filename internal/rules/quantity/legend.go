@@ -16,7 +16,8 @@ func joinLabels(ts tokens, language string) tokens {
 	out := ts[:0]
 	for i := 0; i < len(ts); i++ {
 		t := ts[i]
-		if t.is(opener) && (ts.inline(i+1, label) || ts.inline(i+1, initial) && out.endsInChain(ts.at(i+3))) {
+		switch {
+		case t.is(opener) && (ts.inline(i+1, label) || ts.inline(i+1, initial) && out.endsInChain(ts.at(i+3))):
 			if end := ts.pastStop(i + 2); ts.inline(end, closer) {
 				t = ts[i+1]
 				if t.class, t.gap = t.class|bracketed, ts[i].gap; !t.is(label) {
@@ -24,10 +25,9 @@ func joinLabels(ts tokens, language string) tokens {
 				}
 				i = end
 			}
-		} else if t.text == "w" && t.gap == spaced && ts.touches(i+1, "/") && !ts.at(i+2).is(shortLabel|noun) &&
-			(ts.at(i+2).gap != glued || !ts.at(i+2).is(number)) {
+		case ts.abbreviatesWith(i):
 			t.class = word | with | conjunction
-		} else if t.is(initial) && !t.is(label) && ts.lettersChain(i, out) {
+		case t.is(initial) && !t.is(label) && ts.lettersChain(i, out):
 			t.class |= shortLabel
 		}
 		out = append(out, t)
@@ -44,6 +44,12 @@ func joinLabels(ts tokens, language string) tokens {
 		out = append(out, t)
 	}
 	return out
+}
+
+// abbreviatesWith tells the w of `36" w/ shelf` from a width.
+func (ts tokens) abbreviatesWith(i int) bool {
+	next := ts.at(i + 2)
+	return ts[i].text == "w" && ts[i].gap == spaced && ts.touches(i+1, "/") && !next.is(shortLabel|noun) && (next.gap != glued || !next.is(number))
 }
 
 // endsInChain reports whether the tokens end with a number, or its length, that is joined to another. next follows.

@@ -65,10 +65,7 @@ func (ts tokens) phrase(language string) Phrase {
 		}
 		switch {
 		case t.is(number):
-			p.Measured = p.Measured || ts.inline(i+1, length|measure) || ts.inline(i+1, joiner) && ts.inline(i+2, number) ||
-				ts.at(i-1).is(colon) && p.IsLabel()
-			p.Contents = p.Contents || ts.countsItem(i)
-			p.Name, p.Unknown = append(p.Name, t.text), p.Unknown+1
+			p.addNumber(ts, i)
 		case t.is(legend):
 			p.Axes, p.worded = t.key.axes, true
 			if t.key.unit != nil && !t.key.mixed {
@@ -83,6 +80,13 @@ func (ts tokens) phrase(language string) Phrase {
 		}
 	}
 	return p
+}
+
+func (p *Phrase) addNumber(ts tokens, i int) {
+	p.Measured = p.Measured || ts.inline(i+1, length|measure) || ts.inline(i+1, joiner) && ts.inline(i+2, number) ||
+		ts.at(i-1).is(colon) && p.IsLabel()
+	p.Contents = p.Contents || ts.countsItem(i)
+	p.Name, p.Unknown = append(p.Name, ts[i].text), p.Unknown+1
 }
 
 func (p *Phrase) addAxis(t *token, tokens int, language string) {
@@ -161,7 +165,7 @@ func (ts tokens) headsUnit(i int, p *Phrase) bool {
 
 // countsItem reports whether the number at token i is the count of "1 x Charger" or "Charger x 1".
 func (ts tokens) countsItem(i int) bool {
-	return i <= 1 && ts.inline(i+1, joiner|measure) && (ts[i+1].is(joiner) || ts[i+1].symbol == "pcs" || ts[i+1].text == "pcs") && ts.inline(i+2, word|unspaced) ||
+	return i <= 1 && (ts.inline(i+1, joiner) || ts.at(i+1).symbol == "pcs") && ts.inline(i+2, word|unspaced) ||
 		i == len(ts)-1 && ts.at(i-1).is(joiner) && ts.at(i-2).is(word|unspaced) && !ts.at(i-2).is(length|label)
 }
 

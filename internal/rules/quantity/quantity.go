@@ -177,9 +177,13 @@ func (q *Quantity) Shows(claimed *Quantity) bool {
 	case claimed.Kind != Other:
 		return q.Kind == claimed.Kind && q.Or == 0 && math.Abs(q.Amount-claimed.Amount) <= conversionTolerance*q.Amount+roundingError
 	}
-	// "Speakers: 2" shows "2 speakers".
+	return same && q.mayCount(claimed)
+}
+
+// mayCount reports whether q may count what the word after a claimed number names: "Speakers: 2" shows "2 speakers".
+func (q *Quantity) mayCount(claimed *Quantity) bool {
 	bare := q.Unit == "" || lookUp(q.Unit).is(joiner|linkWord|conjunction) || strings.TrimSuffix(q.Unit, "s") == strings.TrimSuffix(claimed.Unit, "s")
-	return same && bare && !claimed.HasKnownUnit() && !q.HasKnownUnit()
+	return bare && !claimed.HasKnownUnit() && !q.HasKnownUnit()
 }
 
 // String returns the number and the unit as they were understood.

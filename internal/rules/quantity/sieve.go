@@ -15,7 +15,7 @@ func MayMeasure(text string) bool {
 			if beginsMeasure(strings.TrimLeft(text[at+1:min(at+1+longestGluedWord, len(text))], " \t\r\n-*\u00a0\u2009\u202f"), true) {
 				return true
 			}
-		case c == '(' || c == '[' || c == '\t' || c == '/' || c == ':' || c == ',' || c == '|':
+		case endsLabel(c):
 			if beginsMeasure(strings.TrimLeft(text[at+1:min(at+1+longestGluedWord, len(text))], " "), false) {
 				return true
 			}
@@ -28,6 +28,10 @@ func MayMeasure(text string) bool {
 		}
 	}
 	return false
+}
+
+func endsLabel(c byte) bool {
+	return c == '(' || c == '[' || c == '\t' || c == '/' || c == ':' || c == ',' || c == '|'
 }
 
 // beginsMeasure reports whether text begins with a unit that converts, or after a number with a joiner or a label.

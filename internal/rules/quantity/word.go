@@ -89,17 +89,7 @@ const (
 // denied reports of each token whether a denial governs it: "not waterproof", "BPA-free", "Waterproof: No".
 func (ts tokens) denied(text string) []bool {
 	denied := make([]bool, len(ts))
-	deny := func(i, step, reach int) {
-		for ; reach > 0 && ts.at(i).is(word|unspaced|number) && (!ts[i].is(conjunction) || ts[i].text == "or"); i += step {
-			denied[i] = !ts[i].is(denies | deniesBefore)
-			if reach--; ts.at(i+step).text == "-" && ts.at(i+step).gap == glued {
-				i += step
-			}
-			if ts.at(max(i, i+step)).gap == newLine || strings.Contains(ts.between(text, max(i, i+step)), "\t") {
-				return
-			}
-		}
-	}
+	deny := func(i, step, reach int) { ts.deny(denied, text, i, step, reach) }
 	for i := range ts {
 		t, reach := &ts[i], deniedWords
 		if !t.is(denies|deniesBefore) || !ts.deniesAt(i) {
@@ -125,6 +115,19 @@ func (ts tokens) denied(text string) []bool {
 		}
 	}
 	return denied
+}
+
+// deny marks up to reach words from token i, forwards or backwards, within their clause and their cell.
+func (ts tokens) deny(denied []bool, text string, i, step, reach int) {
+	for ; reach > 0 && ts.at(i).is(word|unspaced|number) && (!ts[i].is(conjunction) || ts[i].text == "or"); i += step {
+		denied[i] = !ts[i].is(denies | deniesBefore)
+		if reach--; ts.touches(i+step, "-") {
+			i += step
+		}
+		if ts.at(max(i, i+step)).gap == newLine || strings.Contains(ts.between(text, max(i, i+step)), "\t") {
+			return
+		}
+	}
 }
 
 // between returns the white space before token i.

@@ -178,29 +178,33 @@ func (s *Sheet) readHeadings(st *Statement, h *headings) {
 	// A cell's later sentences are not its value.
 	isValue := st.IsChain() || st.Quantities[0].Axis != quantity.Unlabelled || st.Start-h.cell.Start <= longestLabel/4 && !own.labelled
 	for _, label := range h.labels {
-		p := s.phrase(label)
-		if isValue {
-			st.lend(p)
-		}
-		if isValue && p.Unknown == 0 && len(p.Axes) == 1 && (!p.Sized || p.NamesAxis()) {
-			p.LendAxes(st.Quantities)
-		}
-		if p.Contents && !p.Sized || own.whole && p.Thing < quantity.Package {
-			continue
-		}
-		st.about.take(p, isValue && (p.IsLabel() || !own.sized))
-		if len(st.about.name) == 0 && !own.labelled {
-			st.about.tag(p, label, true)
-			st.about.attached = len(p.Axes) == 1
-		}
-		if st.Label == "" || !own.labelled && !s.phrase(st.LabelAt).IsLabel() && p.IsLabel() || own.nameAt == st.LabelAt && !own.labelled && p.IsLabel() {
-			st.Label, st.LabelAt = s.shown(label), label
-		}
+		s.takeHeading(st, label, &own, isValue)
 	}
 	for _, name := range h.names {
 		if p := s.phrase(name); p.Unknown == 0 {
 			st.about.take(p, true)
 		}
+	}
+}
+
+// takeHeading gives st what one of its cell's labels says. own is what the cell itself said.
+func (s *Sheet) takeHeading(st *Statement, label Span, own *about, isValue bool) {
+	p := s.phrase(label)
+	if isValue {
+		if st.lend(p); p.Unknown == 0 && len(p.Axes) == 1 && !p.Sized {
+			p.LendAxes(st.Quantities)
+		}
+	}
+	if p.Contents && !p.Sized || own.whole && p.Thing < quantity.Package {
+		return
+	}
+	st.about.take(p, isValue && (p.IsLabel() || !own.sized))
+	if len(st.about.name) == 0 && !own.labelled {
+		st.about.tag(p, label, true)
+		st.about.attached = len(p.Axes) == 1
+	}
+	if st.Label == "" || !own.labelled && p.IsLabel() && !s.phrase(st.LabelAt).IsLabel() {
+		st.Label, st.LabelAt = s.shown(label), label
 	}
 }
 

@@ -87,8 +87,19 @@ func (s *Sheet) segmentAt(offset int) (cellPlace, int) {
 	case g.cells[i].Start > offset:
 		return cellPlace{}, min(end, g.cells[i].Start)
 	default:
-		return cellPlace{g, i}, min(end, g.cells[i].End)
+		last := i
+		for last+1 < min(len(g.cells), i+mostSides) && s.chainGoesOn(g.cells[last], g.cells[last+1]) {
+			last++
+		}
+		return cellPlace{g, i}, min(end, g.cells[last].End)
 	}
+}
+
+// chainGoesOn reports whether a multiplication sign joins two cells, as where a PDF leaves wide gaps in "120 × 300 mm".
+func (s *Sheet) chainGoesOn(a, b shape.Cell) bool {
+	left, right := s.text[a.Start:a.End], s.text[b.Start:b.End]
+	return a.Row == b.Row && (strings.HasSuffix(left, "×") && len(left) > len("×") && startsWithDigit(right) ||
+		strings.HasPrefix(right, "×") && startsWithDigit(strings.TrimPrefix(right, "×")) && startsWithDigit(left))
 }
 
 // rowAt returns the index of the last row that begins at or before offset.

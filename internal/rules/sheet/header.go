@@ -61,12 +61,17 @@ func (s *Sheet) isHeader(cells, filled []shape.Cell, first, subdivides, adjoins 
 	if first && len(cells) > 2 || subdivides {
 		return true
 	}
+	return s.areLabels(filled, first)
+}
+
+// areLabels reports whether all the cells of a row but the first say what is measured. Below the first row it takes two.
+func (s *Sheet) areLabels(filled []shape.Cell, first bool) bool {
 	labels := 0
 	for _, cell := range filled {
-		if cell.End-cell.Start > longestLabel/4 || cell.Column == 0 && !first {
+		if cell.End-cell.Start > longestLabel/4 || cell.Column == 0 {
 			continue
 		}
-		if p := s.phrase(Span(cell.Span)); cell.Column > 0 && p.Unknown == 0 && (p.IsLabel() || len(p.Axes) > 0) {
+		if p := s.phrase(Span(cell.Span)); p.Unknown == 0 && (p.IsLabel() || len(p.Axes) > 0) {
 			labels++
 		}
 	}

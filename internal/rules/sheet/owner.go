@@ -96,15 +96,10 @@ func (s *Sheet) isNamed(a *about, name Name) bool {
 // has st's word, and variant if st is in a list of models.
 func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) bool {
 	a, b := &st.about, &other.about
-	if other.Aside && !st.Aside || !st.Model().Agrees(other.Model()) || b.thing != quantity.NoThing || !competes(other, st) {
-		return false
-	}
 	known, side := a.thing != quantity.NoThing, !st.IsChain() && !other.IsChain()
 	switch {
-	case s.Picked(other.Model(), name) != Model{}:
+	case !s.mayOutrank(other, st, name):
 		return false
-	case !known && !adjoin(other, st):
-		return false // Far apart, they are two opinions on one size.
 	case !b.isPlain():
 		return !named && b.qualifies && (known || !variant && name.count(b.name, nil) > 0)
 	case b.whole && !b.titled:
@@ -115,6 +110,13 @@ func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) b
 		return true
 	}
 	return !variant && !b.titled && (b.labelled || side)
+}
+
+// mayOutrank reports whether other may be the named product's, and differs from st. Far apart, two sizes that name no
+// known thing are two opinions on one size.
+func (s *Sheet) mayOutrank(other, st *Statement, name Name) bool {
+	return (!other.Aside || st.Aside) && st.Model().Agrees(other.Model()) && other.about.thing == quantity.NoThing &&
+		(st.about.thing != quantity.NoThing || adjoin(other, st)) && competes(other, st) && s.Picked(other.Model(), name) == Model{}
 }
 
 // adjoin reports whether two statements are close enough to be entries of one list.
@@ -142,55 +144,29 @@ func competes(other, st *Statement) bool {
 	case !other.IsChain() && other.Quantities[0].Axis != axis:
 		return false
 	}
+	return differs(other, st, tolerance)
+}
+
+// differs reports whether st has a figure that other's size lacks, and other's size one that st lacks.
+func differs(other, st *Statement, tolerance float64) bool {
 	others := []*Statement{other}
 	if other.Size != nil && st.IsChain() {
 		others = other.Size.Statements
 	}
-	// Each place of st is compared, in whichever unit it is given.
-	agreed := map[int]bool{}
+	// Each place of st is paired with one of the other's, in whichever unit it is given.
+	type place struct{ start, index int }
+	agreed, paired := map[int]bool{}, map[place]bool{}
 	for _, q := range st.Quantities[:min(len(st.Quantities), mostSides)] {
 		for _, side := range others {
 			for _, twin := range side.Quantities[:min(len(side.Quantities), mostSides)] {
-				if math.Abs(twin.Amount-q.Amount) <= tolerance*q.Amount && (q.Kind != quantity.Other || twin.Value == q.Value) {
-					agreed[q.Place] = true
+				equal := math.Abs(twin.Amount-q.Amount) <= tolerance*q.Amount && (q.Kind != quantity.Other || twin.Value == q.Value)
+				if at := (place{side.Start, twin.Place}); equal && !agreed[q.Place] && !paired[at] {
+					agreed[q.Place], paired[at] = true, true
 				}
 			}
 		}
 	}
 	return len(agreed) < st.Quantities[0].Places && (other.Size == nil || len(agreed) < other.Size.Sides())
-}
-
-// amongPeers finds st's model in a list such as "S: 12 x 8 cm, M: 15 x 10 cm", or among sections that each have a name.
-func (s *Sheet) amongPeers(st *Statement, near []*Statement, name Name, o *Owner) {
-	a := &st.about
-	words, sectionWords := a.name, quantity.Names(s.shown(a.section.Span))
-	for _, other := range near {
-		b := &other.about
-		mine, theirs := &st.Quantities[0], &other.Quantities[0]
-		if b.titled || b.thingWord != a.thingWord && b.thing != quantity.NoThing || st.IsChain() != other.IsChain() || !st.IsChain() && mine.Axis != theirs.Axis {
-			continue
-		}
-		switch {
-		case len(a.name) > 0 && len(b.name) > 0 && !slices.Equal(a.name, b.name):
-			listed := adjoin(other, st)
-			if listed && !a.attached && a.thingWord == b.thingWord && mine.Places == theirs.Places {
-				o.Subject = s.shown(a.nameAt)
-			}
-			// Of a set's pieces, the first is the product if the name has all of its words and not all of the other's.
-			leads := other.Start < st.Start && a.qualifies && b.qualifies && !name.hasAll(words) && name.count(words, b.name) <= len(b.name)
-			if (listed && name.prefers(b.name, words) || name.hasAll(b.name) && (leads || name.prefers(b.name, words))) && competes(other, st) {
-				words, o.Subject, o.Picked, o.Rival = b.name, s.shown(a.nameAt), s.shown(b.nameAt), other
-			}
-		case a.section.End > 0 && b.section.End > 0 && a.section.level == b.section.level && a.section != b.section && st.Label == other.Label:
-			rival := quantity.Names(s.shown(b.section.Span))
-			if o.Subject == "" && slices.ContainsFunc(rival, func(word string) bool { return slices.Contains(sectionWords, word) }) {
-				o.Subject = s.shown(a.section.Span)
-			}
-			if name.hasAll(rival) && name.prefers(rival, sectionWords) && competes(other, st) {
-				sectionWords, o.Subject, o.Picked, o.Rival = rival, s.shown(a.section.Span), s.shown(b.section.Span), other
-			}
-		}
-	}
 }
 
 // ProductSize returns the page's first size of the named product that has at least two sides and a label, or else the

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"cmp"
 	"strings"
 
 	"example.com/refleet/internal/rules/quantity"
@@ -11,6 +10,7 @@ import (
 // read returns the statements of a window. Each cell is read on its own, and so is the text between tables.
 func (s *Sheet) read(window Span) []*Statement {
 	var list []*Statement
+	s.barren = map[farStep]bool{}
 	for at := window.Start; at < window.End; {
 		place, end := s.segmentAt(at)
 		segment := Span{Start: at, End: min(end, window.End)}
@@ -107,103 +107,3 @@ func (s *Sheet) declaredStart() int {
 	}
 	return len(s.text)
 }
-
-// readLead reads the words before st on its line, or else the line above, and returns where they begin.
-func (s *Sheet) readLead(st *Statement, segment Span, previous *Statement) int {
-	line := s.lineStart(st.Start)
-	from := s.clip(Span{Start: max(line, segment.Start, st.Start-longestLabel)}).Start
-	follows := previous != nil && previous.End > from
-	if follows && !s.isInName(previous, st) {
-		from = min(previous.End, st.Start)
-	}
-	lead := quantity.ReadBefore(s.text[from:st.Start], s.shape.Language)
-	if lead.At == (Span{}) && from == line && line > segment.Start {
-		above := s.lineBefore(line)
-		if p := s.phrase(above); above.Start >= segment.Start && !p.Measured && !p.Contents && above.End-above.Start <= longestLabel &&
-			(p.IsLabel() || strings.HasSuffix(strings.TrimSpace(s.text[above.Start:above.End]), ":")) {
-			from, lead = above.Start, quantity.ReadBefore(s.text[above.Start:above.End], s.shape.Language)
-			lead.Colon = true
-		}
-	}
-	lead.At = Span{Start: from + lead.At.Start, End: from + lead.At.End}
-	if lead.Loose && !st.IsChain() && lead.At.Start > line {
-		lead = quantity.Lead{At: Span{Start: st.Start, End: st.Start}}
-	}
-	s.takeLead(st, &lead)
-	if follows && from == previous.End && st.continues(previous) {
-		st.about, st.Label, st.LabelAt = previous.about, "", Span{}
-		st.about.continued = true
-	}
-	return min(lead.At.Start, line)
-}
-
-// isInName reports whether a measure is a part of the name of the size after it: "5 kg - 30 x 17 cm", "20 inch: 34 x 55 cm".
-func (s *Sheet) isInName(measure, st *Statement) bool {
-	const shortName = 16
-	between := s.text[measure.End:max(measure.End, st.Start)]
-	if measure.IsChain() || measure.about.labelled && measure.Kind() != quantity.Distance || measure.Quantities[0].Axis != quantity.Unlabelled && measure.Kind() == quantity.Distance {
-		return false
-	}
-	introduces := len(between) <= shortName && strings.ContainsAny(between, ":：") && st.IsChain()
-	return introduces || !hasLetter(between) && measure.Kind() != st.Kind()
-}
-
-func (s *Sheet) takeLead(st *Statement, lead *quantity.Lead) {
-	isLabel := !lead.Loose && (lead.Colon || lead.IsLabel())
-	if isLabel && lead.Unknown <= qualifierWords && lead.At.Start < lead.At.End {
-		st.Label, st.LabelAt = s.shown(lead.At), lead.At
-	}
-	if lead.Colon || lead.Unknown <= 2 && !lead.Loose || st.IsChain() {
-		st.lend(&lead.Phrase)
-	}
-	st.about.take(&lead.Phrase, isLabel || !lead.Loose && !st.IsChain())
-	st.about.attached = lead.Attached && lead.Thing != quantity.Package
-	if last := st.Quantities[len(st.Quantities)-1]; lead.Unknown > 0 || last.Axis == quantity.Unlabelled || lead.Thing != quantity.NoThing {
-		st.about.tag(&lead.Phrase, lead.At, !lead.Loose && (isLabel || st.IsChain()))
-	}
-}
-
-// continues reports whether st, on the line of previous, is one more side of the same thing: "Seat: width 40, height 45".
-func (st *Statement) continues(previous *Statement) bool {
-	axis, before := st.Quantities[0].Axis, &previous.about
-	return !st.IsChain() && !previous.IsChain() && axis != quantity.Unlabelled && st.about.isPlain() && !st.about.whole && !st.about.sized &&
-		!before.attached && previous.Quantities[0].Axis != quantity.Unlabelled && previous.Quantities[0].Axis != axis
-}
-
-// readTrailer reads the words after st on its line.
-func (s *Sheet) readTrailer(st *Statement, segment Span) {
-	const trailerBytes = 64
-	after := s.clip(Span{Start: st.End, End: min(st.End+trailerBytes, segment.End)})
-	text, _, _ := strings.Cut(s.text[after.Start:max(after.Start, after.End)], "\n")
-	if !hasLetter(text) {
-		return
-	}
-	p, noted := quantity.ReadAfter(text, s.shape.Language)
-	switch {
-	case noted && !p.Measured && p.Unknown <= 1 && (p.Thing != quantity.NoThing || p.Whole):
-		st.about.take(&p, p.Unknown == 0 && p.Thing >= quantity.Box)
-	case noted && !p.Measured && len(st.about.name) == 0:
-		note, _, _ := strings.Cut(strings.TrimLeft(text, " (（"), ")")
-		start := after.Start + strings.Index(text, note)
-		st.about.tag(&p, Span{Start: start, End: start + len(note)}, false)
-	case !noted && p.Thing != quantity.NoThing && !st.about.labelled:
-		st.about.take(&p, !st.IsChain() && st.Quantities[0].Axis == quantity.Unlabelled)
-		st.about.attached = true
-	}
-	if noted && p.Unknown == 0 && !p.Measured && p.NamesAxis() {
-		p.LendAxes(st.Quantities)
-	}
-}
-
-// lend gives st the unit and the axes of a label or a heading, where it has none of its own.
-func (st *Statement) lend(p *quantity.Phrase) {
-	if p.NamesAxis() {
-		p.LendAxes(st.Quantities)
-	}
-	if p.HasUnit() {
-		p.LendUnit(st.Quantities)
-		st.about.lender = cmp.Or(st.about.lender, p)
-	}
-}
-
-func hasLetter(text string) bool { return strings.ContainsFunc(text, isLetter) }

@@ -1,54 +1,11 @@
 package sheet
 
 import (
-	"sort"
 	"strings"
 
 	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/rules/shape"
 )
-
-// readOutline finds the heading that governs each heading.
-func (s *Sheet) readOutline() {
-	headings := s.shape.Headings
-	s.parents = make([]int, len(headings))
-	for i := range headings {
-		parent := i - 1
-		for parent >= 0 && headings[parent].Level >= headings[i].Level {
-			parent = s.parents[parent]
-		}
-		s.parents[i] = parent
-	}
-}
-
-// headingBefore returns the index of the last heading that begins at or before offset, or -1.
-func (s *Sheet) headingBefore(offset int) int {
-	return sort.Search(len(s.shape.Headings), func(i int) bool { return s.shape.Headings[i].Start > offset }) - 1
-}
-
-// inTitle reports whether offset is in the page's title or its main heading.
-func (s *Sheet) inTitle(offset int) bool {
-	i := s.headingBefore(offset)
-	return i >= 0 && s.shape.Headings[i].Level <= 1 && offset < s.shape.Headings[i].End
-}
-
-// longestLine bounds the search for a line's start.
-const longestLine = 1024
-
-func (s *Sheet) lineStart(offset int) int {
-	from := s.clip(Span{Start: offset - longestLine}).Start
-	if at := strings.LastIndexByte(s.text[from:offset], '\n'); at >= 0 {
-		return from + at + 1
-	}
-	return from
-}
-
-// lineBefore returns the last line with any text that ends before offset. It is empty at the top of the page.
-func (s *Sheet) lineBefore(offset int) Span {
-	from := max(offset-longestLine, 0)
-	end := from + len(strings.TrimRight(s.text[from:offset], " \t\r\n"))
-	return Span{Start: s.lineStart(end), End: end}
-}
 
 const (
 	// sectionLines is how far above a statement its heading may be. One that the page does not mark as a heading
@@ -69,6 +26,14 @@ type climb struct {
 	generic int
 }
 
+// farStep is all that the rest of a climb depends on, once it has left the statement's own size behind.
+type farStep struct {
+	from        int
+	sized, bare bool
+}
+
+func (c *climb) isFar() bool { return !c.direct && !c.near && c.gap == 0 && c.generic == 0 }
+
 // readSection gives st what the headings above it say: lines that stand alone, and those that the page marks.
 // from is where its label begins.
 func (s *Sheet) readSection(st *Statement, from int, heads *headings) {
@@ -80,6 +45,7 @@ func (s *Sheet) readSection(st *Statement, from int, heads *headings) {
 	if st.Declared || s.inTitle(st.Start) {
 		return
 	}
+	var far []farStep
 	for range sectionLines {
 		line := s.lineBefore(from)
 		if line.Start == line.End || marked >= 0 && line.Start < s.shape.Headings[marked].End {
@@ -96,6 +62,15 @@ func (s *Sheet) readSection(st *Statement, from int, heads *headings) {
 		if from = line.Start; c.gap > sectionGap {
 			break
 		}
+		if step := (farStep{from, st.about.sized, c.bare}); c.isFar() {
+			if s.barren[step] {
+				break
+			}
+			far = append(far, step)
+		}
+	}
+	for _, step := range far {
+		s.barren[step] = true
 	}
 	for ; marked >= 0 && s.shape.Headings[marked].Level > 1; marked = s.parents[marked] {
 		if heading := s.shape.Headings[marked]; s.passHeading(&c, Span(heading.Span), &heading) {
@@ -113,18 +88,23 @@ func (s *Sheet) passLine(c *climb, line Span) bool {
 	p, own, bare := s.phrase(line), &c.st.about, c.bare
 	c.bare = p.Measured && !p.IsLabel() && p.Thing == quantity.NoThing && startsWithDigit(s.text[line.Start:line.End]) && own.labelled
 	switch {
-	case p.Contents && p.Thing <= quantity.Package && (p.Thing >= quantity.Box || own.sized):
+	case p.Contents && (p.Thing >= quantity.Box || own.sized):
 		return true
 	case p.Measured || bare && p.IsLabel() || p.NamesAxis() && len(p.Axes) == 1 && !p.Sized:
-		side := len(p.Axes) == 1 && !p.Sized && p.Thing == quantity.NoThing || p.Topic || !p.IsLabel() && c.bare
-		c.direct, c.gap = c.direct && side && !own.sized, 0
-		return p.Whole && p.Sized && p.Thing == quantity.NoThing
+		return c.passMeasure(p)
 	case strings.ContainsAny(strings.TrimRight(s.text[line.Start:line.End], ":： *"), ":：") && !p.HasUnit():
 		c.direct, c.near = false, false // A field, such as "Packaging: bag", heads nothing.
 		c.gap++
 		return false
 	}
 	return s.passHeading(c, line, nil)
+}
+
+// passMeasure takes in a line that gives a measure, and reports whether it is the product's size, which ends any section.
+func (c *climb) passMeasure(p *quantity.Phrase) bool {
+	side := len(p.Axes) == 1 && !p.Sized && p.Thing == quantity.NoThing || p.Topic || !p.IsLabel() && c.bare
+	c.direct, c.gap = c.direct && side && !c.st.about.sized, 0
+	return p.Whole && p.Sized && p.Thing == quantity.NoThing
 }
 
 // passHeading takes in a line that may be a heading, and reports whether the walk is over. marked is nil for a plain line.
@@ -137,34 +117,47 @@ func (s *Sheet) passHeading(c *climb, line Span, marked *shape.Heading) bool {
 		c.gap = sectionGap + 1
 		return false
 	}
-	heads := p.Unknown == 0 || p.Sized && p.Unknown == 1
-	switch {
-	case p.Contents:
+	if c.obey(p, marked != nil) {
 		return true
-	case heads && p.Thing >= quantity.Box && p.Thing != quantity.Part:
-		c.underPackage(p, marked != nil)
-		return true
-	case c.direct && p.Thing != quantity.NoThing && p.Unknown <= 1:
-		if !st.about.whole {
-			st.about.take(p, heads && (p.Sized || marked != nil))
-		}
-		return true
-	case heads && p.Whole:
-		st.about.whole = st.about.whole || c.direct && st.about.thing == quantity.NoThing
-		return true
-	case p.Unknown == 0 && (p.IsLabel() || p.Plain):
+	}
+	if p.Unknown == 0 && (p.IsLabel() || p.Plain) {
 		st.about.labelled = st.about.labelled || c.direct && p.Sized
 		c.generic++
 		return !c.near
 	}
-	if st.about.section == (section{}) && p.Unknown > 0 && len(p.Name) <= nameWords && (marked != nil || c.direct && s.text[line.End-1] != '.') {
+	c.passName(p, line, marked, s.text[line.Start:line.End])
+	return false
+}
+
+// passName takes in a line that says nothing of whose the size is, but may name its model.
+func (c *climb) passName(p *quantity.Phrase, line Span, marked *shape.Heading, text string) {
+	st := c.st
+	if st.about.section == (section{}) && p.Unknown > 0 && len(p.Name) <= nameWords && (marked != nil || c.direct && !strings.HasSuffix(text, ".")) {
 		if st.about.section.Span = line; marked != nil {
 			st.about.section.level = marked.Level
 		}
 	}
 	c.direct, c.near = false, false
 	c.gap++
-	return false
+}
+
+// obey takes in a heading that says whose the sizes under it are, and reports whether p is one.
+func (c *climb) obey(p *quantity.Phrase, marked bool) bool {
+	own := &c.st.about
+	switch heads := p.Unknown == 0 || p.Sized && p.Unknown == 1; {
+	case p.Contents:
+	case heads && (p.Thing == quantity.Box || p.Thing == quantity.Package):
+		c.underPackage(p, marked)
+	case c.direct && p.Thing != quantity.NoThing && p.Unknown <= 1:
+		if !own.whole {
+			own.take(p, heads && (p.Sized || marked))
+		}
+	case heads && p.Whole:
+		own.whole = own.whole || c.direct && own.thing == quantity.NoThing
+	default:
+		return false
+	}
+	return true
 }
 
 // lendFrom gives the statement the unit and the legend of a heading. A heading's single axis is no legend.

@@ -82,7 +82,9 @@ type Sheet struct {
 
 	stretches map[int][]*Statement
 	phrases   map[Span]*quantity.Phrase
-	grids     []*grid
+	// barren holds the steps from which a climb found no heading, in the window that is being read from the top down.
+	barren map[farStep]bool
+	grids  []*grid
 	// parents holds, for each heading, the one that governs it, or -1.
 	parents []int
 	marks   map[shape.MarkKind][]Span

@@ -1,0 +1,52 @@
+package sheet
+
+import (
+	"slices"
+
+	"example.com/refleet/internal/rules/quantity"
+)
+
+// amongPeers finds st's model in a list such as "S: 12 x 8 cm, M: 15 x 10 cm", or among sections that each have a name.
+func (s *Sheet) amongPeers(st *Statement, near []*Statement, name Name, o *Owner) {
+	a := &st.about
+	words, sectionWords := a.name, quantity.Names(s.shown(a.section.Span))
+	for _, other := range near {
+		switch b := &other.about; {
+		case !arePeers(st, other):
+		case len(a.name) > 0 && len(b.name) > 0 && !slices.Equal(a.name, b.name):
+			if adjoin(other, st) && !a.attached && a.thingWord == b.thingWord && st.Quantities[0].Places == other.Quantities[0].Places {
+				o.Subject = s.shown(a.nameAt)
+			}
+			if name.means(other, st, words) {
+				words, o.Subject, o.Picked, o.Rival = b.name, s.shown(a.nameAt), s.shown(b.nameAt), other
+			}
+		case a.section.rivals(b.section) && st.Label == other.Label:
+			rival := quantity.Names(s.shown(b.section.Span))
+			if o.Subject == "" && slices.ContainsFunc(rival, func(word string) bool { return slices.Contains(sectionWords, word) }) {
+				o.Subject = s.shown(a.section.Span)
+			}
+			if name.hasAll(rival) && name.prefers(rival, sectionWords) && competes(other, st) {
+				sectionWords, o.Subject, o.Picked, o.Rival = rival, s.shown(a.section.Span), s.shown(b.section.Span), other
+			}
+		}
+	}
+}
+
+// arePeers reports whether other may say of another model what st says of its own.
+func arePeers(st, other *Statement) bool {
+	b := &other.about
+	return !b.titled && (b.thingWord == st.about.thingWord || b.thing == quantity.NoThing) && st.IsChain() == other.IsChain() &&
+		(st.IsChain() || st.Quantities[0].Axis == other.Quantities[0].Axis)
+}
+
+func (a section) rivals(b section) bool {
+	return a.End > 0 && b.End > 0 && a.level == b.level && a != b
+}
+
+// means reports whether the name means other in place of st. words name the best of their list so far.
+func (n Name) means(other, st *Statement, words []string) bool {
+	rival := other.about.name
+	// Of a set's pieces, the first is the product if the name has all of its words and not all of the other's.
+	leads := other.Start < st.Start && st.about.qualifies && other.about.qualifies && !n.hasAll(words) && n.count(words, rival) <= len(rival)
+	return (n.prefers(rival, words) && (adjoin(other, st) || n.hasAll(rival)) || leads && n.hasAll(rival)) && competes(other, st)
+}
