@@ -38,7 +38,7 @@ func (s *sizeClaim) explain(page *Page, place sheet.Span, m *match) []evidence.F
 			failure.Message = fmt.Sprintf("%s is not the %s: %s", claimed, side.axis, page.otherwiseLabelled(fig))
 			page.offer(&failure, "the size is", fig.in)
 		case usedTwice:
-			failure.Message = fmt.Sprintf("%s is the %s, and already stands for another dimension", claimed, fig.Axis)
+			failure.Message = claimed + " is only one side of the size, and is claimed for two"
 			page.offer(&failure, "the size is", fig.in)
 		case otherSize:
 			other := m.figures[slices.IndexFunc(m.figures[:], func(other figure) bool { return other.Quantity != nil && !combine(fig, other, place) })]

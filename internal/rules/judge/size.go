@@ -146,7 +146,7 @@ func (s *sizeClaim) weigh(m *match, page *Page, place sheet.Span) {
 			m.faults[i] = otherAxis
 		case fig.Axis == quantity.Diameter && fig.dimension == quantity.Height && !axes.Has(quantity.Length) && !m.usesTwice(fig):
 			m.faults[i] = otherAxis // A diameter is the height only of what is round from the front, or lies on its side.
-		case fig.Axis != quantity.Unlabelled && fig.Axis != quantity.Diameter && fig.Axis != fig.dimension && fig.in.Size.Sides() > 1 && m.usesTwice(fig):
+		case !s.mayServeTwice(fig) && m.usesTwice(fig):
 			m.faults[i] = usedTwice
 		case slices.ContainsFunc(m.figures[:i], func(other figure) bool {
 			return other.Quantity != nil && other.owner.IsNamed() && !combine(fig, other, place)
@@ -155,6 +155,15 @@ func (s *sizeClaim) weigh(m *match, page *Page, place sheet.Span) {
 		}
 		m.weight += int(m.faults[i])
 	}
+}
+
+// mayServeTwice reports whether a figure may be two dimensions, as a cube's or a cylinder's is. One of three that are
+// given for three is not, nor one that borrows an axis.
+func (s *sizeClaim) mayServeTwice(fig figure) bool {
+	if fig.Axis == quantity.Unlabelled {
+		return fig.Places < 3 || len(s.sides) < 3
+	}
+	return fig.Axis == quantity.Diameter || fig.Axis == fig.dimension || fig.in.Size.Sides() == 1
 }
 
 // usesTwice reports whether a figure's place in its size also stands for another dimension.

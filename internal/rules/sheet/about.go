@@ -24,6 +24,8 @@ type about struct {
 	qualifies bool
 	// attached is set if the thing or the name is this statement's alone, and continued if all is the previous one's.
 	attached, continued bool
+	// loose is set if only a comma ties the words before it to it.
+	loose bool
 	// section is the heading over it that may name a model.
 	section section
 	// titled is set in the page's title, whose words describe the product and label nothing.

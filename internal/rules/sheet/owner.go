@@ -115,6 +115,10 @@ func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) b
 // mayOutrank reports whether other may be the named product's, and differs from st. Far apart, two sizes that name no
 // known thing are two opinions on one size.
 func (s *Sheet) mayOutrank(other, st *Statement, name Name) bool {
+	// "Wall shelf, 60 x 30 cm" introduces the product, unless the page calls another size its own.
+	if b := &other.about; st.about.loose && !b.sized && !b.whole && (other.Start > st.Start || other.Size == nil || other.Size.Axes == 0) {
+		return false
+	}
 	return (!other.Aside || st.Aside) && st.Model().Agrees(other.Model()) && other.about.thing == quantity.NoThing &&
 		(st.about.thing != quantity.NoThing || adjoin(other, st)) && competes(other, st) && s.Picked(other.Model(), name) == Model{}
 }
