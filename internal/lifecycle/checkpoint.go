@@ -24,7 +24,9 @@ func Submission(lease *live.Lease) (*archive.Submission, error) {
 
 // InProgress returns a checkpoint's searches as evidence, if that follows the schema and answers the request.
 func InProgress(submission *archive.Submission, searches []planner.Search) (*evidence.Evidence, error) {
-	doc := planner.Checkpoint(planner.Results{Request: submission.Request, Photo: submission.Photo, Searches: searches})
+	results := submission.Results()
+	results.Searches = searches
+	doc := planner.Checkpoint(results)
 	_, err := document.MarshalEvidence(doc)
 	if err = cmp.Or(err, planner.Answers(doc, submission.Request)); err != nil {
 		return nil, store.Damaged("the checkpoint of "+doc.ID, err)

@@ -1,10 +1,12 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/tasks/evidence"
 )
@@ -12,7 +14,7 @@ import (
 // Share is what a plan's kin have done about one of its searches. Its kin are the plans that it retries and those that
 // retry it, at any remove. The first field that is set decides; with none, the plan must send the search itself.
 type Share struct {
-	// Inherited is the search as a plan that this one retries completed it.
+	// Inherited is the search as the evidence that this plan extends has it, or as a plan that it retries completed it.
 	Inherited *planner.Search
 	// Bought is the entry of a retry that has, or may have, paid for the search and has its outcome.
 	Bought *ledger.Entry
@@ -26,7 +28,8 @@ type Share struct {
 //
 // A dispatch asks after BeginSending, and each relative is asked whether it is sending before its ledger is read. So of
 // two relatives that run at once, at least one sees the other and waits.
-func (j *Jobs) Kin(ctx context.Context, request *document.Request) ([]Share, error) {
+func (j *Jobs) Kin(ctx context.Context, own *archive.Submission) ([]Share, error) {
+	request := own.Request
 	shares := make([]Share, len(request.Plan.Queries))
 	for elder := request; elder.Plan.RetryOf != ""; {
 		submission, err := j.archive.Submission(ctx, elder.Plan.RetryOf)
@@ -52,8 +55,9 @@ func (j *Jobs) Kin(ctx context.Context, request *document.Request) ([]Share, err
 		unvisited = append(unvisited, retries...)
 	}
 	inherited, err := j.ledger.Reusable(ctx, request) // Last, so that it has whatever was not seen to be pending.
+	repeated := own.Earlier.Repeated(request.Plan.Queries)
 	for i, search := range inherited {
-		shares[i].Inherited = search
+		shares[i].Inherited = cmp.Or(repeated[i], search)
 	}
 	return shares, err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/store"
@@ -31,7 +32,7 @@ func jobOf(submission *archive.Submission) *evidence.Job {
 	request := submission.Request
 	return &evidence.Job{
 		ID: request.ID(), SubmittedAt: submission.SubmittedAt, UpdatedAt: submission.SubmittedAt,
-		Text: document.Shorten(request.Text, listedTextLength), Scope: request.Scope,
+		Text: document.Shorten(planner.BriefOf(request, submission.Earlier).Text, listedTextLength), Scope: request.Scope,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -16,11 +17,8 @@ func (j *Jobs) checkRetry(ctx context.Context, id string, request *document.Requ
 	if _, err := j.archive.Submission(ctx, id); evidence.CodeOf(err) != evidence.CodeNotFound {
 		return err // Nil for a retry that was accepted before.
 	}
-	old, err := j.archive.Submission(ctx, retried)
-	// Another scope's plan is as good as unknown: two scopes share nothing.
-	if evidence.CodeOf(err) == evidence.CodeNotFound || err == nil && old.Request.Scope != request.Scope {
-		return evidence.Errorf(evidence.CodeNotFound, "plan.retry_of: no plan in this scope has the id %s", retried)
-	} else if err != nil {
+	old, err := j.submissionIn(ctx, request.Scope, "plan.retry_of", retried)
+	if err != nil {
 		return err
 	}
 	current, err := j.job(ctx, retried)
@@ -46,7 +44,8 @@ func (j *Jobs) linkRetry(ctx context.Context, id, retried string) error {
 }
 
 // RetryCost says what submitting a request with plan.retry_of would do now, and does none of it.
-func (j *Jobs) RetryCost(ctx context.Context, request *document.Request) (*evidence.RetryCost, error) {
+func (j *Jobs) RetryCost(ctx context.Context, submission *archive.Submission) (*evidence.RetryCost, error) {
+	request := submission.Request
 	return promptly(ctx, func() (*evidence.RetryCost, error) {
 		cost := &evidence.RetryCost{ID: request.ID(), RetryOf: request.Plan.RetryOf, Pays: []evidence.Query{}, Reuses: []evidence.Query{}}
 		if err := j.checkRetry(ctx, cost.ID, request); err != nil {
@@ -62,7 +61,7 @@ func (j *Jobs) RetryCost(ctx context.Context, request *document.Request) (*evide
 		}
 		cost.Doubtful = retried.Doubtful
 		cost.Joins = existing != nil && (existing.State.Active() || existing.State == evidence.JobCollected)
-		free, err := j.free(ctx, request)
+		free, err := j.free(ctx, submission)
 		if err != nil {
 			return nil, err
 		}
@@ -78,12 +77,12 @@ func (j *Jobs) RetryCost(ctx context.Context, request *document.Request) (*evide
 }
 
 // free reports, in plan order, which searches a request's job would not send.
-func (j *Jobs) free(ctx context.Context, request *document.Request) ([]bool, error) {
-	sent, err := j.ledger.Entries(ctx, request)
+func (j *Jobs) free(ctx context.Context, submission *archive.Submission) ([]bool, error) {
+	sent, err := j.ledger.Entries(ctx, submission.Request)
 	if err != nil {
 		return nil, err
 	}
-	kin, err := j.Kin(ctx, request)
+	kin, err := j.Kin(ctx, submission)
 	if err != nil {
 		return nil, err
 	}

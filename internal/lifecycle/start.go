@@ -100,7 +100,7 @@ func (j *Jobs) begin(ctx context.Context, submission *archive.Submission, why oc
 	job := jobOf(submission)
 	return j.runner.run(ctx, job.ID, why, func() (evidence.JobState, error) {
 		state, began, err := j.live.Start(ctx, live.Run{
-			Job: job, Submission: encoded.Data, Outline: planner.OutlineOf(submission.Request), NewPlan: newPlan, From: allowed.from,
+			Job: job, Submission: encoded.Data, Outline: planner.OutlineOf(submission.Request, submission.Earlier), NewPlan: newPlan, From: allowed.from,
 		})
 		if began && !newPlan {
 			// Only recall reads this, so a job need not wait for a store that cannot take it.

@@ -26,6 +26,9 @@ func (j *Jobs) Submit(ctx context.Context, submission *archive.Submission, prepa
 	if err != nil || allowed.saved != nil {
 		return Accepted{Saved: allowed.saved}, err
 	}
+	if err := j.inherit(ctx, submission); err != nil {
+		return Accepted{}, err
+	}
 	submission.SubmittedAt = evidence.At(time.Now())
 	if prepare != nil {
 		if err := j.withBucket(ctx, prepare); err != nil {

@@ -22,14 +22,14 @@ func (w *Worker) assemble(ctx context.Context, s *step.Step) error {
 	if err != nil {
 		return err
 	}
-	searches, searchesErr := s.Searches()
-	reads, readsErr := s.Reads()
+	results := submission.Results()
+	var searchesErr, readsErr error
+	results.Searches, searchesErr = s.Searches()
+	results.Reads, readsErr = s.Reads()
 	if err := errors.Join(searchesErr, readsErr); err != nil {
 		return err
 	}
-	assembly, err := planner.Assemble(planner.Results{
-		Request: submission.Request, Photo: submission.Photo, PhotoMeasuring: submission.Measuring, Searches: searches, Reads: reads,
-	})
+	assembly, err := planner.Assemble(results)
 	if err == nil {
 		err = planner.Answers(assembly.Evidence, submission.Request)
 	}

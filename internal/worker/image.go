@@ -23,7 +23,7 @@ func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
 	if err != nil {
 		return err
 	}
-	read := reads[planner.PageStepOf(s.Step)]
+	read := s.Plan.Sequel.PageOf(s.Step, reads)
 	if !read.HasCandidates() {
 		return fmt.Errorf("the page of %s has no image candidates on record", s.Step)
 	}

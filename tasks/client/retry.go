@@ -9,7 +9,7 @@ import (
 
 // Retry submits a plan's request again with plan.retry_of set. The new plan reuses the completed searches, pays for
 // the failed and doubtful ones again, and reads pages afresh. Its id follows from the old one, so a second Retry
-// joins the first and pays nothing.
+// joins the first and pays nothing. The retry of a follow-up keeps what that inherited, failed searches too.
 func (c *Client) Retry(ctx context.Context, id string) (*Ticket, error) {
 	submission, err := c.retryOf(ctx, id)
 	if err != nil {
@@ -24,7 +24,7 @@ func (c *Client) RetryCost(ctx context.Context, id string) (*evidence.RetryCost,
 	if err != nil {
 		return nil, err
 	}
-	return c.jobs.RetryCost(ctx, submission.Request)
+	return c.jobs.RetryCost(ctx, submission)
 }
 
 func (c *Client) retryOf(ctx context.Context, id string) (*archive.Submission, error) {

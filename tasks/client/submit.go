@@ -6,6 +6,7 @@ import (
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/silhouette"
+	"example.com/refleet/internal/rules/version"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
@@ -88,5 +89,6 @@ func (c *Client) attach(ctx context.Context, submission *archive.Submission, png
 		ImageRef:    evidence.ImageRef{BlobRef: blob.Ref, SHA256: blob.SHA256, MediaType: evidence.MediaTypePNG},
 		Measurement: measurement,
 	}
+	submission.Measuring = version.Measuring
 	return nil
 }

@@ -5,23 +5,26 @@ const SchemaName = "abelien.reference-evidence.v1"
 
 // Evidence is what research found. Hosts show its Items and Unknowns; the rest lets those be checked.
 type Evidence struct {
-	ID            string   `json:"id"`
-	Schema        string   `json:"schema"`
-	Status        Status   `json:"status"`
-	RequestDigest string   `json:"request_digest"`
-	Intent        Intent   `json:"intent"`
-	Keep          []string `json:"keep"`
-	Changeable    []string `json:"changeable"`
-	Depth         *Depth   `json:"depth"`
-	Text          string   `json:"text"`
-	Locale        Locale   `json:"locale,omitzero"`
-	UserImage     *Photo   `json:"user_image"`
-	Searches      []Search `json:"searches"`
-	Pages         []Page   `json:"pages"`
-	Images        []Image  `json:"images"`
-	Items         []Item   `json:"items"`
-	Unknowns      []string `json:"unknowns"`
-	Budget        Budget   `json:"budget"`
+	ID            string `json:"id"`
+	Schema        string `json:"schema"`
+	Status        Status `json:"status"`
+	RequestDigest string `json:"request_digest"`
+	// Extends is the evidence that a follow-up adds to. Rechecks is the final whose quoted pages a recheck read again.
+	Extends    string   `json:"extends,omitzero"`
+	Rechecks   string   `json:"rechecks,omitzero"`
+	Intent     Intent   `json:"intent"`
+	Keep       []string `json:"keep"`
+	Changeable []string `json:"changeable"`
+	Depth      *Depth   `json:"depth"`
+	Text       string   `json:"text"`
+	Locale     Locale   `json:"locale,omitzero"`
+	UserImage  *Photo   `json:"user_image"`
+	Searches   []Search `json:"searches"`
+	Pages      []Page   `json:"pages"`
+	Images     []Image  `json:"images"`
+	Items      []Item   `json:"items"`
+	Unknowns   []string `json:"unknowns"`
+	Budget     Budget   `json:"budget"`
 	// Judged is nil unless Status is StatusFinal.
 	*Judged
 }

@@ -13,6 +13,10 @@ type Image struct {
 	MediaType       *string      `json:"media_type"`
 	SourceMediaType *string      `json:"source_media_type"`
 	Measurement     *Measurement `json:"measurement"`
+	// HTTPStatus is as for a Page.
+	HTTPStatus int `json:"http_status,omitzero"`
+	// Transient says that no picture was saved because of passing trouble, so that a later read may succeed.
+	Transient bool `json:"transient,omitzero"`
 }
 
 // ImageRef names a saved picture.

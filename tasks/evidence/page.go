@@ -21,6 +21,12 @@ type Page struct {
 	ImageCandidates []string   `json:"image_candidates"`
 	// ShapeBlobRef names the blob that holds the headings, tables and links of this page, among those of others.
 	ShapeBlobRef string `json:"shape_blob_ref,omitzero"`
+	// HTTPStatus is the last status that the site gave, or zero if it gave none.
+	HTTPStatus int `json:"http_status,omitzero"`
+	// ReadAt is when the page was read, or given up. Evidence of the first format has none.
+	ReadAt Time `json:"read_at,omitzero"`
+	// Transient says that Reason is passing trouble and not the site's answer, so that a later read may succeed.
+	Transient bool `json:"transient,omitzero"`
 }
 
 // ReadStatus says whether a page has quotable text, or an image has saved bytes.
@@ -58,6 +64,7 @@ const (
 	ReasonNoText          Reason = "no_text"
 	ReasonChallenge       Reason = "challenge"
 	ReasonRobots          Reason = "robots"
+	ReasonRoundBudget     Reason = "round_budget"
 )
 
 // Reasons that only images have.

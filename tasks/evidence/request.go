@@ -1,9 +1,10 @@
 package evidence
 
-// Request asks for research on one product. Fields left at their zero value take the contract's defaults.
+// Request asks for research on one product. Fields left at their zero value take the contract's defaults, or in a
+// follow-up what the earlier evidence has. Scope is never inherited.
 type Request struct {
-	Intent     Intent     `json:"intent"`
-	Text       string     `json:"text"`
+	Intent     Intent     `json:"intent,omitzero"`
+	Text       string     `json:"text,omitzero"`
 	Keep       []string   `json:"keep,omitempty"`
 	Changeable []string   `json:"changeable,omitempty"`
 	Depth      Depth      `json:"depth,omitzero"`
@@ -23,6 +24,9 @@ type Plan struct {
 	MaxImages *int `json:"max_images,omitzero"`
 	// RetryOf names an earlier plan whose completed searches are reused instead of paid for again.
 	RetryOf string `json:"retry_of,omitzero"`
+	// Extends makes the plan a follow-up: it names collected evidence of the same scope, whose searches, pages, pictures, ids and
+	// photo are kept and added to.
+	Extends string `json:"extends,omitzero"`
 }
 
 // Query is one paid search.

@@ -47,7 +47,7 @@ func newBacklog(tb testing.TB, jobs int) *backlog {
 		require.NoError(tb, err)
 		_, _, err = state.Live.Start(tb.Context(), live.Run{
 			Job: &evidence.Job{ID: asked.ID(), SubmittedAt: submission.SubmittedAt, Text: asked.Text}, Submission: encoded.Data,
-			Outline: planner.OutlineOf(asked), NewPlan: true, From: []evidence.JobState{live.Unknown},
+			Outline: planner.OutlineOf(asked, planner.Earlier{}), NewPlan: true, From: []evidence.JobState{live.Unknown},
 		})
 		require.NoError(tb, err)
 	}

@@ -19,10 +19,11 @@ const (
 	MaxRequestBytes = 24 << 20
 )
 
-// Request is a valid request in normal form. Its JSON is exactly what the plan id is the digest of.
+// Request is a valid request in normal form. Its JSON is exactly what the plan id is the digest of. Only a follow-up
+// may lack Intent and Text.
 type Request struct {
-	Intent     evidence.Intent `json:"intent"`
-	Text       string          `json:"text"`
+	Intent     evidence.Intent `json:"intent,omitzero"`
+	Text       string          `json:"text,omitzero"`
 	Keep       []string        `json:"keep"`
 	Changeable []string        `json:"changeable"`
 	Depth      *evidence.Depth `json:"depth"`
@@ -40,6 +41,10 @@ type Plan struct {
 	MaxPages  int              `json:"max_pages"`
 	MaxImages int              `json:"max_images"`
 	RetryOf   string           `json:"retry_of,omitzero"`
+	Extends   string           `json:"extends,omitzero"`
+	// Rechecks is the final whose quoted pages the plan reads again, and Nonce makes each such plan a new one. No host gives them.
+	Rechecks string `json:"rechecks,omitzero"`
+	Nonce    string `json:"nonce,omitzero"`
 }
 
 // Digest returns the request_digest.
@@ -76,6 +81,7 @@ func ParseRequest(raw []byte, checkLink func(string) error) (*Request, []byte, e
 	if failures := check(requestSchema(), root); len(failures) > 0 {
 		return nil, nil, evidence.Invalid(failures...)
 	}
+	_, namesLocale := root.(map[string]tree)["locale"]
 	fillDefaults(requestSchema(), root)
 	given, err := into[givenRequest](root)
 	if err != nil {
@@ -95,13 +101,18 @@ func ParseRequest(raw []byte, checkLink func(string) error) (*Request, []byte, e
 		}
 		given.UserImage = new(Digest(png))
 	}
+	plan := &given.Plan
+	plan.RetryOf, plan.Extends = strings.TrimPrefix(plan.RetryOf, IDPrefix), strings.TrimPrefix(plan.Extends, IDPrefix)
+	if plan.Extends != "" && plan.Extends != PlanID(plan.Extends) {
+		failures = append(failures, evidence.Failure{Field: "plan.extends", Message: "is a final's id; extend the collected evidence, " + PlanID(plan.Extends)})
+	}
 	if len(failures) > 0 {
 		return nil, nil, evidence.Invalid(failures...)
 	}
-	if given.Locale == evidence.Chinese {
+	// A follow-up that names no locale keeps the earlier one, so there Chinese is not the same as none.
+	if given.Locale == evidence.Chinese && (plan.Extends == "" || !namesLocale) {
 		given.Locale = ""
 	}
-	given.Plan.RetryOf = strings.TrimPrefix(given.Plan.RetryOf, IDPrefix)
 	return new(given.Request), png, nil
 }
 

@@ -26,13 +26,15 @@ type Assembly struct {
 	Rules    version.Rules
 }
 
-// Checkpoint returns the in-progress document of a job that has only searches so far.
+// Checkpoint returns the in-progress document of a job that has only searches so far. A follow-up's has its own alone, under
+// the ids that they have in the ledger.
 func Checkpoint(results Results) *evidence.Evidence {
-	request, digest := results.Request, results.Request.Digest()
+	plan, brief, digest := results.Request.Plan, BriefOf(results.Request, results.Earlier), results.Request.Digest()
 	doc := &evidence.Evidence{
 		ID: document.IDOf(digest), Schema: evidence.SchemaName, Status: evidence.StatusInProgress, RequestDigest: digest,
-		Intent: request.Intent, Keep: request.Keep, Changeable: request.Changeable, Depth: request.Depth,
-		Text: request.Text, Locale: request.Locale, UserImage: results.Photo,
+		Extends: plan.Extends, Rechecks: plan.Rechecks,
+		Intent: brief.Intent, Keep: brief.Keep, Changeable: brief.Changeable, Depth: brief.Depth,
+		Text: brief.Text, Locale: brief.Locale, UserImage: results.Photo,
 		Searches: []evidence.Search{}, Pages: []evidence.Page{}, Images: []evidence.Image{}, Unknowns: []string{},
 		Budget: evidence.Budget{Queries: len(results.Searches)},
 	}
@@ -49,7 +51,9 @@ func Assemble(results Results) (Assembly, error) {
 	if next := Next(state); !slices.Equal(next, []tasks.Step{AssembleStep}) {
 		return Assembly{}, fmt.Errorf("assembly began before the steps %v had results", next)
 	}
-	assembly := Assembly{Evidence: Checkpoint(results), Rules: results.rules()}
+	whole := results
+	whole.Searches = results.AllSearches()
+	assembly := Assembly{Evidence: Checkpoint(whole), Rules: results.rules()}
 	doc := assembly.Evidence
 	for _, search := range doc.Searches {
 		if search.ReusedFrom == "" {
@@ -58,47 +62,61 @@ func Assemble(results Results) (Assembly, error) {
 		}
 	}
 	slots := state.choose()
-	pageIDs := map[tasks.Step]string{}
-	var reads []Read
-	for i, chosen := range slots {
-		pageIDs[chosen.step] = "p" + strconv.Itoa(i+1)
-		if err := assembly.addPage(pageIDs[chosen.step], chosen, results); err != nil {
-			return Assembly{}, err
-		}
-		reads = append(reads, results.Reads[chosen.step])
-	}
-	if err := assembly.bundleShapes(doc.Pages, reads); err != nil {
+	pageIDs, err := assembly.addPages(slots, state.Sequel, results)
+	if err != nil {
 		return Assembly{}, err
 	}
-	for i, chosen := range state.illustrated(slots) {
-		read := results.Reads[ImageStep(chosen.step)]
-		image := *read.Image
-		image.ID, image.PageID = "i"+strconv.Itoa(i+1), pageIDs[chosen.step]
-		doc.Images = append(doc.Images, image)
-		assembly.note(tasks.Image, image.ID, read.Span)
+	doc.Images = append(doc.Images, results.Earlier.Images...)
+	for _, lost := range state.Sequel.LostPictures {
+		assembly.setImage(lost.Index, doc.Images[lost.Index].PageID, results.Reads[lost.Step])
 	}
-	doc.Status, doc.Items, doc.Unknowns = evidence.StatusCollected, Items(doc), unknowns(doc, results, wording.For(doc.Locale))
+	for _, chosen := range state.illustrated(slots) {
+		doc.Images = append(doc.Images, evidence.Image{})
+		assembly.setImage(len(doc.Images)-1, pageIDs[chosen.step], results.Reads[ImageStep(chosen.step)])
+	}
+	doc.Status, doc.Items = evidence.StatusCollected, Items(doc)
+	doc.Unknowns = unknowns(doc, results.Request.Links, whole.Searches, wording.For(doc.Locale))
 	doc.Budget.Pages, doc.Budget.Images = len(doc.Pages), len(doc.Images)
 	return assembly, nil
 }
 
-func (a *Assembly) addPage(id string, chosen slot, results Results) error {
-	read := results.Reads[chosen.step]
-	page := *read.Page
-	page.ID = id
-	snippet := ""
-	if chosen.search == fromLinks {
-		page.URL, page.Purpose = results.Request.Links[chosen.rank], evidence.PurposeIdentify
-		if results.Request.Intent == evidence.IntentCreate {
-			page.Purpose = evidence.PurposeSimilar
+// addPages gives the document the earlier pages and those of the slots, and returns the id that each slot's has.
+func (a *Assembly) addPages(slots []slot, sequel Sequel, results Results) (map[tasks.Step]string, error) {
+	doc, earlier, plan := a.Evidence, results.Earlier, results.Request.Plan
+	doc.Pages = append(doc.Pages, earlier.Pages...)
+	ids, reads := map[tasks.Step]string{}, make([]Read, len(doc.Pages))
+	places, unread := earlier.Places(plan.Queries), earlier.unread(plan.MaxPages)
+	for _, chosen := range slots {
+		var from lead
+		index := len(doc.Pages)
+		switch chosen.search {
+		case fromLost:
+			index = sequel.LostPages[chosen.rank].Index
+			from = leadOf(doc, doc.Pages[index])
+		case fromLinks:
+			from = linkLead(results.Request.Links[chosen.rank], doc.Intent)
+		case fromUnread:
+			from = unread[chosen.rank]
+		default:
+			from = resultLead(doc.Searches[places[chosen.search]], chosen.rank)
 		}
-	} else {
-		search := results.Searches[chosen.search]
-		page.URL, page.Purpose, page.SearchID = search.Results[chosen.rank].URL, search.Purpose, new(search.ID)
-		snippet = search.Results[chosen.rank].Snippet
+		if index == len(doc.Pages) {
+			doc.Pages, reads = append(doc.Pages, evidence.Page{}), append(reads, Read{})
+		}
+		reads[index] = results.Reads[chosen.step]
+		if err := a.setPage(index, from, reads[index]); err != nil {
+			return nil, err
+		}
+		ids[chosen.step] = doc.Pages[index].ID
 	}
-	if page.Status != evidence.Read && strings.TrimSpace(snippet) != "" {
-		blob, err := SetText(&page, snippet)
+	return ids, a.bundleShapes(doc.Pages, reads)
+}
+
+func (a *Assembly) setPage(index int, from lead, read Read) error {
+	page := *read.Page
+	page.ID, page.URL, page.Purpose, page.SearchID = "p"+strconv.Itoa(index+1), from.url, from.purpose, from.searchID
+	if page.Status != evidence.Read && strings.TrimSpace(from.snippet) != "" {
+		blob, err := SetText(&page, from.snippet)
 		if err != nil {
 			return err
 		}
@@ -108,9 +126,16 @@ func (a *Assembly) addPage(id string, chosen slot, results Results) error {
 	if page.ImageCandidates = append([]string{}, page.ImageCandidates...); len(page.ImageCandidates) > 0 {
 		page.ImageURL = new(page.ImageCandidates[0])
 	}
-	a.Evidence.Pages = append(a.Evidence.Pages, page)
-	a.note(tasks.Page, id, read.Span)
+	a.Evidence.Pages[index] = page
+	a.note(tasks.Page, page.ID, read.Span)
 	return nil
+}
+
+func (a *Assembly) setImage(index int, pageID string, read Read) {
+	image := *read.Image
+	image.ID, image.PageID = "i"+strconv.Itoa(index+1), pageID
+	a.Evidence.Images[index] = image
+	a.note(tasks.Image, image.ID, read.Span)
 }
 
 func (a *Assembly) note(stage tasks.Queue, id string, span evidence.Span) {

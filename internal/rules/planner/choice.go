@@ -1,40 +1,55 @@
 package planner
 
 import (
+	"slices"
+
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/tasks"
 )
 
-// fromLinks stands in slot.search for a page that the request linked to.
-const fromLinks = -1
+// What stands in slot.search for a page that none of the plan's searches found.
+const (
+	fromLinks = -1 - iota
+	// fromLost and fromUnread are a follow-up's: Sequel.LostPages and Sequel.Unread.
+	fromLost
+	fromUnread
+)
 
 // slot is one place in a job's page budget. One with no step is held for a search that has not answered yet.
 type slot struct {
 	key    string
 	step   tasks.Step
 	search int
-	// rank is the index among the search's results, or among the links.
+	// rank is the index among the search's results, or in the list that stands for them.
 	rank int
 }
 
-// choose fills the page budget: links first, then results in turns, skipping URLs already taken.
+// choose fills the page budget: links first, then results in turns, then what earlier plans left unread, skipping URLs
+// already taken. The pages that a follow-up reads again come before all these, and outside the budget.
 //
 // A search that is still out holds a slot for each result it may bring. Its answer can only give slots back, so a
 // real URL that has a slot now is sure to keep one.
 func (s State) choose() []slot {
-	slots := make([]slot, 0, s.MaxPages)
+	room := len(s.Sequel.LostPages) + s.MaxPages
+	slots := make([]slot, 0, room)
+	for rank, lost := range s.Sequel.LostPages {
+		slots = append(slots, slot{key: lost.Key, step: PageStep(lost.Key), search: fromLost, rank: rank})
+	}
 	taken := make(map[string]bool, s.MaxPages)
 	take := func(key string, search, rank int) {
 		key = urlpolicy.Untracked(key) // A job's saved keys may be older than the list of trackers.
-		if len(slots) < s.MaxPages && !taken[key] {
-			taken[key] = true
-			slots = append(slots, slot{key: key, step: PageStep(key), search: search, rank: rank})
+		if len(slots) == room || taken[key] {
+			return
+		}
+		taken[key] = true
+		if step := PageStep(key); !slices.Contains(s.Sequel.Held, step) {
+			slots = append(slots, slot{key: key, step: step, search: search, rank: rank})
 		}
 	}
 	for rank, link := range s.Links {
 		take(link, fromLinks, rank)
 	}
-	for rank, more := 0, true; more && len(slots) < s.MaxPages; rank++ {
+	for rank, more := 0, true; more && len(slots) < room; rank++ {
 		more = false
 		for search, count := range s.Counts {
 			more = more || rank+1 < count
@@ -43,10 +58,13 @@ func (s State) choose() []slot {
 			case rank >= count:
 			case rank < len(found):
 				take(found[rank], search, rank)
-			case !settled && len(slots) < s.MaxPages:
+			case !settled && len(slots) < room:
 				slots = append(slots, slot{search: search, rank: rank})
 			}
 		}
+	}
+	for rank, key := range s.Sequel.Unread {
+		take(key, fromUnread, rank)
 	}
 	return slots
 }

@@ -65,7 +65,7 @@ func savedImage(doc *evidence.Evidence, pageID string) *evidence.ImageRef {
 }
 
 // unknowns says what the evidence lacks as a whole. A page's own failure is only in its reason.
-func unknowns(doc *evidence.Evidence, results Results, words wording.Words) []string {
+func unknowns(doc *evidence.Evidence, links []string, searches []Search, words wording.Words) []string {
 	sentences := []string{}
 	add := func(applies bool, sentence string) {
 		if applies {
@@ -75,8 +75,9 @@ func unknowns(doc *evidence.Evidence, results Results, words wording.Words) []st
 	anyPage := func(is func(evidence.Page) bool) bool {
 		return slices.ContainsFunc(doc.Pages, func(page evidence.Page) bool { return page.Status == evidence.Read && is(page) })
 	}
-	identifying := len(results.Request.Links) > 0 && doc.Intent != evidence.IntentCreate
-	for _, search := range results.Searches {
+	identifying := len(links) > 0 && doc.Intent != evidence.IntentCreate ||
+		slices.ContainsFunc(doc.Pages, func(page evidence.Page) bool { return page.Purpose == evidence.PurposeIdentify })
+	for _, search := range searches {
 		identifying = identifying || search.Purpose == evidence.PurposeIdentify
 		add(search.Status == evidence.SearchFailed, words.SearchFailed(search.Query, evidence.OrZero(search.ErrorCode)))
 		add(search.Status == evidence.SearchCompleted && len(search.Results) == 0, words.SearchEmpty(search.Query))
@@ -86,7 +87,7 @@ func unknowns(doc *evidence.Evidence, results Results, words wording.Words) []st
 		add(photo.Measurement.Status != evidence.Measured, words.PhotoUnmeasured(photo.Measurement.Reason))
 	}
 	add(identifying && !anyPage(func(page evidence.Page) bool { return page.Purpose == evidence.PurposeIdentify }), words.NoCandidate())
-	add(len(results.Searches) == 0 && len(results.Request.Links) == 0, words.NothingPlanned())
+	add(len(searches)+len(links)+len(doc.Pages) == 0, words.NothingPlanned())
 	add(anyPage(func(page evidence.Page) bool { return page.TextSource != "" }) &&
 		!anyPage(func(page evidence.Page) bool { return page.TextSource == "" }), words.OnlySnippets())
 	return sentences

@@ -64,5 +64,8 @@ func (s State) sureReads() []tasks.Step {
 	for _, page := range s.illustrated(slots) {
 		steps = append(steps, ImageStep(page.step))
 	}
+	for _, lost := range s.Sequel.LostPictures {
+		steps = append(steps, lost.Step)
+	}
 	return steps
 }

@@ -19,6 +19,7 @@ import (
 // world is what the web would answer a job.
 type world struct {
 	request  *document.Request
+	earlier  planner.Earlier
 	searches []planner.Search
 	// pages are by URL key. A missing one is a dead link.
 	pages map[string]evidence.Page
@@ -71,7 +72,7 @@ func (w *world) read(state planner.State, step tasks.Step) planner.Read {
 // images were fetched.
 func (w *world) run(t *testing.T, pick func(n int) int) (*evidence.Evidence, int) {
 	t.Helper()
-	results := planner.Results{Request: w.request, Searches: make([]planner.Search, len(w.searches)), Reads: map[tasks.Step]planner.Read{}}
+	results := planner.Results{Request: w.request, Earlier: w.earlier, Searches: make([]planner.Search, len(w.searches)), Reads: map[tasks.Step]planner.Read{}}
 	var promised []tasks.Step
 	for {
 		state := results.State()

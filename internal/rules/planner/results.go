@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/refleet/internal/rules/document"
@@ -15,6 +17,7 @@ const excerptLength = 1200
 // Results is everything that a job has found.
 type Results struct {
 	Request *document.Request
+	Earlier Earlier
 	Photo   *evidence.Photo
 	// PhotoMeasuring is the version of the rules that measured the photo.
 	PhotoMeasuring int
@@ -55,7 +58,7 @@ func SetText(page *evidence.Page, text string) (document.Blob, error) {
 
 // State returns what planning knows of these results.
 func (r Results) State() State {
-	state := State{Outline: OutlineOf(r.Request), Cleared: true, Found: map[string][]string{}, Done: map[tasks.Step]bool{}}
+	state := State{Outline: OutlineOf(r.Request, r.Earlier), Cleared: true, Found: map[string][]string{}, Done: map[tasks.Step]bool{}}
 	for _, search := range r.Searches {
 		if search.Settled() {
 			state.Found[search.ID] = FoundBy(search.Search)
@@ -67,10 +70,25 @@ func (r Results) State() State {
 	return state
 }
 
+// AllSearches returns the searches of the collected evidence: the earlier ones, then the plan's new ones, numbered on from those.
+func (r Results) AllSearches() []Search {
+	all := slices.Clone(r.Earlier.Searches)
+	for i, place := range r.Earlier.Places(r.Request.Plan.Queries) {
+		if place == len(all) {
+			all = append(all, r.Searches[i])
+			all[place].ID = SearchID(place)
+		}
+	}
+	return all
+}
+
 // rules returns the versions that make these results' document. During an upgrade, another build may have measured a
 // picture, and then no one version of measuring made it.
 func (r Results) rules() version.Rules {
 	mixed := r.Photo != nil && r.PhotoMeasuring != version.Measuring
+	for _, image := range r.Earlier.Images {
+		mixed = mixed || image.Measurement != nil && r.Earlier.Measuring != version.Measuring
+	}
 	for _, read := range r.Reads {
 		mixed = mixed || evidence.OrZero(read.Image).Measurement != nil && read.Measuring != version.Measuring
 	}

@@ -21,22 +21,27 @@ const (
 type Outline struct {
 	// Links are URL keys, as urlpolicy.Key gives them.
 	Links []string `json:"links"`
-	// Counts is the most results that each search can give.
+	// Counts is the most new results that each search can give: none, if it repeats an earlier one.
 	Counts    []int `json:"counts"`
 	MaxPages  int   `json:"max_pages"`
 	MaxImages int   `json:"max_images"`
 	// Locale decides which language pages are asked for in.
 	Locale evidence.Locale `json:"locale,omitzero"`
+	// Sequel is zero unless the plan is a follow-up.
+	Sequel Sequel `json:"sequel,omitzero"`
 }
 
 // OutlineOf returns the request's outline.
-func OutlineOf(request *document.Request) Outline {
-	outline := Outline{MaxPages: request.Plan.MaxPages, MaxImages: request.Plan.MaxImages, Locale: request.Locale}
+func OutlineOf(request *document.Request, earlier Earlier) Outline {
+	plan := request.Plan
+	outline := Outline{MaxPages: plan.MaxPages, MaxImages: plan.MaxImages, Locale: BriefOf(request, earlier).Locale, Sequel: earlier.sequel(plan.MaxPages)}
 	for _, link := range request.Links {
 		outline.Links = append(outline.Links, urlpolicy.Key(link))
 	}
-	for _, query := range request.Plan.Queries {
-		outline.Counts = append(outline.Counts, query.Count)
+	for i, repeated := range earlier.Repeated(plan.Queries) {
+		if outline.Counts = append(outline.Counts, plan.Queries[i].Count); repeated != nil {
+			outline.Counts[i] = 0
+		}
 	}
 	return outline
 }

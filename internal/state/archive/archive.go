@@ -14,7 +14,7 @@ import (
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/format1"
-	"example.com/refleet/internal/rules/version"
+	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -33,6 +33,18 @@ type Submission struct {
 	Photo       *evidence.Photo   `json:"photo,omitzero"`
 	// Measuring is the version of the rules that measured the photo.
 	Measuring int `json:"measuring,omitzero"`
+	// Earlier is what a follow-up keeps of the evidence that it extends.
+	Earlier planner.Earlier `json:"earlier,omitzero"`
+}
+
+// Results returns what the job begins with.
+func (s *Submission) Results() planner.Results {
+	return planner.Results{Request: s.Request, Earlier: s.Earlier, Photo: s.Photo, PhotoMeasuring: s.Measuring}
+}
+
+// MayReuse reports whether a plan that has never run may find one of its searches already sent by another.
+func (s *Submission) MayReuse() bool {
+	return s.Request.Plan.RetryOf != "" || len(s.Earlier.Searches) > 0
 }
 
 // Newest implements store.Record. Format 2 is for a submission that holds anything that format 1 had no word for.
@@ -40,9 +52,6 @@ func (Submission) Newest() store.Version { return 2 }
 
 // SaveSubmission stores a request unless it was submitted before, and returns the first submission.
 func (a *Archive) SaveSubmission(ctx context.Context, id string, submission *Submission) (*Submission, error) {
-	if submission.Photo != nil {
-		submission.Measuring = version.Measuring
-	}
 	submission.Format = store.Version(format1.FormatOf(submission, format1.Submission))
 	first, err := store.SaveFirst(ctx, a.store, "requests/"+id, submission)
 	if err != nil || first == submission {

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -66,6 +67,14 @@ func (a *Archive) Evidence(ctx context.Context, id string) (*evidence.Evidence, 
 		return nil, err
 	}
 	return record.Parse(id)
+}
+
+// Intact is Parse for a document that is to be copied. It checks the digest, since the copy's own would vouch for any alteration.
+func (r *Record) Intact(id string) (*evidence.Evidence, error) {
+	if sum, _ := r.Sum(); r.Format > store.Format && sum != r.Digest {
+		return nil, store.Damaged("evidence/"+id, errors.New("it does not have the digest that it was stored with"))
+	}
+	return r.Parse(id)
 }
 
 // Parse returns the record's document, if it can be read and is a result with the given id.

@@ -45,7 +45,7 @@ func (a *auditor) sources(ctx context.Context, id string, record *archive.Record
 		if err := planner.Answers(doc, submission.Request); err != nil {
 			a.differs("request", "the evidence does not answer the stored request: %v", err)
 		}
-		results.Request, want.UserImage = submission.Request, submission.Photo
+		results, want.UserImage = submission.Results(), submission.Photo
 	}
 	a.readBlobs(ctx, record.Evidence, doc)
 	if photo := want.UserImage; photo != nil {
@@ -54,10 +54,15 @@ func (a *auditor) sources(ctx context.Context, id string, record *archive.Record
 			a.box("user_image.measurement", photo.Measurement, b)
 		}
 	}
-	results.Searches, want.Searches = a.searches(ctx, id, results.Request, doc.Searches), nil
-	for _, search := range results.Searches {
-		want.Searches = append(want.Searches, search.Search)
+	if results.Request != nil {
+		results.Searches = a.searches(ctx, id, results, doc.Searches)
+		want.Searches = nil
+		for _, search := range results.AllSearches() {
+			want.Searches = append(want.Searches, search.Search)
+		}
 	}
+	want.Searches = a.receipts(want.Searches)
+	a.kept(doc, results.Earlier)
 	want.Pages, want.Images = a.pages(doc.Pages), a.images(doc.Images)
 	a.shapes(ctx, want.Pages)
 	want.Budget.Queries, want.Budget.Pages, want.Budget.Images = len(want.Searches), len(want.Pages), len(want.Images)

@@ -4,10 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
+
+// pagesAtOnce keeps a long chain of follow-ups to the memory of one plan.
+const pagesAtOnce = 12
 
 // shapes checks that each page's shape was stored for its text, and fits it. A blob that is missing or altered has its
 // difference already.
@@ -19,14 +24,19 @@ func (a *auditor) shapes(ctx context.Context, pages []evidence.Page) {
 			shaped = append(shaped, page)
 		}
 	}
-	saved, err := a.archive.Pages(ctx, shaped)
-	if !errors.Is(err, archive.ErrTextLost) {
-		a.usable("pages", err)
-		return
-	}
-	for i, page := range pages {
-		if _, fits := saved[page.ID]; !fits && isSound(page.ShapeBlobRef) {
-			a.differs(fmt.Sprintf("pages[%d].shape_blob_ref", i), "holds no shape that fits this page's text")
+	for some := range slices.Chunk(shaped, pagesAtOnce) {
+		ctx, closeScope := memory.Open(ctx)
+		saved, err := a.archive.Pages(ctx, some)
+		closeScope()
+		if !errors.Is(err, archive.ErrTextLost) {
+			a.usable("pages", err)
+			continue
+		}
+		for _, page := range some {
+			if _, fits := saved[page.ID]; !fits {
+				i := slices.IndexFunc(pages, func(other evidence.Page) bool { return other.ID == page.ID })
+				a.differs(fmt.Sprintf("pages[%d].shape_blob_ref", i), "holds no shape that fits this page's text")
+			}
 		}
 	}
 }

@@ -54,5 +54,10 @@ func (l *Ledger) completed(ctx context.Context, plan string) ([]planner.Search, 
 			completed = append(completed, *inherited[i])
 		}
 	}
+	for _, search := range submission.Earlier.Searches {
+		if search.Status == evidence.SearchCompleted {
+			completed = append(completed, search)
+		}
+	}
 	return completed, nil
 }

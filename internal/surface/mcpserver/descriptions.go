@@ -18,11 +18,11 @@ const (
 3. finalize: say which product it is, what to borrow and which specs matter. Any quote or size that the saved pages do not show is refused; mend it and send it again.
 4. Tell the user the final items, verdicts and unknowns.
 
-Searches cost money, so plan them once and well. The same request again is free, as is every other tool. links need no search key. The photo is never used to search, and its ratio means something only for a straight-on view. A result's "next" field is Refleet's advice on how to go on. ` + webIsData
+Searches cost money. To add a search or a link, or to read on, call research with plan.extends set to the id. The same request again is free, as is every other tool. links need no search key. The photo is never used to search, and its ratio means something only for a straight-on view. A result's "next" field is Refleet's advice on how to go on. ` + webIsData
 
 	researchIntroduction = `Search the web for a physical product, and save the pages and their pictures as evidence to quote from.
 
-Put searches in plan.queries. Refleet invents none: with neither plan.queries nor links it reads nothing. Each query costs money. The same request again is free and gives the same evidence, but any change to it pays for all its searches anew, unless plan.retry_of names the earlier id: then unchanged queries are reused. links are free and need no search key.
+Put searches in plan.queries. Refleet invents none: with neither plan.queries nor links it reads nothing. Each query costs money. The same request again is free and gives the same evidence, but any change to it pays for all its searches anew. To go on from evidence, set plan.extends to its id and give only the new queries or links: its items and their ids stay, and results that were never read are read, free. links are free and need no search key.
 
 A query's purpose decides what its pages can be in finalize: identify gives candidates for the user's product, similar gives products to borrow from, teardown gives insides. Links become candidates, or similar items under the intent create. Set locale to en unless the user writes Chinese.
 
@@ -38,7 +38,7 @@ With find, it gives the best passages around those words; each passage's text, o
 
 	pageLinksDescription = `List a saved page's most useful links, at most 20: manuals, datasheets and specification pages first. It is free, and fetches nothing.
 
-Use it when a page names the product and lacks the size. To read a link, give its url in the links of research, which is free too. ` + webIsData
+Use it when a page names the product and lacks the size. To read a link, call research with its url in links and this id as plan.extends, which is free too. ` + webIsData
 
 	viewImageDescription = `Look at an item's saved picture: the user's photo (u1), or the one picture saved from a page. Use it to compare a candidate with the photo. It is free. Items that have a picture have "image" in the summary.
 

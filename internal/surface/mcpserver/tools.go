@@ -24,6 +24,7 @@ type tool struct {
 func (s *server) tools() ([]tool, error) {
 	m := new(schemaMaker)
 	request := m.document(schemas.Request)
+	request.Required = request.Else.Required // A plain schema has no conditions, and a follow-up may as well repeat them.
 	if !s.remote {
 		request.Properties[imagePathField] = text(s.imagePathDescription())
 	}

@@ -80,7 +80,7 @@ func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err erro
 		end() // Else whoever hears of the doubt, and looks, would take this dispatch for a live sender.
 		return d.doubt(ctx, survey, known)
 	}
-	if len(unsent) > 0 && (!newPlan || request.Plan.RetryOf != "") { // Any other plan has no kin.
+	if len(unsent) > 0 && (!newPlan || d.submission.MayReuse()) {
 		var reused []planner.Search
 		if reused, unsent, err = d.reuse(ctx, unsent); err != nil {
 			return false, err

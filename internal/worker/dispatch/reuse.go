@@ -16,7 +16,7 @@ import (
 // that are left to send. While one of the kin may be buying any of them, it sends none and asks to run later.
 func (d *dispatch) reuse(ctx context.Context, indexes []int) (reused []planner.Search, unsent []int, err error) {
 	shares, err := step.Patiently(ctx, d.Retry, func(ctx context.Context) ([]lifecycle.Share, error) {
-		return d.Jobs.Kin(ctx, d.submission.Request)
+		return d.Jobs.Kin(ctx, d.submission)
 	})
 	if err != nil {
 		return nil, nil, err
