@@ -14,6 +14,7 @@ type Code string
 const (
 	CodeValidation             Code = "VALIDATION"
 	CodeNotFound               Code = "NOT_FOUND"
+	CodeForgotten              Code = "FORGOTTEN"
 	CodeReconciliationRequired Code = "REFERENCE_WEB_RECONCILIATION_REQUIRED"
 	CodeCheckpointConflict     Code = "CAPABILITY_CHECKPOINT_CONFLICT"
 	CodeCancelled              Code = "CANCELLED"
@@ -42,6 +43,8 @@ func (c Code) HTTPStatus() int {
 		return http.StatusBadRequest
 	case c == CodeNotFound:
 		return http.StatusNotFound
+	case c == CodeForgotten:
+		return http.StatusGone
 	case c == CodeReconciliationRequired || c == CodeCheckpointConflict || c == CodeCancelled:
 		return http.StatusConflict
 	case strings.HasPrefix(string(c), "REFERENCE_"): // A setting, Redis, the store or a search.

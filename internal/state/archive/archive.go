@@ -5,6 +5,8 @@
 //	blobs/<digest>        texts, receipts and images    named by content
 //	stops/<plan id>       why the job last stopped
 //	retries/<plan id>     the plan that retried it
+//	repeats/<final id>    when its judgement was last submitted again
+//	forgotten/<plan id>   its tombstone; its request and evidence are then fences
 package archive
 
 import (
@@ -77,15 +79,9 @@ func (s *Submission) Check(id string) error {
 	return nil
 }
 
-// Submitted yields the id of every plan, in order of id.
+// Submitted yields the id of every plan whose request is not erased, in order of id.
 func (a *Archive) Submitted(ctx context.Context) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for listed, err := range a.store.List(ctx, "requests") {
-			if !yield(listed.Name, err) {
-				return
-			}
-		}
-	}
+	return a.plansIn(ctx, "requests")
 }
 
 // Unfinished yields the id of every plan that has no evidence. It walks two sorted listings side by side, so its

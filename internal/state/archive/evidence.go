@@ -54,8 +54,13 @@ func (a *Archive) SaveRecord(ctx context.Context, id string, record *Record) (*R
 	return store.SaveFirst(ctx, a.store, "evidence/"+id, record)
 }
 
-// Record returns a stored document unchecked, or a CodeNotFound error.
+// Record returns a stored document unchecked, or a CodeNotFound or CodeForgotten error.
 func (a *Archive) Record(ctx context.Context, id string) (*Record, error) {
+	if id != document.PlanID(id) { // A final has no fence.
+		if err := a.Remembered(ctx, id); err != nil {
+			return nil, err
+		}
+	}
 	record, err := store.Load[Record](ctx, a.store, "evidence/"+id)
 	return record, named(err, "no evidence has the id %s", id)
 }

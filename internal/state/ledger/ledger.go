@@ -1,5 +1,5 @@
 // Package ledger is the authority on paid searches. A search may be sent only by the one who created its entry, and an
-// entry is never changed or removed. It lives in the store because Redis can lose writes.
+// entry is never removed, and changed only to forget its words. It lives in the store because Redis can lose writes.
 //
 //	ledger/<plan id>.<search id>             one search, created before it is sent
 //	ledger/outcomes/<plan id>.<search id>    the same with its outcome; a new object costs a store less than a rewrite
@@ -8,6 +8,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -19,6 +20,7 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
 )
 
 // DemoProvider names the demo's made-up search endpoint. Its entries cost nothing and are never counted.
@@ -28,10 +30,13 @@ const DemoProvider = "demo"
 type Entry struct {
 	store.Versioned
 	Plan     string `json:"plan"`
+	Scope    string `json:"scope,omitzero"`
 	Provider string `json:"provider"`
 	// Sender is the token of the lease under which the entry was created.
 	Sender string         `json:"sender"`
 	Search planner.Search `json:"search"`
+	// Forgotten marks an entry that holds only what the bill needs.
+	Forgotten bool `json:"forgotten,omitzero"`
 }
 
 // Newest implements store.Record. Format 2 is for an entry whose search holds anything that format 1 had no word for.
@@ -51,27 +56,42 @@ type Ledger struct {
 // New returns the ledger in s.
 func New(s store.Store) *Ledger { return &Ledger{store: s, archive: archive.New(s)} }
 
-const entriesFolder = "ledger"
+const (
+	entriesFolder  = "ledger"
+	outcomesFolder = entriesFolder + "/outcomes"
+)
 
 func key(plan, search string) string { return entriesFolder + "/" + plan + "." + search }
 
-func outcomeKey(entryKey string) string { return entriesFolder + "/outcomes/" + path.Base(entryKey) }
+func outcomeKey(entryKey string) string { return outcomesFolder + "/" + path.Base(entryKey) }
 
 // Open creates the entry, and reports whether its sender has the right to send. After a fault it can be called again:
 // finding the sender's own entry means that the first call won.
 func (l *Ledger) Open(ctx context.Context, entry *Entry) (won bool, err error) {
-	standing, err := store.SaveFirst(ctx, l.store, key(entry.Plan, entry.Search.ID), entry.versioned())
+	standing, err := remembered(store.SaveFirst(ctx, l.store, key(entry.Plan, entry.Search.ID), entry.versioned()))
 	return err == nil && standing.Sender == entry.Sender, err
 }
 
-// Settle stores the outcome of an entry that its sender opened.
+// Settle stores the outcome of an entry that its sender opened. If the plan has been forgotten meanwhile, only the bill
+// learns of it, and the error is CodeForgotten.
 func (l *Ledger) Settle(ctx context.Context, entry *Entry) error {
-	return store.Save(ctx, l.store, outcomeKey(key(entry.Plan, entry.Search.ID)), entry.versioned())
+	at := outcomeKey(key(entry.Plan, entry.Search.ID))
+	standing, err := store.SaveFirst(ctx, l.store, at, entry.versioned())
+	switch {
+	case err != nil:
+		return err
+	case standing.Forgotten:
+		standing.Search.Outcome = entry.Search.Outcome
+		return cmp.Or(store.Save(ctx, l.store, at, standing), error(evidence.Forgotten(entry.Plan)))
+	case standing.Sender != entry.Sender: // A copy of another plan's search gives way to what was really sent.
+		return store.Save(ctx, l.store, at, entry.versioned())
+	}
+	return nil
 }
 
 // Entry returns one search's entry, with its outcome if it has one, or nil if it was never sent.
 func (l *Ledger) Entry(ctx context.Context, plan, search string) (*Entry, error) {
-	return l.load(ctx, key(plan, search))
+	return remembered(l.load(ctx, key(plan, search)))
 }
 
 func (l *Ledger) load(ctx context.Context, entryKey string) (*Entry, error) {

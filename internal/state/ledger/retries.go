@@ -34,17 +34,18 @@ func (l *Ledger) Link(ctx context.Context, plan, retry string) error {
 	return l.archive.SaveRetriedAs(ctx, plan, retry)
 }
 
-// Retries returns the plans whose plan.retry_of is the given one. Those that were made before links were kept are found
-// by the archive's note, or by the id that retrying the request unchanged gives.
-func (l *Ledger) Retries(ctx context.Context, request *document.Request) ([]*document.Request, error) {
-	plan, unchanged := request.ID(), *request
-	unchanged.Plan.RetryOf = plan
-	noted, err := l.archive.RetriedAs(ctx, plan)
-	if err != nil {
-		return nil, err
+// RetryIDs returns the ids that a plan's retries may have. Those that were made before links were kept are found by the
+// archive's note, or by the id that retrying the request unchanged gives. request is nil if it is erased.
+func (l *Ledger) RetryIDs(ctx context.Context, plan string, request *document.Request) ([]string, error) {
+	var ids []string
+	if request != nil {
+		unchanged := *request
+		unchanged.Plan.RetryOf = plan
+		ids = append(ids, unchanged.ID())
 	}
-	ids := []string{unchanged.ID()}
-	if noted != "" {
+	if noted, err := l.archive.RetriedAs(ctx, plan); err != nil {
+		return nil, err
+	} else if noted != "" {
 		ids = append(ids, noted)
 	}
 	for listed, err := range l.store.ListPrefix(ctx, linksFolder, plan+".") {
@@ -54,10 +55,20 @@ func (l *Ledger) Retries(ctx context.Context, request *document.Request) ([]*doc
 		ids = append(ids, strings.TrimPrefix(listed.Name, plan+"."))
 	}
 	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}
+
+// Retries returns the plans whose plan.retry_of is the given one, but for those that are forgotten.
+func (l *Ledger) Retries(ctx context.Context, request *document.Request) ([]*document.Request, error) {
+	plan := request.ID()
+	ids, err := l.RetryIDs(ctx, plan, request)
+	if err != nil {
+		return nil, err
+	}
 	var retries []*document.Request
-	for _, id := range slices.Compact(ids) {
+	for _, id := range ids {
 		switch submission, err := l.archive.Submission(ctx, id); {
-		case evidence.CodeOf(err) == evidence.CodeNotFound:
+		case evidence.CodeOf(err) == evidence.CodeNotFound, isForgotten(err):
 		case err != nil:
 			return nil, err
 		case submission.Request.Plan.RetryOf == plan:
@@ -72,5 +83,5 @@ func (l *Ledger) Retries(ctx context.Context, request *document.Request) ([]*doc
 func (l *Ledger) Adopt(ctx context.Context, plan string, index int, bought *Entry) (*Entry, error) {
 	adopted := *bought
 	adopted.Plan, adopted.Search.ID, adopted.Search.ReusedFrom = plan, planner.SearchID(index), bought.Plan
-	return store.SaveFirst(ctx, l.store, outcomeKey(key(plan, adopted.Search.ID)), adopted.versioned())
+	return remembered(store.SaveFirst(ctx, l.store, outcomeKey(key(plan, adopted.Search.ID)), adopted.versioned()))
 }

@@ -17,7 +17,9 @@ func (l *Ledger) Reusable(ctx context.Context, request *document.Request) ([]*pl
 		return reusable, nil
 	}
 	completed, err := l.completed(ctx, request.Plan.RetryOf)
-	if err != nil {
+	if isForgotten(err) {
+		return l.bequest(ctx, request)
+	} else if err != nil {
 		return nil, err
 	}
 	for i, query := range request.Plan.Queries {

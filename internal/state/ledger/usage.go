@@ -52,7 +52,9 @@ func (l *Ledger) each(ctx context.Context, since, until time.Time, visit func(*E
 		}
 		group.Go(func() error {
 			entry, err := l.load(ctx, entriesFolder+"/"+listed.Name)
-			if entry == nil {
+			if isForgotten(err) || entry != nil && entry.Search.ReusedFrom != "" { // Listed for its fence, and never sent.
+				return nil
+			} else if entry == nil {
 				return err
 			}
 			if sent := entry.Search.SentAt; entry.Provider != DemoProvider && !sent.Before(since) && (until.IsZero() || sent.Before(until)) {

@@ -3,11 +3,13 @@ package store
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"example.com/refleet/internal/memory"
@@ -87,24 +89,43 @@ func (d *Dir) List(ctx context.Context, folder string) iter.Seq2[Listed, error] 
 // ListPrefix implements Store.
 func (d *Dir) ListPrefix(_ context.Context, folder, prefix string) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
-		entries, err := os.ReadDir(d.path(folder))
+		names, err := namesIn(d.path(folder), prefix)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			yield(Listed{}, d.explain(err))
 			return
 		}
-		for _, entry := range entries {
-			if !strings.HasPrefix(entry.Name(), prefix) {
-				continue
-			}
-			info, err := entry.Info()
-			if err != nil {
+		for _, name := range names {
+			switch info, err := os.Lstat(d.path(folder + "/" + name)); {
+			case errors.Is(err, fs.ErrNotExist): // It has just been deleted.
+			case err != nil:
 				yield(Listed{}, d.explain(err))
 				return
-			}
-			// File managers leave hidden files in folders that they show.
-			if !entry.IsDir() && entry.Name()[0] != '.' && !yield(Listed{Name: entry.Name(), Modified: info.ModTime()}, nil) {
+			case !info.IsDir() && !yield(Listed{Name: name, Modified: info.ModTime(), Size: info.Size()}, nil):
 				return
 			}
+		}
+	}
+}
+
+// namesIn returns, in order, the names in a directory that begin with prefix. It holds no others.
+func namesIn(path, prefix string) (names []string, err error) {
+	dir, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	for {
+		some, err := dir.Readdirnames(1024)
+		for _, name := range some {
+			if strings.HasPrefix(name, prefix) && name[0] != '.' { // File managers leave hidden files in folders that they show.
+				names = append(names, name)
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			slices.Sort(names)
+			return names, nil
+		} else if err != nil {
+			return nil, err
 		}
 	}
 }

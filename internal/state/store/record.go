@@ -48,8 +48,12 @@ func Encode[T Record](record *T) (Object, error) {
 	return Object{Data: data, MediaType: JSON}, err
 }
 
-// Decode reads a record, and passes over fields that it does not know. name says which record, in an error.
+// Decode reads a record, and passes over fields that it does not know. name says which record, in an error. A fence
+// gives CodeForgotten.
 func Decode[T Record](name string, data []byte) (*T, error) {
+	if string(data) == fence {
+		return nil, fenced(name)
+	}
 	var header Versioned
 	var record T
 	err := json.Unmarshal(data, &header)

@@ -207,7 +207,7 @@ func (s *S3) ListPrefix(ctx context.Context, folder, prefix string) iter.Seq2[Li
 				return
 			}
 			name := strings.TrimPrefix(info.Key, folder+"/")
-			if name != "" && !strings.HasSuffix(name, "/") && !yield(Listed{Name: name, Modified: info.LastModified}, nil) {
+			if name != "" && !strings.HasSuffix(name, "/") && !yield(Listed{Name: name, Modified: info.LastModified, Size: info.Size}, nil) {
 				return
 			}
 		}

@@ -31,6 +31,11 @@ type Store interface {
 	// Create writes an object whole unless the key has one: of any number of racers, all but one get ErrExists.
 	// That object may be the caller's own, from a write whose reply was lost.
 	Create(ctx context.Context, key string, object Object) error
+	// Delete removes an object, if there is one.
+	Delete(ctx context.Context, key string) error
+	// Move gives an object another key, replacing any object there, or fails with ErrNotFound. At every moment, and after
+	// any fault, the object has at least one of the two. A write to from that races it may be lost.
+	Move(ctx context.Context, from, to string) error
 	// List yields the objects directly under folder, in the order of their names.
 	List(ctx context.Context, folder string) iter.Seq2[Listed, error]
 	// ListPrefix is List for the names that begin with prefix. It does not fetch or examine the others.
@@ -51,6 +56,7 @@ type Listed struct {
 	// Name is the key without its folder.
 	Name     string
 	Modified time.Time
+	Size     int64
 }
 
 // ErrOverwrites is CheckCreateOnly's verdict on a store that cannot hold the ledger.

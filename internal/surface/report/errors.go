@@ -16,7 +16,7 @@ type errorPage struct {
 
 func showError(w http.ResponseWriter, r *http.Request, failure *evidence.Error) {
 	page := errorPage{frame: frameFor(r, english), Error: failure}
-	if id, err := document.ParseID(r.PathValue("id")); err == nil && failure.Code != evidence.CodeNotFound {
+	if id, err := document.ParseID(r.PathValue("id")); err == nil && failure.Code != evidence.CodeNotFound && failure.Code != evidence.CodeForgotten {
 		page.JobID = id
 	}
 	status := failure.Code.HTTPStatus()
