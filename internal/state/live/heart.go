@@ -29,6 +29,8 @@ type Pulse struct {
 	LostWrites bool
 	// Steady says that Redis has been up and whole for long enough to judge a worker dead.
 	Steady bool
+	// Mixed says that a worker of the first release is alive.
+	Mixed bool
 }
 
 // NewHeart returns a heart that has not yet beaten.
@@ -51,7 +53,7 @@ func (h *Heart) Release(token string, finished bool) {
 	}
 }
 
-// Beat renews the leases. It must not be called concurrently.
+// Beat renews the leases, and tells the queues whether the fleet is mixed. It must not be called concurrently.
 func (h *Heart) Beat(ctx context.Context, worker Worker) (Pulse, error) {
 	h.mu.Lock()
 	args := []string{worker.ID, encode(worker), strconv.FormatInt(h.lastBeat, 10), millis(h.jobs.Lifetime), strconv.Itoa(len(h.running))}
@@ -63,8 +65,10 @@ func (h *Heart) Beat(ctx context.Context, worker Worker) (Pulse, error) {
 	if err != nil {
 		return Pulse{}, h.jobs.fault(err)
 	}
+	pulse := Pulse{Sweeper: reply[1] == 1, LostWrites: reply[2] == 1, Steady: reply[3] == 1, Mixed: reply[4] == 1}
+	h.jobs.queues.SetMixed(pulse.Mixed)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.lastBeat, h.finished = reply[0], slices.Delete(h.finished, 0, reported)
-	return Pulse{Sweeper: reply[1] == 1, LostWrites: reply[2] == 1, Steady: reply[3] == 1}, nil
+	return pulse, nil
 }

@@ -18,11 +18,13 @@ const (
 	// workersKey scores each worker by its last heartbeat, and workerInfoKey holds what it says of itself.
 	workersKey    = "refleet:workers"
 	workerInfoKey = "refleet:worker-info"
+	// laneWorkersKey is workersKey without those of the first release, which know nothing of a queue's lanes.
+	laneWorkersKey = "refleet:lane-workers"
 	// expiringKey scores each job that has ended by when it leaves Redis.
 	expiringKey = "refleet:expiring"
 	// doubtfulKey is the set of jobs that need reconciliation and have not been retried.
 	doubtfulKey = "refleet:doubtful"
-	// relistedKey is missing from a Redis that is new or may have lost writes, until its lost jobs are listed again.
+	// relistedKey says for which run of Redis its lost jobs have been listed again. It goes when Redis loses writes.
 	relistedKey = "refleet:recalled"
 
 	// The indexes hold the Position of each job.
@@ -62,7 +64,7 @@ func BreakerKey(fingerprint string) string { return "refleet:provider:" + finger
 // luaKeys gives scripts the fleet's keys. A job's own come with each call.
 func luaKeys() (source string) {
 	for _, key := range [][2]string{
-		{"LEASES", leasesKey}, {"PULSE", pulseKey}, {"WORKERS", workersKey}, {"WORKER_INFO", workerInfoKey},
+		{"LEASES", leasesKey}, {"PULSE", pulseKey}, {"WORKERS", workersKey}, {"WORKER_INFO", workerInfoKey}, {"LANE_WORKERS", laneWorkersKey},
 		{"EXPIRING", expiringKey}, {"DOUBTFUL", doubtfulKey}, {"RELISTED", relistedKey},
 		{"ALL_JOBS", allIndex}, {"DEGRADED_JOBS", degradedIndex}, {"BY_STATE", stateIndex("")}, {"BY_SCOPE", scopeIndex("")},
 	} {

@@ -3,7 +3,10 @@ package live
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"strings"
+
+	"github.com/redis/go-redis/v9"
 
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/tasks/evidence"
@@ -75,9 +78,14 @@ func (j *Jobs) Relist(ctx context.Context, job *evidence.Job) error {
 	return err
 }
 
-// AfterLoss calls walk if Redis may have lost jobs since a walk last reported that it was complete.
+// AfterLoss calls walk if Redis may have lost jobs since a walk last reported that it was complete. A fleet that has only
+// been stopped and started has lost none, so its history is not walked.
 func (j *Jobs) AfterLoss(ctx context.Context, walk func() (complete bool, err error)) error {
-	if done, err := j.redis.HExists(ctx, relistedKey, "done").Result(); done || err != nil {
+	server, err := j.serverRun(ctx)
+	if err != nil {
+		return err
+	}
+	if done, err := j.redis.HGet(ctx, relistedKey, "done").Result(); done == server || err != nil && !errors.Is(err, redis.Nil) {
 		return j.fault(err)
 	}
 	this := rand.Text()
@@ -88,5 +96,18 @@ func (j *Jobs) AfterLoss(ctx context.Context, walk func() (complete bool, err er
 	if err != nil || !complete || j.redis.HGet(ctx, relistedKey, "walk").Val() != this { // Redis lost more meanwhile.
 		return err
 	}
-	return j.fault(j.redis.HSet(ctx, relistedKey, "done", this).Err())
+	return j.fault(j.redis.HSet(ctx, relistedKey, "done", server).Err())
+}
+
+// serverRun returns a name that changes whenever Redis may have been restored from a backup with no worker to notice:
+// the id of its process, or, where INFO is not allowed, the end of the last gap in the fleet's heartbeats.
+func (j *Jobs) serverRun(ctx context.Context) (string, error) {
+	if id := j.redis.InfoMap(ctx, "server").Item("Server", "run_id"); id != "" {
+		return id, nil
+	}
+	since, err := j.redis.HGet(ctx, pulseKey, "since").Result()
+	if errors.Is(err, redis.Nil) {
+		err = nil
+	}
+	return "since " + since, j.fault(err)
 }

@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -16,6 +17,7 @@ var dequeueScript = script("lanes", "site", "dequeue")
 type admitter struct {
 	*redis.Client
 	pool          *Pool
+	mixed         *atomic.Bool
 	pending, bell watched
 }
 
@@ -46,7 +48,8 @@ func (a *admitter) dequeue(ctx context.Context, keys []string, asynqArgs []any) 
 		interval = strconv.FormatInt(p.Interval.Microseconds(), 10)
 	}
 	leaseExpiry := asynqArgs[0]
-	reply, err := dequeueScript.Run(ctx, a.Client, keys, p.siteArgs(string(p.Queue), leaseExpiry, interval, p.bench.hasSeat())...).StringSlice()
+	args := p.siteArgs(string(p.Queue), leaseExpiry, interval, p.bench.hasSeat(), a.mixed.Load())
+	reply, err := dequeueScript.Run(ctx, a.Client, keys, args...).StringSlice()
 	if err != nil {
 		p.waker.rest()
 		return "", err
@@ -56,7 +59,7 @@ func (a *admitter) dequeue(ctx context.Context, keys []string, asynqArgs []any) 
 		searches, _ := strconv.Atoi(reply[4])
 		p.admitted(reply[2], Task{Scope: reply[3], Searches: searches, Slow: reply[5] == "1", Site: reply[6]})
 		return reply[1], nil
-	case "paused":
+	case "rest":
 		p.waker.rest()
 	case "empty":
 		p.waker.await(untilDue(reply[1]), &a.pending, &a.bell)

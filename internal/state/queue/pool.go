@@ -62,7 +62,10 @@ func (q *Queues) Serve(config PoolConfig) (*Pool, error) {
 		PoolConfig: config, redis: q.redis, waker: newWaker(q.options), bench: bench{byScope: map[string]int{}},
 		closed: make(chan struct{}), turns: map[string]*Turn{},
 	}
-	client := &admitter{Client: q.redis, pool: p, pending: watched{key: key(queue, "pending")}, bell: watched{key: bellPrefix + string(queue)}}
+	client := &admitter{
+		Client: q.redis, pool: p, mixed: &q.mixed,
+		pending: watched{key: key(queue, "pending")}, bell: watched{key: bellPrefix + string(queue)},
+	}
 	p.server = asynq.NewServerFromRedisClient(client, asynq.Config{
 		Concurrency:       config.Slots,
 		Queues:            map[string]int{string(queue): 1},

@@ -5,6 +5,7 @@ package queue
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/hibiken/asynq"
@@ -22,6 +23,7 @@ type Queues struct {
 	options   redis.Options
 	client    *asynq.Client
 	inspector *asynq.Inspector
+	mixed     atomic.Bool
 }
 
 // New returns the queues behind client. options must be those that client was made from.
@@ -39,6 +41,10 @@ func Fault(client *redis.Client, err error) error {
 	}
 	return evidence.Errorf(evidence.CodeHost, "Redis cannot be used").Because(fmt.Errorf("%s: %w", client.Options().Addr, err))
 }
+
+// SetMixed says whether the fleet has workers that know nothing of lanes. The backlog then stays first in, first out,
+// where they can reach it.
+func (q *Queues) SetMixed(mixed bool) { q.mixed.Store(mixed) }
 
 // Hold starts none of a paced queue's tasks until the given time, but for those that are redone. Their jobs give reason.
 func (q *Queues) Hold(ctx context.Context, queue tasks.Queue, until time.Time, reason evidence.WaitReason) error {

@@ -1,14 +1,12 @@
 -- One worker's heartbeat: renews its leases, forgets those it finished, and stands for sweeper.
 -- ARGV: worker id, its description, its last beat's time, lifetime, the number of running tokens, those, the finished.
--- Returns the time, whether this worker sweeps, whether Redis has lost writes, and whether it is steady.
+-- Returns the time, whether this worker sweeps, whether Redis has lost writes, whether it is steady, and whether a
+-- worker of the first release is alive.
 local worker, previous, lifetime, running = ARGV[1], tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
 local last, sweeper, term = unpack(redis.call('HMGET', PULSE, 'last', 'sweeper', 'term'))
 local lost = tonumber(redis.call('ZSCORE', WORKERS, worker) or 0) < previous
--- While no worker was beating, Redis may have been restored from a backup with nobody to notice.
-if lost or not last or now - last > lifetime / 2 then
-  redis.call('HSET', PULSE, 'since', now)
-  redis.call('DEL', RELISTED)
-end
+if lost or not last or now - last > lifetime / 2 then redis.call('HSET', PULSE, 'since', now) end
+if lost or not last then redis.call('DEL', RELISTED) end
 redis.call('HSET', PULSE, 'last', now)
 redis.call('ZADD', WORKERS, now, worker)
 redis.call('HSET', WORKER_INFO, worker, ARGV[2])
@@ -17,4 +15,10 @@ for i = 6, #ARGV do
 end
 local sweeps = not sweeper or sweeper == worker or now > tonumber(term) or not redis.call('ZSCORE', WORKERS, sweeper)
 if sweeps then redis.call('HSET', PULSE, 'sweeper', worker, 'term', now + math.floor(lifetime * 3 / 8)) end
-return { now, sweeps and 1 or 0, lost and 1 or 0, steady(lifetime) and 1 or 0 }
+redis.call('ZADD', LANE_WORKERS, now, worker)
+redis.call('ZREMRANGEBYSCORE', LANE_WORKERS, '-inf', '(' .. string.format('%d', now - lifetime))
+local mixed = 0
+for _, score in ipairs(redis.call('ZMSCORE', LANE_WORKERS, unpack(redis.call('ZRANGEBYSCORE', WORKERS, now - lifetime, '+inf')))) do
+  if not score then mixed = 1 end
+end
+return { now, sweeps and 1 or 0, lost and 1 or 0, steady(lifetime) and 1 or 0, mixed }

@@ -2,12 +2,12 @@
 -- is moved a fixed number of times, so a turn costs the same whatever the backlog. A lone task enters no lane.
 -- KEYS: asynq's pending, paused, active and lease.
 -- ARGV: those of site.lua, the queue, when asynq's lease runs out, the time that one search takes of the queue's pace
--- (empty if it has none), whether the worker has a seat for slow work.
+-- (empty if it has none), whether the worker has a seat for slow work, whether the fleet is mixed.
 -- Answer: task, with its message, id, scope, cost, whether it is slow, and the site at which it has a place;
--- empty or held, with the milliseconds until something is due, if anything is; more, to be run again; or paused.
-local pending, queue, interval, has_seat = KEYS[1], ARGV[3], tonumber(ARGV[5]), ARGV[6] == '1'
+-- empty or held, with the milliseconds until something is due, if anything is; more, to be run again; or rest.
+local pending, queue, interval, has_seat, mixed = KEYS[1], ARGV[3], tonumber(ARGV[5]), ARGV[6] == '1', ARGV[7] == '1'
 local turns, slow_turns, bell, pace = TURNS .. queue, TURNS .. queue .. ':slow', BELL .. queue, PACE .. queue
-if redis.call('EXISTS', KEYS[2]) == 1 then return { 'paused' } end
+if redis.call('EXISTS', KEYS[2]) == 1 then return { 'rest' } end
 
 -- Ends the waits whose time has come, on any queue, and returns when the next does.
 local function wake_due()
@@ -35,6 +35,7 @@ if interval then
   opens = math.max(paid_until - PACE_BURST, tonumber(held or 0))
 end
 local open = opens <= now
+if mixed and not open then return { 'rest' } end
 
 -- A task from a host or a worker of the first release has none of these fields but its message.
 local function read(id)
@@ -97,7 +98,7 @@ end
 local function sort(task)
   if not task.message then return nil end
   if task.due > now then return put_off(task, task.due) end
-  if not task.slow and (task.ahead or open and redis.call('EXISTS', pending, turns) == 0) then return start(task) end
+  if not task.slow and (task.ahead or mixed or open and redis.call('EXISTS', pending, turns) == 0) then return start(task) end
   line_up(task)
 end
 

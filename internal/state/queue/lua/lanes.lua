@@ -24,13 +24,13 @@ local function emptied(lane)
   return true
 end
 
--- Takes the first of the lane whose turn it is, and returns it with that lane.
+-- Takes the first of the lane whose turn it is, and returns it with that lane, which goes behind any that has just come.
 local function take_turn(ring)
   while true do
     local lane = redis.call('ZRANGE', ring, 0, 0)[1]
     if not lane then return nil end
     local first = redis.call('ZPOPMIN', lane)[1]
-    if emptied(lane) then redis.call('ZREM', ring, lane) else redis.call('ZADD', ring, now, lane) end
+    if emptied(lane) then redis.call('ZREM', ring, lane) else redis.call('ZADD', ring, now + 1, lane) end
     if first then return first, lane end
   end
 end

@@ -24,8 +24,8 @@ local function has_room(site)
   return taken < site.limit or taken - redis.call('ZREMRANGEBYSCORE', site.places, '-inf', now) < site.limit
 end
 
-local function give_place(site, holder)
-  redis.call('ZADD', site.places, now + lifetime, holder)
+local function give_place(site, holder, lasts)
+  redis.call('ZADD', site.places, now + (lasts or lifetime), holder)
   redis.call('PEXPIRE', site.places, SITE_MEMORY / 1000)
 end
 
@@ -36,14 +36,16 @@ end
 
 local function is_guest(holder) return string.find(holder, '#', 1, true) end
 
--- Keeps each free place for the waiter whose turn it is. A guest finds its place when it next asks.
+-- Keeps each free place for the waiter whose turn it is, but not for long: its queue may have no worker. A guest finds
+-- its place when it next asks.
 local function serve(site)
   if redis.call('EXISTS', site.turns) == 0 then return end
   for _ = 1, MOVES do
     if not site.closed and not has_room(site) then break end
     local holder = take_turn(site.turns)
     if not holder then return end
-    if not site.closed then give_place(site, holder) end
+    local paused = redis.call('EXISTS', key(queue_of(holder), 'paused')) == 1 and not is_guest(holder)
+    if not site.closed and not paused then give_place(site, holder, math.floor(lifetime / 4)) end
     if not is_guest(holder) then send_back(holder) end
   end
   set_alarm(site)
