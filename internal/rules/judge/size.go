@@ -173,9 +173,9 @@ func (m *match) usesTwice(fig figure) bool {
 	})
 }
 
-// passesOverHeight reports whether an unlabelled figure is claimed as the height although the quote labels another as that.
+// passesOverHeight reports whether a figure without that label is claimed as the height, although the quote labels another as that.
 func (s *sizeClaim) passesOverHeight(fig figure, page *Page, place sheet.Span) bool {
-	if fig.dimension != quantity.Height || fig.Axis != quantity.Unlabelled || fig.Places > 2 {
+	if fig.dimension != quantity.Height || fig.Axis == quantity.Height || fig.Places > 2 {
 		return false
 	}
 	for other := range page.figures(place) {
@@ -196,7 +196,11 @@ func combine(a, b figure, place sheet.Span) bool {
 	switch {
 	case a.in.Size == b.in.Size:
 		return true
-	case b.in.IsChain(), !a.in.Model().Agrees(b.in.Model()), a.owner.Subject != b.owner.Subject && a.owner.Subject != "" && b.owner.Subject != "":
+	case b.in.IsChain(), !a.in.Model().Agrees(b.in.Model()):
+		return false
+	case !a.in.IsChain() && a.Axis == quantity.Unlabelled && b.Axis == quantity.Unlabelled:
+		return true // Their names may be axes: a drawing's letters, or words of a language that has no table.
+	case a.owner.Subject != b.owner.Subject && a.owner.Subject != "" && b.owner.Subject != "":
 		return false
 	case a.in.IsChain():
 		// A third side may have lost its joiner: 10" x 8" 5".

@@ -19,6 +19,8 @@ type valueClaim struct {
 	// readings holds the value's numbers, and then those of its other reading if it has one.
 	readings [][]quantity.Quantity
 	wording  wordClaim
+	// ofProduct is set by a title such as "Net weight", which no package's figure proves.
+	ofProduct bool
 	owners
 }
 
@@ -29,6 +31,8 @@ func newValueClaim(field string, spec evidence.Spec) *valueClaim {
 	// A line break in a value ends no row: it may not part a number from its unit.
 	value := strings.Join(strings.FieldsFunc(spec.Value, quantity.IsLineBreak), " ")
 	v := &valueClaim{field: field, spec: spec, owners: ownersFor(spec.Subject)}
+	title := quantity.ReadPhrase(spec.Title, "")
+	v.ofProduct = title.Whole && title.Thing == quantity.NoThing && title.Unknown == 0
 	for _, text := range slices.Compact([]string{value, spacedGroup.ReplaceAllString(value, "$1\u00a0$2")}) {
 		v.readings = append(v.readings, underTitle(quantity.Read(text, ""), spec.Title))
 	}
@@ -113,6 +117,8 @@ func (v *valueClaim) choose(page *Page, claimed *quantity.Quantity, options []fi
 		switch fig.owner = v.of(page, fig.in); {
 		case v.spec.Subject != "" && (fig.owner.Picked != "" || fig.owner.Subject != "" && fig.in.Model() != sheet.Model{} && !v.name.Mentions(fig.owner.Subject)):
 			found = otherOwner
+		case v.isPackages(fig):
+			found = otherOwner
 		case fig.IsLength() && (claimed.IsLength() || claimed.Unit == "") && !fig.in.Size.Axes.AllowsCalling(fig.Axis, claimed.Axis):
 			found = otherAxis
 		case !fig.in.Model().Agrees(model):
@@ -125,6 +131,10 @@ func (v *valueClaim) choose(page *Page, claimed *quantity.Quantity, options []fi
 		}
 	}
 	return best, least
+}
+
+func (v *valueClaim) isPackages(fig figure) bool {
+	return v.ofProduct && fig.owner.Of == evidence.OfPackage
 }
 
 func (v *valueClaim) explain(page *Page, place sheet.Span, numbers []quantity.Quantity, figures []figure, faults []fault, unsaid string) []evidence.Failure {
@@ -142,14 +152,19 @@ func (v *valueClaim) explain(page *Page, place sheet.Span, numbers []quantity.Qu
 	if i < 0 || len(missing) > 0 {
 		return []evidence.Failure{failure}
 	}
-	switch claimed, fig := &numbers[i], figures[i]; faults[i] {
-	case otherOwner:
+	switch claimed, fig := &numbers[i], figures[i]; {
+	case v.isPackages(fig):
+		failure.Message = fmt.Sprintf("%s is the package's%s, and the title gives it as the product's", claimed, page.labelled(fig))
+		if fig.owner.Rival != nil {
+			page.offer(&failure, "the product's is", fig.owner.Rival)
+		}
+	case faults[i] == otherOwner:
 		failure.Message = fmt.Sprintf("%s is %s's%s, and the subject is %s", claimed, quoted(fig.owner.Subject), page.labelled(fig),
 			quoted(cmp.Or(fig.owner.Picked, v.spec.Subject)))
 		if fig.owner.Rival != nil {
 			page.offer(&failure, "that one has", fig.owner.Rival)
 		}
-	case otherAxis:
+	case faults[i] == otherAxis:
 		failure.Message = fmt.Sprintf("%s is not the %s, as the value or the title has it: %s", claimed, claimed.Axis, page.otherwiseLabelled(fig))
 		page.offer(&failure, "the size is", fig.in)
 	default:

@@ -144,11 +144,12 @@ func (r *reader) isJoined(a, b *member) bool {
 // labelsJoin reports whether b's label, at token i, joins it to a without a joiner. Short labels do, as in W118 D118
 // H215 mm, and so do words where only the last has a unit: "length 30, width 20 cm".
 func (ts tokens) labelsJoin(a, b *member, i int) bool {
-	if ts.inline(i, separator) {
+	unitless := !lookUp(a.unit.name).is(length|measure) && a.lead.unit == nil
+	if ts.inline(i, separator) || unitless && ts.inline(i, filler) && !ts.at(i).is(word) {
 		i++
 	}
 	alike := a.labelled() && (a.label.is(shortLabel) && ts.inline(i, shortLabel) ||
-		a.label.is(noun) && ts.inline(i, noun) && !lookUp(a.unit.name).is(length|measure) && a.lead.unit == nil)
+		a.label.is(noun|shortLabel) && ts.inline(i, noun|shortLabel) && unitless)
 	return alike && b.label == ts.at(i) && a.label.axis != b.label.axis
 }
 

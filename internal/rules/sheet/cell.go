@@ -181,8 +181,12 @@ func (s *Sheet) readHeadings(st *Statement, h *headings) {
 		s.takeHeading(st, label, &own, isValue)
 	}
 	for _, name := range h.names {
-		if p := s.phrase(name); p.Unknown == 0 {
+		p := s.phrase(name)
+		if p.Unknown == 0 {
 			st.about.take(p, true)
+		}
+		if p.LendsLength() && !p.Measured && st.Quantities[0].Axis != quantity.Unlabelled {
+			p.LendUnit(st.Quantities) // "Nord Max (mm)"
 		}
 	}
 }

@@ -102,8 +102,8 @@ func (g *grid) above(r, column int) []shape.Cell {
 	return cells
 }
 
-// isLabel reports whether a heading says what is measured, and so names no model. Over a column, a letter is enough.
+// isLabel reports whether a heading says what is measured, and so names no model. Over a column, a letter or a unit is enough.
 func isLabel(p *quantity.Phrase, overColumn bool) bool {
-	return (p.Sized || p.Topic || p.NamesAxis()) && p.Unknown <= qualifierWords && !p.Measured ||
+	return (p.Sized || p.Topic || p.NamesAxis() || overColumn && p.HasUnit() && p.Unknown > 0) && p.Unknown <= qualifierWords && !p.Measured ||
 		overColumn && len(p.Axes) == 1 && p.Unknown == 0
 }
