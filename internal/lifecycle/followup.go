@@ -11,8 +11,12 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// inherit gives a follow-up's submission what it keeps of the evidence that it extends, unless it has that already.
+// inherit ties a recheck or a follow-up to the plan that it comes of, and gives a follow-up's submission what it keeps of that
+// plan's evidence. A resumed or retried follow-up has that already.
 func (j *Jobs) inherit(ctx context.Context, submission *archive.Submission) error {
+	if submission.Request.Plan.Rechecks != "" {
+		return j.archive.SaveSequel(ctx, submission.Request)
+	}
 	if submission.Request.Plan.Extends == "" || submission.Earlier.FollowUps > 0 {
 		return nil
 	}
@@ -60,13 +64,21 @@ func (j *Jobs) extend(ctx context.Context, submission *archive.Submission) error
 	if request.UserImage == nil {
 		submission.Photo, submission.Measuring = before.Photo, before.Measuring
 	}
-	return nil
+	return j.archive.SaveSequel(ctx, request)
 }
 
 // submissionIn returns the plan that a request's field names. Another scope's is as good as unknown: two scopes share nothing.
 func (j *Jobs) submissionIn(ctx context.Context, scope, field, id string) (*archive.Submission, error) {
 	submission, err := j.archive.Submission(ctx, id)
-	if evidence.CodeOf(err) == evidence.CodeNotFound || err == nil && submission.Request.Scope != scope {
+	foreign := err == nil && submission.Request.Scope != scope
+	if evidence.CodeOf(err) == evidence.CodeForgotten {
+		tombstone, fault := j.archive.Tombstone(ctx, id)
+		if fault != nil {
+			return nil, fault
+		}
+		foreign = tombstone == nil || tombstone.Scope != scope
+	}
+	if foreign || evidence.CodeOf(err) == evidence.CodeNotFound {
 		return nil, evidence.Errorf(evidence.CodeNotFound, "%s: no plan in this scope has the id %s", field, id)
 	}
 	return submission, err

@@ -53,6 +53,10 @@ func TestAFollowUpKeepsWhatWasCollectedAndPaysOnlyForNewQueries(t *testing.T) {
 		assert.Equal(t, first.Unknowns, doc.Unknowns)
 		assert.Equal(t, []string{"s3", "new", "s3"}, []string{doc.Searches[2].ID, doc.Searches[2].Query, *doc.Pages[3].SearchID})
 		assert.Equal(t, []string{"a lamp", "a lamp"}, list(t, c, evidence.JobFilter{}))
+		sequels, err := c.Sequels(t.Context(), first.ID)
+		require.NoError(t, err)
+		require.Len(t, sequels, 1)
+		assert.Equal(t, doc.ID, sequels[0].ID)
 
 		final, err := c.Finalize(t.Context(), evidence.Judgement{EvidenceID: doc.ID, Specs: []evidence.Spec{
 			{Title: "Kept", Value: "150 mm", Quote: evidence.Quote{PageID: "p1", Text: fakeweb.Size}},

@@ -5,6 +5,7 @@
 //	blobs/<digest>        texts, receipts and images    named by content
 //	stops/<plan id>       why the job last stopped
 //	retries/<plan id>     the plan that retried it
+//	sequels/<id>.<id>     a plan's follow-up, or a final's recheck
 //	repeats/<final id>    when its judgement was last submitted again
 //	forgotten/<plan id>   its tombstone; its request and evidence are then fences
 package archive
