@@ -2,13 +2,17 @@ package main
 
 import (
 	"cmp"
+	"strings"
 
 	"example.com/refleet/tasks/client"
+	"example.com/refleet/tasks/evidence"
 )
 
 type usageCommand struct {
-	Since string `placeholder:"WHEN" help:"From a UTC day (2027-01-31), a time, or an age (24h, 7d)."`
-	Until string `placeholder:"WHEN" help:"Up to a time, or to the end of a UTC day."`
+	Since   string  `placeholder:"WHEN" help:"From a UTC day (2027-01-31), a time, or an age (24h, 7d)."`
+	Until   string  `placeholder:"WHEN" help:"Up to a time, or to the end of a UTC day."`
+	Scope   *string `help:"Only searches of this scope."`
+	ByScope bool    `help:"Give each scope rows of its own."`
 }
 
 func (u *usageCommand) Run(c *console) error {
@@ -17,11 +21,14 @@ func (u *usageCommand) Run(c *console) error {
 	if err := cmp.Or(sinceErr, untilErr); err != nil {
 		return err
 	}
+	if u.Scope != nil && strings.TrimSpace(*u.Scope) == "" { // An unset shell variable must not bill one tenant for all.
+		return evidence.Invalid(evidence.Failure{Field: "scope", Message: "is empty; leave it out to count every scope"})
+	}
 	refleet, err := c.client()
 	if err != nil {
 		return err
 	}
-	usage, err := refleet.Usage(c.ctx, since, until)
+	usage, err := refleet.UsageOf(c.ctx, evidence.UsageFilter{Since: since, Until: until, Scope: evidence.OrZero(u.Scope), ByScope: u.ByScope})
 	if err != nil {
 		return err
 	}

@@ -17,14 +17,13 @@ import (
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/read/picture"
+	"example.com/refleet/internal/state/quota"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
-
-const defaultSearchesPerSecond = 5
 
 // Settings is the environment, checked. docs/settings.md describes each variable.
 type Settings struct {
@@ -34,7 +33,7 @@ type Settings struct {
 	// Search has a key only in a process that may send searches.
 	Search            search.Config
 	SearchesPerSecond float64
-	DailyLimit        *int
+	Daily             quota.Limits
 	DNSServers        []netip.AddrPort
 	Proxy             *fetch.Proxy
 	ObeyRobots        bool
@@ -83,14 +82,19 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	if withKey || s.Embedded() {
 		s.Search.Key = get("WEB_SEARCH_API_KEY")
 	}
-	_, err = search.New(s.Search)
+	provider, err := search.New(s.Search)
 	note("", err)
 	_, err = picture.New(s.Converter)
 	note("ABELIEN_REFERENCE_IMAGE_CONVERTER", err)
 	s.SearchesPerSecond, err = parseRate(get("WEB_SEARCH_QPS"))
 	note("WEB_SEARCH_QPS", err)
-	s.DailyLimit, err = parseLimit(get("WEB_SEARCH_DAILY_LIMIT"))
+	if s.SearchesPerSecond == 0 && provider != nil {
+		s.SearchesPerSecond = provider.DefaultRate()
+	}
+	s.Daily.Fleet, err = parseLimit(get("WEB_SEARCH_DAILY_LIMIT"))
 	note("WEB_SEARCH_DAILY_LIMIT", err)
+	s.Daily.Scope, err = parseLimit(get("WEB_SEARCH_SCOPE_DAILY_LIMIT"))
+	note("WEB_SEARCH_SCOPE_DAILY_LIMIT", err)
 	s.DNSServers, err = parseServers(get("REFLEET_DNS_SERVERS"))
 	note("REFLEET_DNS_SERVERS", err)
 	s.Proxy, err = fetch.ParseProxy(get("REFLEET_PROXY"))
@@ -138,7 +142,7 @@ func parseSwitch(text, usual, other string) (bool, error) {
 
 func parseRate(text string) (float64, error) {
 	if text == "" {
-		return defaultSearchesPerSecond, nil
+		return 0, nil
 	}
 	rate, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(rate) || rate < 0.001 || rate > 1e9 {

@@ -53,13 +53,23 @@ func TestSettingsAreReadAsPeopleTypeThem(t *testing.T) {
 	assert.True(t, settings.ObeyRobots)
 	assert.Equal(t, "proxy.example:3128", settings.Proxy.String())
 	assert.InDelta(t, 0.5, settings.SearchesPerSecond, 0)
-	assert.Equal(t, new(0), settings.DailyLimit)
+	assert.Equal(t, new(0), settings.Daily.Fleet)
 	assert.Equal(t, []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8"), netip.MustParsePrefix("fd00::/8")}, settings.Client.AllowNetworks)
 	var servers []string
 	for _, server := range settings.DNSServers {
 		servers = append(servers, server.String())
 	}
 	assert.Equal(t, []string{"192.0.2.1:53", "192.0.2.2:5353", "[2001:db8::1]:53", "[2001:db8::2]:54"}, servers)
+}
+
+func TestTheDefaultRateIsWithinTheProvidersSmallestPlan(t *testing.T) {
+	t.Parallel()
+	for provider, allowed := range map[string]float64{"": 5, "brave": 1, "tavily": 100.0 / 60} {
+		settings, err := app.Load(testkit.Env{"WEB_SEARCH_PROVIDER": provider}.Get, false)
+		require.NoError(t, err)
+		assert.LessOrEqual(t, settings.SearchesPerSecond, allowed, provider)
+		assert.GreaterOrEqual(t, settings.SearchesPerSecond, 0.85*allowed, provider)
+	}
 }
 
 func TestOnlyAProcessThatSearchesReadsTheKey(t *testing.T) {

@@ -75,7 +75,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 	}
 	a.onClose(provider.Close)
 	config := worker.Config{
-		Search: dispatch.Config{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, DailyLimit: s.DailyLimit},
+		Search: dispatch.Config{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, Daily: s.Daily},
 		Reader: fetch.New(reading), SiteConcurrency: s.SiteConcurrency,
 		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace,
 	}

@@ -54,7 +54,7 @@ func (v visitor) page(t testing.TB, url string) fetch.Page {
 
 func (v visitor) search(t testing.TB, query evidence.Query) (urls []string) {
 	t.Helper()
-	reply := v.client.Send(t.Context(), query)
+	reply := v.client.Send(t.Context(), query, nil)
 	require.Empty(t, reply.Code, reply.Detail)
 	for _, result := range reply.Results {
 		urls = append(urls, result.URL)
@@ -108,14 +108,14 @@ func TestAnyQueryIsAnswered(t *testing.T) {
 func TestSearchEndpointRefusesAsVolcDoes(t *testing.T) {
 	t.Parallel()
 	v := visit(t)
-	assert.Equal(t, evidence.CodeRejected, v.client.Send(t.Context(), evidence.Query{Count: 1}).Code)
+	assert.Equal(t, evidence.CodeRejected, v.client.Send(t.Context(), evidence.Query{Count: 1}, nil).Code)
 
 	config := v.web.Search()
 	config.Key = "another-key"
 	stranger, err := search.New(config)
 	require.NoError(t, err)
 	defer stranger.Close()
-	assert.Equal(t, evidence.CodeAuth, stranger.Send(t.Context(), evidence.Query{Query: "halo", Count: 1}).Code)
+	assert.Equal(t, evidence.CodeAuth, stranger.Send(t.Context(), evidence.Query{Query: "halo", Count: 1}, nil).Code)
 }
 
 func TestPagesReadAsTheStudyNeeds(t *testing.T) {
@@ -160,7 +160,7 @@ func TestTwoRunsGiveTheSameRecords(t *testing.T) {
 	t.Parallel()
 	first, second := visit(t), visit(t)
 	query := evidence.Query{Query: "halo", Count: 5}
-	assert.Equal(t, first.client.Send(t.Context(), query), second.client.Send(t.Context(), query))
+	assert.Equal(t, first.client.Send(t.Context(), query, nil), second.client.Send(t.Context(), query, nil))
 	assert.Equal(t, first.page(t, spireURL), second.page(t, spireURL))
 }
 

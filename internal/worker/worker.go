@@ -146,12 +146,17 @@ func (w *Worker) prepare(ctx context.Context) error {
 	if err := w.State.Store.Prepare(ctx); err != nil {
 		return err
 	}
-	if w.Slots[tasks.Search] > 0 {
-		if err := w.prepareSearch(ctx); err != nil {
-			return err
-		}
+	if w.Slots[tasks.Search] == 0 {
+		return w.beat(ctx)
 	}
-	return w.beat(ctx)
+	if err := w.prepareSearch(ctx); err != nil {
+		return err
+	}
+	err := w.beat(ctx)
+	if err != nil {
+		w.dispatcher.Close(ctx)
+	}
+	return err
 }
 
 func (w *Worker) prepareSearch(ctx context.Context) error {
@@ -177,7 +182,8 @@ func (w *Worker) Ready(ctx context.Context) error {
 	if w.intake.Err() != nil {
 		return evidence.Errorf(evidence.CodeHost, "the worker is shutting down")
 	}
-	return errors.Join(w.State.PingRedis(ctx), w.State.Store.Ping(ctx))
+	writing, publishing := w.State.Live.Probe(ctx)
+	return errors.Join(writing, publishing, w.State.Store.Ping(ctx))
 }
 
 // Stop drains the worker. No search is marked from now on, those in flight are recorded, and what is left goes to the
@@ -203,6 +209,9 @@ func (w *Worker) drain() {
 
 	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
 	defer cancel()
+	if w.dispatcher != nil {
+		w.dispatcher.Close(ctx)
+	}
 	if err := errors.Join(w.beat(ctx), w.State.Live.Leave(ctx, w.self.ID)); err != nil {
 		w.Log.Warn().Err(err).Msg("could not leave the fleet's list")
 	}

@@ -70,10 +70,15 @@ func (c *Client) Cancel(ctx context.Context, id string) (*evidence.Job, error) {
 // Usage counts, from the ledger, the searches sent from since until just before until: what the provider's bill should
 // say. A zero time leaves that end open.
 func (c *Client) Usage(ctx context.Context, since, until time.Time) (evidence.Usage, error) {
-	if !until.IsZero() && until.Before(since) {
+	return c.UsageOf(ctx, evidence.UsageFilter{Since: since, Until: until})
+}
+
+// UsageOf is Usage for one scope, or broken down by scope.
+func (c *Client) UsageOf(ctx context.Context, filter evidence.UsageFilter) (evidence.Usage, error) {
+	if !filter.Until.IsZero() && filter.Until.Before(filter.Since) {
 		return evidence.Usage{}, evidence.Invalid(evidence.Failure{Field: "until", Message: "is before since"})
 	}
-	usage, err := c.state.Ledger.Usage(ctx, since, until)
+	usage, err := c.state.Ledger.Usage(ctx, filter)
 	if err == nil && usage.Total == 0 && c.state.Mode == state.Fleet { // A bucket that does not exist lists as empty.
 		err = c.state.Store.Ping(ctx)
 	}

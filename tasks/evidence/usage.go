@@ -1,5 +1,15 @@
 package evidence
 
+import "time"
+
+// UsageFilter chooses the searches to count: those sent from Since until just before Until. A zero value chooses all.
+type UsageFilter struct {
+	Since, Until time.Time
+	Scope        string
+	// ByScope gives each scope rows of its own.
+	ByScope bool
+}
+
 // Usage is what the provider's bill should say: every search that was, or may have been, sent.
 type Usage struct {
 	Total int        `json:"total"`
@@ -12,6 +22,8 @@ type UsageRow struct {
 	Provider string  `json:"provider"`
 	Outcome  Outcome `json:"outcome"`
 	Searches int     `json:"searches"`
+	// Scope is set with UsageFilter.ByScope, unless the searches have none.
+	Scope string `json:"scope,omitempty"`
 }
 
 // OutcomeUnsettled stands, in a UsageRow only, for a search with no outcome: one in flight, or a doubtful one.

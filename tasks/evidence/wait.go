@@ -24,6 +24,8 @@ const (
 	WaitRate WaitReason = "search_rate"
 	// WaitProvider says that the search provider is busy or failing, so that nothing is sent for now.
 	WaitProvider WaitReason = "provider"
+	// WaitDailyRoom says that the last room under a daily limit is set aside by other workers, who may give it back.
+	WaitDailyRoom WaitReason = "daily_limit"
 	// WaitRelated says that the plan which this one retries, or a retry of it, may be buying the same search.
 	WaitRelated WaitReason = "related_job"
 	// WaitSite says that a site has all the requests that it may have at once, or has asked to be left alone.
@@ -52,6 +54,8 @@ func (w Wait) String() string {
 		return "its turn at the search rate"
 	case WaitProvider:
 		return "the search provider, which is busy"
+	case WaitDailyRoom:
+		return "the day's last searches, which another worker has set aside"
 	case WaitRelated:
 		return "a related job that may be buying the same search"
 	case WaitSite:

@@ -20,7 +20,8 @@ const (
 	coolDown = time.Minute
 	// trialTime is how long other jobs wait for that one's answer.
 	trialTime = 35 * time.Second
-	trialPoll = 100 * time.Millisecond
+	// trialPoll is how often they ask whether it has come.
+	trialPoll = 200 * time.Millisecond
 )
 
 // Breaker keeps a dead key or an unreachable provider from turning a backlog into empty evidence. While it is open,
@@ -63,26 +64,20 @@ if now < tonumber(open_until) then return code end
 redis.call('HSET', KEYS[1], 'until', now + ARGV[2], 'trial', ARGV[1], 'trial_until', now + ARGV[3])
 return 'shaky'`)
 
-// Admit returns the error to stop a job with, if it must not send its first search. shaky says that the breaker
-// remembers trouble, which a good reply should Clear.
+// Admit returns Held, or the error to stop a job with, if the job must not send its first search. shaky says that the
+// breaker remembers trouble, which a good reply should Clear.
 func (b *Breaker) Admit(ctx context.Context, job string) (shaky bool, err error) {
-	for {
-		answer, err := admit.Run(ctx, b.redis, []string{b.key()}, job, b.coolDown.Milliseconds(), trialTime.Milliseconds()).Text()
-		switch {
-		case err != nil:
-			return false, queue.Fault(b.redis, err)
-		case answer == "clear" || answer == "shaky":
-			return answer == "shaky", nil
-		case answer != "wait":
-			return false, evidence.Errorf(evidence.Code(answer),
-				"other jobs' searches have just failed with %s, so this job sent nothing; one job a minute is let through to try", answer)
-		}
-		select {
-		case <-ctx.Done():
-			return false, ctx.Err()
-		case <-time.After(trialPoll):
-		}
+	answer, err := admit.Run(ctx, b.redis, []string{b.key()}, job, b.coolDown.Milliseconds(), trialTime.Milliseconds()).Text()
+	switch {
+	case err != nil:
+		return false, queue.Fault(b.redis, err)
+	case answer == "clear" || answer == "shaky":
+		return answer == "shaky", nil
+	case answer == "wait":
+		return false, Held{Until: time.Now().Add(trialPoll)}
 	}
+	return false, evidence.Errorf(evidence.Code(answer),
+		"other jobs' searches have just failed with %s, so this job sent nothing; one job a minute is let through to try", answer)
 }
 
 // trip counts ARGV[2] failures, and opens the breaker with the code ARGV[1] for ARGV[4] ms once there are ARGV[3].

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,6 +23,12 @@ func connect(t *testing.T) *redis.Client {
 	return client
 }
 
+func inBothModes(t *testing.T, test func(*testing.T, Shared)) {
+	t.Parallel()
+	t.Run("Redis", func(t *testing.T) { test(t, Shared{Redis: connect(t), Fingerprint: "key"}) })
+	t.Run("folder", func(t *testing.T) { test(t, Shared{Dir: store.NewDir(t.TempDir()), Fingerprint: "key"}) })
+}
+
 func TestNoWindowHoldsMoreTurnsThanTheLimit(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
@@ -32,29 +37,40 @@ func TestNoWindowHoldsMoreTurnsThanTheLimit(t *testing.T) {
 		window    time.Duration
 	}{{5, 5, time.Second}, {1, 1, time.Second}, {0.25, 1, 4 * time.Second}, {2.5, 2, 800 * time.Millisecond}} {
 		t.Run(fmt.Sprint(c.perSecond), func(t *testing.T) {
-			t.Parallel()
-			rate, _ := Rates(connect(t), c.perSecond)
-			turns, err := rate.Book(t.Context(), 4*c.turns)
-			require.NoError(t, err)
-			assert.False(t, turns[c.turns-1].After(time.Now()), "the first window's turns are at once")
-			for i := range turns[c.turns:] {
-				assert.InDelta(t, 1.1, turns[i+c.turns].Sub(turns[i]).Seconds()/c.window.Seconds(), 0.01, "turn %d", i)
-			}
+			inBothModes(t, func(t *testing.T, shared Shared) {
+				turns, err := NewRates(shared, c.perSecond).Admit.Book(t.Context(), 4*c.turns)
+				require.NoError(t, err)
+				assert.False(t, turns[c.turns-1].After(time.Now()), "the first window's turns are at once")
+				for i := range turns[c.turns:] {
+					assert.InDelta(t, 1.1, turns[i+c.turns].Sub(turns[i]).Seconds()/c.window.Seconds(), 0.01, "turn %d", i)
+				}
+			})
 		})
 	}
 }
 
 func TestWorkersShareTheirTurns(t *testing.T) {
+	inBothModes(t, func(t *testing.T, shared Shared) {
+		var booked []time.Time
+		for range 3 {
+			turns, err := NewRates(shared, 0.01).Admit.Book(t.Context(), 1)
+			require.NoError(t, err)
+			booked = slices.Concat(booked, turns)
+		}
+		assert.Greater(t, booked[2].Sub(booked[0]), 200*time.Second)
+	})
+}
+
+func TestAFoldersTurnsSurviveHalfAFileAndAClockThatIsSetBack(t *testing.T) {
 	t.Parallel()
-	client := connect(t)
-	var booked []time.Time
-	for range 3 {
-		rate, _ := Rates(client, 0.01)
-		turns, err := rate.Book(t.Context(), 1)
+	future := time.Now().Add(time.Hour).UnixMilli()
+	for _, left := range []string{`{"at":17`, fmt.Sprintf(`{"at":%d,"turns":[%[1]d]}`, future)} {
+		shared := Shared{Dir: store.NewDir(t.TempDir()), Fingerprint: "key"}
+		require.NoError(t, shared.Dir.Edit(t.Context(), "admit-key", func([]byte) []byte { return []byte(left) }))
+		turns, err := NewRates(shared, 1).Admit.Book(t.Context(), 1)
 		require.NoError(t, err)
-		booked = slices.Concat(booked, turns)
+		assert.False(t, turns[0].After(time.Now()), left)
 	}
-	assert.Greater(t, booked[2].Sub(booked[0]), 200*time.Second)
 }
 
 func newBreaker(t *testing.T) *Breaker {
@@ -112,10 +128,8 @@ func TestAfterTheCoolDownOneJobTriesAndTheOthersShareItsFate(t *testing.T) {
 			pass(t, b, "until")
 			assert.Empty(t, admitted(t, b, "trial"))
 			assert.Empty(t, admitted(t, b, "trial"), "asking again")
-			brief, cancel := context.WithTimeout(t.Context(), 3*trialPoll)
-			defer cancel()
-			_, err = b.Admit(brief, "other")
-			require.ErrorIs(t, err, context.DeadlineExceeded, "another job waits for the trial")
+			_, err = b.Admit(t.Context(), "other")
+			require.ErrorAs(t, err, new(Held), "another job waits for the trial")
 
 			c.answer(t, b)
 			assert.Equal(t, c.others, admitted(t, b, "other"))

@@ -18,7 +18,7 @@ const unknownProvider = "unknown"
 // blank returns what the bill needs of an entry, and nothing else.
 func (e Entry) blank() *Entry {
 	return &Entry{
-		Versioned: store.Versioned{Format: e.Newest()}, Forgotten: true, Plan: e.Plan, Scope: e.Scope, Provider: e.Provider,
+		Versioned: store.Versioned{Format: e.Newest()}, Forgotten: true, Plan: e.Plan, Scope: e.Scope, Provider: e.Provider, Holder: e.Holder,
 		Search: planner.Search{Search: evidence.Search{ID: e.Search.ID, SentAt: e.Search.SentAt, Outcome: e.Search.Outcome}},
 	}
 }

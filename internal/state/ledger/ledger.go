@@ -4,7 +4,6 @@
 //	ledger/<plan id>.<search id>             one search, created before it is sent
 //	ledger/outcomes/<plan id>.<search id>    the same with its outcome; a new object costs a store less than a rewrite
 //	ledger/retries/<plan id>.<retry id>      that the one plan was retried as the other
-//	quota/<day>/<number>                     the daily cap's reservations
 package ledger
 
 import (
@@ -32,6 +31,8 @@ type Entry struct {
 	Plan     string `json:"plan"`
 	Scope    string `json:"scope,omitzero"`
 	Provider string `json:"provider"`
+	// Holder names the process that took its room under the daily limits. The first release wrote neither it nor Scope.
+	Holder string `json:"holder,omitzero"`
 	// Sender is the token of the lease under which the entry was created.
 	Sender string         `json:"sender"`
 	Search planner.Search `json:"search"`

@@ -1,16 +1,15 @@
 package ledger_test
 
 import (
-	"fmt"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
@@ -57,7 +56,7 @@ func TestAnOutcomeIsReadInPlaceOfItsEntryAndCountedOnce(t *testing.T) {
 	standing, err := l.Entry(t.Context(), "plan", "s1")
 	require.NoError(t, err)
 	assert.Equal(t, new(evidence.OutcomeReceived), standing.Search.Outcome)
-	usage, err := l.Usage(t.Context(), time.Time{}, time.Time{})
+	usage, err := l.Usage(t.Context(), evidence.UsageFilter{})
 	require.NoError(t, err)
 	assert.Equal(t, []evidence.UsageRow{{Day: "2020-03-04", Provider: "volc", Outcome: evidence.OutcomeReceived, Searches: 1}}, usage.Rows)
 }
@@ -70,7 +69,7 @@ func TestUsageCountsWhatMayBeBilled(t *testing.T) {
 		entry("c", "volc", midnight, ""), entry("d", "brave", midnight, evidence.OutcomeRejected),
 		entry("e", ledger.DemoProvider, noon, evidence.OutcomeReceived))
 
-	usage, err := l.Usage(t.Context(), time.Time{}, time.Time{})
+	usage, err := l.Usage(t.Context(), evidence.UsageFilter{})
 	require.NoError(t, err)
 	assert.Equal(t, evidence.Usage{Total: 4, Rows: []evidence.UsageRow{
 		{Day: "2020-03-04", Provider: "volc", Outcome: evidence.OutcomeReceived, Searches: 2},
@@ -78,41 +77,35 @@ func TestUsageCountsWhatMayBeBilled(t *testing.T) {
 		{Day: "2020-03-05", Provider: "volc", Outcome: evidence.OutcomeUnsettled, Searches: 1},
 	}}, usage)
 
-	usage, err = l.Usage(t.Context(), noon.Add(time.Millisecond), midnight)
+	usage, err = l.Usage(t.Context(), evidence.UsageFilter{Since: noon.Add(time.Millisecond), Until: midnight})
 	require.NoError(t, err)
 	assert.Equal(t, 1, usage.Total)
 }
 
-func TestTheCapTakesAllOfAJobOrNoneOfIt(t *testing.T) {
+func TestUsageByScopeFindsTheScopeOfTheFirstReleasesEntries(t *testing.T) {
 	t.Parallel()
-	l := filled(t, entry("morning", "volc", noon.Add(-time.Hour), ""), entry("yesterday", "volc", noon.Add(-13*time.Hour), ""))
-	reserve := func(at time.Time, plan string, searches ...string) evidence.Code {
-		return evidence.CodeOf(l.Cap(4).Reserve(t.Context(), at, plan, searches)) // Each time as a process that has just started.
+	dir := store.NewDir(t.TempDir())
+	l, request := ledger.New(dir), &document.Request{Scope: "north"}
+	require.NoError(t, store.Save(t.Context(), dir, "requests/"+request.ID(), &archive.Submission{Request: request}))
+	for plan, scope := range map[string]string{request.ID(): "", "a": "north", "b": "south", "its request is lost": ""} {
+		sent := entry(plan, "volc", noon, evidence.OutcomeReceived)
+		sent.Scope = scope
+		_, err := l.Open(t.Context(), sent)
+		require.NoError(t, err)
 	}
-	assert.Empty(t, reserve(noon, "a", "s1", "s2"))
-	assert.Equal(t, evidence.CodeQuota, reserve(noon, "b", "s1", "s2"), "the morning's search counts")
-	assert.Empty(t, reserve(noon, "c", "s1"))
-	assert.Equal(t, evidence.CodeQuota, reserve(noon, "d", "s1"))
-	assert.Empty(t, reserve(noon, "a", "s2"), "a job that is redone keeps its room")
-	assert.Empty(t, reserve(noon.Add(12*time.Hour), "b", "s1", "s2"))
-}
-
-func TestTheCapHoldsExactlyAcrossProcesses(t *testing.T) {
-	t.Parallel()
-	l := filled(t)
-	var granted atomic.Int64
-	var processes sync.WaitGroup
-	caps := []*ledger.Cap{l.Cap(20), l.Cap(20), l.Cap(20)}
-	for job := range 30 {
-		processes.Go(func() {
-			if err := caps[job%3].Reserve(t.Context(), noon, fmt.Sprint(job), []string{"s1", "s2"}); err == nil {
-				granted.Add(2)
-				assert.NoError(t, caps[(job+1)%3].Reserve(t.Context(), noon, fmt.Sprint(job), []string{"s1"}), "taken over by another worker")
-			} else {
-				assert.Equal(t, evidence.CodeQuota, evidence.CodeOf(err))
-			}
-		})
+	row := func(scope string, searches int) evidence.UsageRow {
+		return evidence.UsageRow{Day: "2020-03-04", Provider: "volc", Outcome: evidence.OutcomeReceived, Scope: scope, Searches: searches}
 	}
-	processes.Wait()
-	assert.Equal(t, int64(20), granted.Load())
+	for _, when := range []string{"as stored", "once forgotten"} {
+		for filter, rows := range map[evidence.UsageFilter][]evidence.UsageRow{
+			{}: {row("", 4)}, {Scope: "north"}: {row("", 2)}, {Scope: "nobody"}: {},
+			{ByScope: true}: {row("", 1), row("north", 2), row("south", 1)},
+		} {
+			usage, err := l.Usage(t.Context(), filter)
+			require.NoError(t, err)
+			assert.Equal(t, rows, usage.Rows, "%+v %s", filter, when)
+		}
+		require.NoError(t, l.Forget(t.Context(), request.ID(), "north", 2))
+		require.NoError(t, store.Fence(t.Context(), dir, "requests/"+request.ID()))
+	}
 }

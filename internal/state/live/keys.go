@@ -26,6 +26,8 @@ const (
 	doubtfulKey = "refleet:doubtful"
 	// relistedKey says for which run of Redis its lost jobs have been listed again. It goes when Redis loses writes.
 	relistedKey = "refleet:recalled"
+	// probeKey is never there.
+	probeKey = "refleet:probe"
 
 	// The indexes hold the Position of each job.
 	allIndex      = "refleet:index:all"
@@ -57,6 +59,9 @@ func eventsChannel(database int, id string) string {
 
 // RateKey is the list of a rate limit's latest turns.
 func RateKey(name string) string { return "refleet:rate:" + name }
+
+// GateKey is a note that all who search with one key share.
+func GateKey(name, fingerprint string) string { return "refleet:gate:" + name + ":" + fingerprint }
 
 // BreakerKey is the hash of a provider's trouble.
 func BreakerKey(fingerprint string) string { return "refleet:provider:" + fingerprint }

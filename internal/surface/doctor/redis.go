@@ -19,6 +19,7 @@ const (
 	minMajor, minMinor = 6, 2
 	// fullPercent of maxmemory is nearly full. A full Redis refuses to hand out tasks too, so it cannot drain itself.
 	fullPercent = 90
+	fullRemedy  = "Raise maxmemory, and add workers or submit less until the backlog has gone."
 )
 
 // fleet checks Redis and what is in it. None of that needs the store, so it goes on when the store's settings are bad.
@@ -49,7 +50,28 @@ func (e examination) fleet(ctx context.Context) []Finding {
 	default:
 		findings = append(findings, info.version(), info.topology(), info.eviction(), info.persistence(ctx, s.Redis), info.memory())
 	}
-	return slices.Concat(findings, workers(ctx, s), []Finding{doubtfulInFleet(ctx, s)})
+	return slices.Concat(probe(ctx, s, findings), workers(ctx, s), []Finding{doubtfulInFleet(ctx, s)})
+}
+
+// probe adds what Redis refuses to do. It needs no INFO, and does not repeat what that has shown.
+func probe(ctx context.Context, s *state.State, findings []Finding) []Finding {
+	has := func(check string) bool {
+		return slices.ContainsFunc(findings, func(f Finding) bool { return f.Check == check && f.Status == Problem })
+	}
+	writing, publishing := s.Live.Probe(ctx)
+	switch {
+	case writing == nil || has("redis.memory") || has("redis.topology"):
+	case redis.IsOOMError(writing):
+		findings = append(findings, found("redis.memory", Problem, "Redis is full, so no task can be added or taken").mend(fullRemedy))
+	default:
+		findings = append(findings, found("redis.writes", Problem, "Redis refuses a write: %s", evidence.Detail(writing)).mend(
+			"Point REDIS_URL at the primary, and give its user the keys ~refleet:* and ~asynq:*."))
+	}
+	if publishing != nil {
+		return append(findings, found("redis.publish", Problem, "Redis's user may not publish, so jobs hang: %s", evidence.Detail(publishing)).mend(
+			`Give it the channels: ACL SETUSER <user> "&refleet:*" "&asynq:*" +@pubsub.`))
+	}
+	return append(findings, found("redis.publish", OK, "Redis's user may publish"))
 }
 
 // redisInfo is the reply to INFO, which managed servers give even where they refuse CONFIG.
@@ -131,8 +153,7 @@ func (i redisInfo) memory() Finding {
 	case limit == 0:
 		return found(check, OK, "Redis uses %d MB, and names no limit", used>>20)
 	case used*100 >= limit*fullPercent:
-		return found(check, Problem, "Redis uses %d%% of its %d MB; once it is full, no task can be added or taken", used*100/limit, limit>>20).mend(
-			"Raise maxmemory, and add workers or submit less until the backlog has gone.")
+		return found(check, Problem, "Redis uses %d%% of its %d MB; once it is full, no task can be added or taken", used*100/limit, limit>>20).mend(fullRemedy)
 	}
 	return found(check, OK, "Redis uses %d%% of its %d MB", used*100/limit, limit>>20)
 }

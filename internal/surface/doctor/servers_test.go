@@ -31,6 +31,7 @@ func TestRedis(t *testing.T) {
 		"saves nothing":      {[]string{"--appendonly", "no"}, "redis.persistence", Problem},
 		"only snapshots":     {[]string{"--appendonly", "no", "--save", "60", "1"}, "redis.persistence", Warning},
 		"full":               {[]string{"--maxmemory", "1"}, "redis.memory", Problem},
+		"may not publish":    {[]string{"--user", "default", "on", "nopass", "~*", "resetchannels", "+@all"}, "redis.publish", Problem},
 		"roomy":              {[]string{"--maxmemory", "1gb"}, "redis.memory", OK},
 		"cluster":            {[]string{"--cluster-enabled", "yes", "--cluster-port", busPort}, "redis.topology", Problem},
 		"replica":            {[]string{"--replicaof", "127.0.0.1", "0"}, "redis.topology", Problem},
@@ -51,6 +52,13 @@ func TestRedis(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAFullRedisIsNamedThoughItRefusesINFO(t *testing.T) {
+	t.Parallel()
+	f := &fleet.Fleet{Web: fakeweb.Start(t)}
+	f.Env = f.Web.Env.With(testkit.Redis(t, "--maxmemory", "1", "--rename-command", "INFO", "").Env)
+	assert.Contains(t, expect(t, examine(t, f, nil), "redis.memory", Problem).Message, "full")
 }
 
 func TestRedisLimits(t *testing.T) {

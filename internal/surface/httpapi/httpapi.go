@@ -100,7 +100,7 @@ func (a *api) routes() []route {
 		{http.MethodPost, "/v1/jobs/{id}/resume", a.resume, waits},
 		{http.MethodPost, "/v1/jobs/{id}/retry", a.retry, waits},
 		{http.MethodPost, "/v1/jobs/{id}/cancel", a.cancel, nil},
-		{http.MethodGet, "/v1/usage", a.usage, []string{"since", "until"}},
+		{http.MethodGet, "/v1/usage", a.usage, []string{"since", "until", "scope", "by_scope"}},
 		{http.MethodPost, "/mcp", a.mcp, nil},
 		{http.MethodGet, "/openapi.json", a.openAPI, nil},
 		{http.MethodGet, "/metrics", a.metrics, nil},

@@ -45,9 +45,11 @@ func (a *api) cancel(w http.ResponseWriter, r *http.Request) error {
 
 func (a *api) usage(w http.ResponseWriter, r *http.Request) error {
 	q := query.Of(r)
-	since, until := q.Time("since", client.ParseSince), q.Time("until", client.ParseUntil)
+	filter := evidence.UsageFilter{
+		Since: q.Time("since", client.ParseSince), Until: q.Time("until", client.ParseUntil), Scope: q.Scope(), ByScope: q.Flag("by_scope"),
+	}
 	if err := q.Err(); err != nil {
 		return err
 	}
-	return reply[evidence.Usage](w)(a.Client.Usage(r.Context(), since, until))
+	return reply[evidence.Usage](w)(a.Client.UsageOf(r.Context(), filter))
 }

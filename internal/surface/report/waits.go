@@ -23,6 +23,7 @@ var waits = map[evidence.WaitReason]holdUp{
 	evidence.WaitTurn:        {phrase{"Waiting for its turn on the {queue} queue", "正在 {queue} 队列中排队"}, goesOn},
 	evidence.WaitRate:        {phrase{"Waiting for its turn at the search rate", "搜索速率已满，正在排队"}, goesOn},
 	evidence.WaitProvider:    {phrase{"Waiting for the search provider, which is busy", "搜索服务商繁忙，正在等待"}, goesOn},
+	evidence.WaitDailyRoom:   {phrase{"Waiting for the day's last searches, which another worker has set aside", "今日剩余的搜索额度被其他 worker 预留，正在等待"}, goesOn},
 	evidence.WaitRelated:     {phrase{"Waiting for a related job that may be buying the same search", "相关任务可能正在进行同一次搜索，正在等待"}, goesOn},
 	evidence.WaitSite:        {phrase{"Waiting for the site {site}, which is busy", "网站 {site} 繁忙，正在等待"}, goesOn},
 	evidence.WaitEngine:      {phrase{"Waiting for its turn among PDFs and slow pictures", "PDF 和耗时图片较多，正在排队"}, goesOn},

@@ -13,9 +13,11 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"example.com/refleet/internal/testkit"
 )
@@ -39,6 +41,7 @@ type Web struct {
 	holds           map[string]*Hold
 	searches, reads map[string]int
 	observe         func(name string, isSearch bool)
+	intercept       func(http.ResponseWriter) bool
 }
 
 // Start serves until the test ends.
@@ -98,6 +101,21 @@ func (w *Web) Observe(observe func(name string, isSearch bool)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.observe = observe
+}
+
+// Intercept offers each search to intercept first, which reports whether it has answered.
+func (w *Web) Intercept(intercept func(http.ResponseWriter) bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.intercept = intercept
+}
+
+// Busy answers with a status, and asks to be left alone for a time unless that is zero.
+func Busy(out http.ResponseWriter, status int, retryAfter time.Duration) {
+	if retryAfter > 0 {
+		out.Header().Set("Retry-After", strconv.Itoa(int(retryAfter.Seconds())))
+	}
+	http.Error(out, "busy", status)
 }
 
 // Searches returns how often each query has arrived, whatever came of it.
@@ -165,11 +183,12 @@ func (w *Web) serve(out http.ResponseWriter, r *http.Request) {
 		}
 	}
 	w.mu.Lock()
-	handler := w.handlers[name]
+	handler, intercept := w.handlers[name], w.intercept
 	w.mu.Unlock()
 	switch {
 	case isSearch && r.Header.Get("Authorization") != "Bearer "+Key:
 		Refusal(BadKey)(out, r)
+	case isSearch && intercept != nil && intercept(out):
 	case handler != nil:
 		handler(out, r)
 	case isSearch:

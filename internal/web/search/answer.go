@@ -20,6 +20,8 @@ type answer struct {
 	detail    string
 	requestID string
 	hits      []hit
+	// fault is set when the provider itself has failed, whatever the HTTP status.
+	fault bool
 }
 
 // hit is a result as the provider gave it.
@@ -33,6 +35,11 @@ func refused(code evidence.Code, detail string) answer {
 
 func unreadable(detail string) answer {
 	return answer{code: evidence.CodeResponse, outcome: evidence.OutcomeUnknown, detail: detail}
+}
+
+func (a answer) ofAFault() answer {
+	a.fault = true
+	return a
 }
 
 func (a answer) withID(id scalar) answer {
@@ -75,6 +82,7 @@ func (p provider) interrupted(got exchange) answer {
 		return p.answer(got.status, "")
 	}
 	failed := answer{code: evidence.CodeTransport, outcome: evidence.OutcomeUnknown, detail: got.err.Error()}
+	failed.fault = got.connected && got.status == 0
 	if !got.connected {
 		failed.outcome = evidence.OutcomeRejected
 	}

@@ -156,7 +156,7 @@ func TestNoConnectionIsNeverBilled(t *testing.T) {
 			{failing(net.ErrClosed), evidence.CodeTransport},
 			{untrusted, evidence.CodeTransport},
 		} {
-			reply := newClient(t, c.config).Send(t.Context(), testQuery)
+			reply := newClient(t, c.config).Send(t.Context(), testQuery, nil)
 			assertFailed(t, class{c.want, evidence.OutcomeRejected}, reply)
 			assert.False(t, reply.Connected || reply.HasReceipt)
 			assert.Zero(t, reply.HTTPStatus)
@@ -164,7 +164,7 @@ func TestNoConnectionIsNeverBilled(t *testing.T) {
 
 		cancelled, cancel := context.WithCancel(t.Context())
 		cancel()
-		assertFailed(t, class{evidence.CodeTransport, evidence.OutcomeRejected}, m.Send(cancelled, testQuery))
+		assertFailed(t, class{evidence.CodeTransport, evidence.OutcomeRejected}, m.Send(cancelled, testQuery, nil))
 		assert.Zero(t, m.requests.Load())
 	})
 }
@@ -184,7 +184,7 @@ func TestTimeOutAfterSendingIsInDoubt(t *testing.T) {
 			})
 			assert.Equal(t, 30*time.Second, m.timeout)
 			m.timeout = 2 * time.Second
-			reply := m.Send(t.Context(), testQuery)
+			reply := m.Send(t.Context(), testQuery, nil)
 			assertFailed(t, class{evidence.CodeTimeout, evidence.OutcomeUnknown}, reply)
 			assert.Equal(t, status, reply.HTTPStatus)
 			assert.True(t, reply.Connected)
@@ -217,7 +217,7 @@ func TestReplyLimitsApplyAfterDecompression(t *testing.T) {
 			_, _ = zipped.Write(make([]byte, maxReplyBytes+over))
 			_ = zipped.Close()
 		})
-		got := m.post(t.Context(), volcRequest(testQuery))
+		got := m.post(t.Context(), volcRequest(testQuery), nil)
 		if over == 0 {
 			assert.NoError(t, got.err)
 			continue

@@ -14,6 +14,7 @@ var brave = provider{
 	name:       "brave",
 	endpoint:   "https://api.search.brave.com/res/v1/web/search",
 	needsKey:   true,
+	perSecond:  1,
 	maxChars:   400,
 	maxWords:   50,
 	refusals:   braveRefusals,
@@ -40,9 +41,10 @@ func braveRequest(q evidence.Query) payload {
 	return jsonPayload(struct {
 		Query           string `json:"q"`
 		Count           int    `json:"count"`
+		Language        string `json:"search_lang,omitzero"`
 		Spellcheck      bool   `json:"spellcheck"`
 		TextDecorations bool   `json:"text_decorations"`
-	}{Query: q.Query, Count: q.Count})
+	}{Query: q.Query, Count: q.Count, Language: braveLanguage(q.Query)})
 }
 
 type braveReply struct {

@@ -38,6 +38,10 @@ type Reply struct {
 	Outcome evidence.Outcome
 	// Connected is false when no connection was made, which proves that nothing was sent.
 	Connected bool
+	// Failing says that the provider is at fault, and not the query or the key: a 5xx, an error of its own, or no answer.
+	Failing bool
+	// RetryAfter is how long the reply asks to be left alone, or zero.
+	RetryAfter time.Duration
 	// HTTPStatus is 0 when none arrived.
 	HTTPStatus int
 	RequestID  string
@@ -83,6 +87,9 @@ func (c *Client) Ready() error {
 // Provider returns the provider's name, as WEB_SEARCH_PROVIDER spells it.
 func (c *Client) Provider() string { return c.provider.name }
 
+// DefaultRate returns the searches a second that every plan of the provider allows.
+func (c *Client) DefaultRate() float64 { return c.provider.perSecond }
+
 // Fingerprint is a short digest that changes with the provider, the endpoint or the key. It is safe to store and log.
 func (c *Client) Fingerprint() string {
 	return digest([]byte(c.provider.name + "\n" + c.endpoint.String() + "\n" + c.key))[:fingerprintDigits]
@@ -95,14 +102,15 @@ func (c *Client) Request(q evidence.Query) json.RawMessage { return c.provider.r
 func (c *Client) Overlong(q evidence.Query) bool { return c.provider.overlong(q.Query) }
 
 // Send makes at most one request, and gives the provider 30 s to answer it. A client that is not Ready sends nothing.
-func (c *Client) Send(ctx context.Context, q evidence.Query) Reply {
+// pace, if set, is called once the connection stands, and the request is written when it returns.
+func (c *Client) Send(ctx context.Context, q evidence.Query, pace func()) Reply {
 	if err := c.Ready(); err != nil {
 		return c.reply(exchange{}, refused(evidence.CodeConfig, evidence.AsError(err).Message))
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 
-	got := c.post(ctx, c.provider.request(q))
+	got := c.post(ctx, c.provider.request(q), pace)
 	if got.err != nil {
 		return c.reply(got, c.provider.interrupted(got))
 	}
@@ -127,6 +135,8 @@ func (c *Client) reply(got exchange, said answer) Reply {
 		Code:       said.code,
 		Outcome:    said.outcome,
 		Connected:  got.connected,
+		Failing:    said.fault || got.status >= http.StatusInternalServerError,
+		RetryAfter: got.retryAfter,
 		HTTPStatus: got.status,
 		RequestID:  c.line(said.requestID, maxRequestIDChars),
 		Results:    []evidence.Result{},

@@ -54,7 +54,7 @@ func TestWhatIsSentIsWhatIsRecorded(t *testing.T) {
 			}
 			assert.NotContains(t, fmt.Sprint(r.Header), testKey)
 		})
-		m.Send(t.Context(), testQuery)
+		m.Send(t.Context(), testQuery, nil)
 		assert.EqualValues(t, 1, m.requests.Load())
 		assert.JSONEq(t, d.request, string(m.Request(testQuery)))
 		assert.Equal(t, d.name, m.Provider())

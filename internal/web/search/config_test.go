@@ -68,7 +68,7 @@ func TestPastedSettingsWork(t *testing.T) {
 	pasted := newClient(t, Config{
 		Provider: " Volc\r", Endpoint: m.config.Endpoint + "\r\n", Key: "\uFEFF \t" + testKey + "\u200b\u00a0\r\n", RootCAs: m.config.RootCAs,
 	})
-	assert.Empty(t, pasted.Send(t.Context(), testQuery).Code)
+	assert.Empty(t, pasted.Send(t.Context(), testQuery, nil).Code)
 	assert.Equal(t, m.Fingerprint(), pasted.Fingerprint())
 }
 
@@ -79,7 +79,7 @@ func TestAClientThatIsNotReadySendsNothing(t *testing.T) {
 			m := startMock(t, d.name, replying(200, d.success()))
 			m.config.Key = key
 			client := newClient(t, m.config)
-			reply, err := client.Send(t.Context(), testQuery), client.Ready()
+			reply, err := client.Send(t.Context(), testQuery, nil), client.Ready()
 			if ready {
 				assert.NoError(t, err)
 				assert.Empty(t, reply.Code)
@@ -117,6 +117,6 @@ func TestSearxngBehindAPassword(t *testing.T) {
 		fmt.Fprintf(w, `["%s","%s","pass\/w\u00f6rd"]`, r.Header.Get("Authorization"), password)
 	})
 	m.config.Endpoint = strings.Replace(m.config.Endpoint, "://", "://fleet:pass%2Fw%C3%B6rd@", 1)
-	reply := newClient(t, m.config).Send(t.Context(), testQuery)
+	reply := newClient(t, m.config).Send(t.Context(), testQuery, nil)
 	assert.Equal(t, `["Basic [redacted]","[redacted]","[redacted]"]`, reply.Receipt)
 }

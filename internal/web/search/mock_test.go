@@ -48,7 +48,7 @@ var dialects = []dialect{
 	},
 	{
 		name: "brave", keyHeader: "X-Subscription-Token",
-		request:  `{"q":"小音箱 \"Pro\" & size","count":2,"spellcheck":false,"text_decorations":false}`,
+		request:  `{"q":"小音箱 \"Pro\" & size","count":2,"search_lang":"zh-hans","spellcheck":false,"text_decorations":false}`,
 		envelope: `{"type":"search","query":{"original":"q"},"web":{"type":"search","results":[%s]}}`,
 		item:     `{"url":%s,"title":%s,"description":%s,"thumbnail":{"src":""}}`,
 	},
@@ -139,7 +139,7 @@ func replying(status int, body string) http.HandlerFunc {
 func sendTo(t *testing.T, provider string, handler http.HandlerFunc) Reply {
 	t.Helper()
 	m := startMock(t, provider, handler)
-	reply := m.Send(t.Context(), testQuery)
+	reply := m.Send(t.Context(), testQuery, nil)
 	require.EqualValues(t, 1, m.requests.Load())
 	require.NotNil(t, reply.Results)
 	return reply

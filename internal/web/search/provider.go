@@ -18,6 +18,8 @@ type provider struct {
 	// endpoint is the default, if there is one.
 	endpoint string
 	needsKey bool
+	// perSecond is the default rate: what its smallest plan allows.
+	perSecond float64
 	// maxChars and maxWords are how much of a query the provider reads. 0 is no limit.
 	maxChars, maxWords int
 	// refusals are the HTTP statuses by which this provider refuses a search, beside commonRefusals.

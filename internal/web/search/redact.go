@@ -16,6 +16,8 @@ const (
 	// These keep the work for each byte of a reply constant, even in a long run of backslashes.
 	maxEscapeDepth = 4
 	maxEntityBytes = 12
+	// maxPadding is the NULs that stand between two ASCII characters in UTF-32. UTF-16 has one.
+	maxPadding = 3
 )
 
 // secrets are the credentials that a reply may echo. None is empty.
@@ -34,6 +36,7 @@ func (s secrets) receipt(body []byte) (string, bool) {
 // no code with redact, which it checks.
 func (s secrets) readableIn(text string) bool {
 	holds := func(text string) bool {
+		text = strings.ReplaceAll(text, "\x00", "")
 		return slices.ContainsFunc(s, func(secret string) bool { return strings.Contains(text, secret) })
 	}
 	if holds(text) {
@@ -52,26 +55,37 @@ func (s secrets) readableIn(text string) bool {
 }
 
 // redact replaces each secret, with any of its characters escaped for JSON, a URL or HTML, and changes nothing else.
+// It reads past NULs, which is all that UTF-16 and UTF-32 add to ASCII, in either byte order and in any part of a text.
 func (s secrets) redact(text string) string {
 	for _, secret := range s {
 		var clean strings.Builder
-		copied := 0
-		for i := 0; i < len(text); i++ {
-			if b := text[i]; b != secret[0] && b != '\\' && b != '%' && b != '&' {
+		narrow, rest, read := strings.ReplaceAll(text, "\x00", ""), text, 0
+		for i := 0; i < len(narrow); i++ {
+			if b := narrow[i]; b != secret[0] && b != '\\' && b != '%' && b != '&' {
 				continue
 			}
-			if rest, found := cutSpelling(text[i:], secret); found {
-				clean.WriteString(text[copied:i])
+			if after, found := cutSpelling(narrow[i:], secret); found {
+				start, end := offsetPast(rest, i-read), len(narrow)-len(after)
+				clean.WriteString(rest[:start])
 				clean.WriteString(redacted)
-				copied = len(text) - len(rest)
-				i = copied - 1
+				rest, read, i = rest[offsetPast(rest, end-read):], end, end-1
 			}
 		}
-		if copied > 0 {
-			text = clean.String() + text[copied:]
+		if read > 0 {
+			text = clean.String() + rest
 		}
 	}
 	return text
+}
+
+// offsetPast returns where text's first count bytes that are not NUL end.
+func offsetPast(text string, count int) (offset int) {
+	for ; count > 0; offset++ {
+		if text[offset] != 0 {
+			count--
+		}
+	}
+	return offset
 }
 
 // cutSpelling returns what follows the spelling of secret that text begins with, if it begins with one. The character
@@ -91,9 +105,26 @@ func cutSpellingFrom(char, text, secret string, depth int) (rest string, found b
 		}
 	}
 	if unmatched, ok := strings.CutPrefix(secret, char); ok {
+		for padding := 0; unmatched != "" && padding < maxPadding; padding++ {
+			text = cutEscapedNUL(text)
+		}
 		return cutSpelling(text, unmatched)
 	}
 	return "", false
+}
+
+// cutEscapedNUL removes the escaped NUL that text begins with, if any: UTF-16 that was quoted as if it were UTF-8.
+func cutEscapedNUL(text string) string {
+	if text == "" {
+		return text
+	}
+	char, rest := text[:1], text[1:]
+	for range maxEscapeDepth {
+		if char, rest = unescape(char, rest); char == "\x00" {
+			return rest
+		}
+	}
+	return text
 }
 
 // unescape reads the escape that opener begins and text continues. It returns no character if there is none.

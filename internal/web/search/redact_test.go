@@ -13,6 +13,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"example.com/refleet/tasks/evidence"
 )
@@ -91,6 +94,36 @@ func TestAnyMixOfEscapesIsRedacted(t *testing.T) {
 	}
 }
 
+func TestAKeyInAWideEncodingIsRedacted(t *testing.T) {
+	t.Parallel()
+	for name, wide := range map[string]encoding.Encoding{
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-32LE": utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), "UTF-32BE": utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+	} {
+		widen := func(text string) string {
+			text, err := wide.NewEncoder().String(text)
+			require.NoError(t, err)
+			return text
+		}
+		misread := strings.ToValidUTF8(widen(testKey), "")
+		for form, body := range map[string]string{
+			"the whole reply":   widen("bad key: " + testKey + ", 密钥 " + testKey + " end"),
+			"escaped within it": widen(`{"key":"` + strings.ReplaceAll(testKey, "/", `\/`) + `"} end`),
+			"a part":            "bad key: " + widen(testKey) + " end",
+			"quoted in JSON":    `{"key":` + quoted(misread) + `} end`,
+			"quoted twice":      quoted(quoted(misread)) + " end",
+			"quoted in a URL":   "?key=" + url.QueryEscape(misread) + " end",
+		} {
+			receipt, clean := secrets{testKey}.receipt([]byte(body))
+			require.True(t, clean, "%s, %s", name, form)
+			assert.Contains(t, receipt, redacted, "%s, %s", name, form)
+			narrow := strings.NewReplacer("\x00", "", `\\u0000`, "", `\u0000`, "", "%00", "").Replace(receipt)
+			assert.NotContains(t, narrow, testKey[:5], "%s, %s", name, form)
+			assert.True(t, strings.HasSuffix(narrow, " end"), "%s, %s: the rest is kept", name, form)
+		}
+	}
+}
+
 func TestEscapesAreFollowedToALimit(t *testing.T) {
 	t.Parallel()
 	for _, over := range []int{0, 1} {
@@ -114,7 +147,7 @@ func TestAReceiptThatStillHoldsTheKeyIsDropped(t *testing.T) {
 	t.Parallel()
 	m := startMock(t, "volc", replying(200, dialects[0].success(hit{"https://a.example/", "dacted", ""})))
 	m.config.Key = "dacted"
-	reply := newClient(t, m.config).Send(t.Context(), testQuery)
+	reply := newClient(t, m.config).Send(t.Context(), testQuery, nil)
 	assertFailed(t, inDoubt, reply)
 	assert.False(t, reply.HasReceipt)
 	assert.Empty(t, reply.Receipt)
@@ -145,6 +178,6 @@ func BenchmarkSend(b *testing.B) {
 	m := startMock(b, "volc", replying(200, body))
 	b.SetBytes(int64(len(body)))
 	for b.Loop() {
-		require.Empty(b, m.Send(b.Context(), testQuery).Code)
+		require.Empty(b, m.Send(b.Context(), testQuery, nil).Code)
 	}
 }

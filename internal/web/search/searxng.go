@@ -12,8 +12,9 @@ import (
 
 // searxng is a self-hosted SearXNG instance. It has no key and no bill, and takes no count.
 var searxng = provider{
-	name:     "searxng",
-	refusals: map[int]evidence.Code{http.StatusBadRequest: evidence.CodeRejected},
+	name:      "searxng",
+	perSecond: 5,
+	refusals:  map[int]evidence.Code{http.StatusBadRequest: evidence.CodeRejected},
 	// The instance's limiter, when it is on, takes a request without these for a bot's.
 	setHeaders: func(header http.Header, _ string) {
 		header.Set("Accept", "application/json, text/html;q=0.1")
@@ -52,7 +53,7 @@ func readSearxng(status int, receipt string) answer {
 		return answer{detail: string(reply.Error)}
 	case len(reply.Results) == 0 && len(reply.Unresponsive) > 0:
 		// An outage of the engines must not be kept for good as "nothing was found".
-		return refused(evidence.CodeRejected, fmt.Sprintf("no results, and engines did not answer: %s", reply.Unresponsive))
+		return refused(evidence.CodeRejected, fmt.Sprintf("no results, and engines did not answer: %s", reply.Unresponsive)).ofAFault()
 	}
 	return served(reply.Results.hits())
 }

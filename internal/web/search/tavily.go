@@ -17,10 +17,11 @@ const (
 
 // tavily is Tavily Search. Its errors are told apart by their status alone.
 var tavily = provider{
-	name:     "tavily",
-	endpoint: "https://api.tavily.com/search",
-	needsKey: true,
-	maxChars: 400,
+	name:      "tavily",
+	endpoint:  "https://api.tavily.com/search",
+	needsKey:  true,
+	perSecond: 1.5,
+	maxChars:  400,
 	refusals: map[int]evidence.Code{
 		http.StatusBadRequest: evidence.CodeRejected,
 		statusPlanSpent:       evidence.CodeQuota,

@@ -13,6 +13,8 @@ import (
 	"net/netip"
 	"sync/atomic"
 	"time"
+
+	"example.com/refleet/internal/web/fetch"
 )
 
 const (
@@ -83,19 +85,24 @@ func privateOnly(dial dialFunc) dialFunc {
 // exchange is how far one request got.
 type exchange struct {
 	// connected is set once net/http holds a connection for the request. From then on it may have been sent.
-	connected bool
-	status    int
-	body      []byte
+	connected  bool
+	status     int
+	retryAfter time.Duration
+	body       []byte
 	// err is why the body did not arrive whole.
 	err error
 }
 
 // post sends the request once. net/http resends only a request whose body it can rewind, and this one has no GetBody.
 // Redirects are followed by http.Client, which is not used.
-func (c *Client) post(ctx context.Context, sent payload) exchange {
+func (c *Client) post(ctx context.Context, sent payload, pace func()) exchange {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { // For HTTP/1 it runs within RoundTrip, before the first byte is written.
+			if connected.Store(true); pace != nil {
+				pace()
+			}
+		},
 	})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), bytes.NewReader(sent.body))
 	if err != nil {
@@ -116,7 +123,7 @@ func (c *Client) post(ctx context.Context, sent payload) exchange {
 	}
 	defer response.Body.Close()
 
-	got := exchange{connected: true, status: response.StatusCode}
+	got := exchange{connected: true, status: response.StatusCode, retryAfter: fetch.RetryAfter(response.Header)}
 	got.body, got.err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	if len(got.body) > maxReplyBytes {
 		got.err = errReplyTooLarge

@@ -31,15 +31,53 @@ func TestSentOnceWhenAReusedConnectionDies(t *testing.T) {
 			replying(200, d.success())(w, r)
 		})
 		m.transport.IdleConnTimeout = time.Minute
-		require.Empty(t, m.Send(t.Context(), testQuery).Code)
+		require.Empty(t, m.Send(t.Context(), testQuery, nil).Code)
 
 		dying.Store(true)
-		reply := m.Send(t.Context(), testQuery)
+		reply := m.Send(t.Context(), testQuery, nil)
 		assertFailed(t, class{evidence.CodeTransport, evidence.OutcomeUnknown}, reply)
 		assert.True(t, reply.Connected)
 		assert.EqualValues(t, 2, m.requests.Load())
 		assert.EqualValues(t, 1, m.connections.Load())
 	})
+}
+
+func TestASearchIsPacedAfterItsHandshakeAndBeforeItsFirstByte(t *testing.T) {
+	t.Parallel()
+	m := startMock(t, "volc", replying(200, dialects[0].success()))
+	for sent := range int64(2) { // On a new connection, and on one that is used again.
+		paced := 0
+		reply := m.Send(t.Context(), testQuery, func() {
+			paced++
+			time.Sleep(50 * time.Millisecond) // A request that did not wait would have arrived by now.
+			assert.Positive(t, m.connections.Load())
+			assert.Equal(t, sent, m.requests.Load())
+		})
+		assert.Empty(t, reply.Code)
+		assert.Equal(t, 1, paced)
+	}
+}
+
+func TestAReplySaysWhetherTheProviderIsFailing(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		provider string
+		status   int
+		body     string
+		failing  bool
+	}{
+		{"tavily", 502, "", true}, {"brave", 500, `{"type":"ErrorResponse"}`, true},
+		{"volc", 200, `{"ResponseMetadata":{"Error":{"CodeN":10500}}}`, true},
+		{"searxng", 200, `{"results":[],"unresponsive_engines":[["a","timeout"]]}`, true},
+		{"tavily", 400, "", false}, {"volc", 429, "", false}, {"volc", 200, dialects[0].success(), false},
+	} {
+		reply := sendTo(t, c.provider, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Retry-After", "7")
+			replying(c.status, c.body)(w, r)
+		})
+		assert.Equal(t, c.failing, reply.Failing, "%+v", c)
+		assert.Equal(t, 7*time.Second, reply.RetryAfter)
+	}
 }
 
 func TestRedirectsAreNotFollowed(t *testing.T) {
@@ -58,7 +96,7 @@ func TestHTTP2IsNeverSpoken(t *testing.T) {
 	t.Parallel()
 	eachProvider(t, func(t *testing.T, d dialect) {
 		m := startMock(t, d.name, func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.Proto) })
-		assert.Equal(t, "HTTP/1.1", m.Send(t.Context(), testQuery).Receipt)
+		assert.Equal(t, "HTTP/1.1", m.Send(t.Context(), testQuery, nil).Receipt)
 
 		response, err := m.server.Client().Get(m.server.URL)
 		require.NoError(t, err)
@@ -87,7 +125,7 @@ func TestBurstsShareTheirConnections(t *testing.T) {
 		arrived.Add(burst)
 		var searches sync.WaitGroup
 		for range burst {
-			searches.Go(func() { assert.Empty(t, client.Send(t.Context(), testQuery).Code) })
+			searches.Go(func() { assert.Empty(t, client.Send(t.Context(), testQuery, nil).Code) })
 		}
 		searches.Wait()
 	}
@@ -134,10 +172,10 @@ func TestAnIdleConnectionIsSoonGivenUp(t *testing.T) {
 	m.config.Dial = dialWatched(m.server, "127.0.0.1", closed)
 	client := newClient(t, m.config)
 
-	require.Empty(t, client.Send(t.Context(), testQuery).Code)
+	require.Empty(t, client.Send(t.Context(), testQuery, nil).Code)
 	<-open.Done()
 	require.ErrorIs(t, open.Err(), context.Canceled)
-	require.Empty(t, client.Send(t.Context(), testQuery).Code)
+	require.Empty(t, client.Send(t.Context(), testQuery, nil).Code)
 	assert.EqualValues(t, 2, m.connections.Load())
 	assert.True(t, resumed.Load(), "the second handshake is a short one")
 }
@@ -148,7 +186,7 @@ func TestAKeyInClearTextStaysOnThePrivateNetwork(t *testing.T) {
 		var asked atomic.Bool
 		server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked.Store(true) }))
 		client := newClient(t, Config{Endpoint: "http://gateway/search", Key: testKey, Dial: dialWatched(server, peer, func() {})})
-		reply := client.Send(t.Context(), testQuery)
+		reply := client.Send(t.Context(), testQuery, nil)
 		server.Close()
 		assert.Equal(t, sent, asked.Load(), peer)
 		assert.Equal(t, sent, reply.Connected, peer)

@@ -13,6 +13,7 @@ var volc = provider{
 	name:       "volc",
 	endpoint:   "https://open.feedcoopapi.com/search_api/web_search",
 	needsKey:   true,
+	perSecond:  5,
 	maxChars:   100,
 	setHeaders: bearer,
 	request:    volcRequest,
@@ -101,7 +102,7 @@ func (e volcError) answer() answer {
 	case "":
 		return answer{detail: detail}
 	case evidence.CodeResponse:
-		return unreadable(detail)
+		return unreadable(detail).ofAFault()
 	default:
 		return refused(code, detail)
 	}

@@ -15,6 +15,7 @@ import (
 	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/gate"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/worker/step"
@@ -32,8 +33,11 @@ type dispatch struct {
 	checkpoint []planner.Search
 
 	passing sync.Mutex
-	// passed is when the gates let this round's searches through.
+	// passed is when the gates let this round's searches through, and leave on what terms.
 	passed time.Time
+	leave  gate.Leave
+	// tried says that the job was given the trial of a provider in trouble.
+	tried bool
 	// outraced says that another sender created one of this round's ledger entries first.
 	outraced atomic.Bool
 	// begun says that the job has paid for something; shaky, that the breaker wants to hear of a good reply.
@@ -43,6 +47,7 @@ type dispatch struct {
 // Run is the search stage. ctx ends only what comes before a search's ledger entry.
 func (r *Dispatcher) Run(ctx context.Context, s *step.Step) (err error) {
 	d := &dispatch{Step: s, Dispatcher: r}
+	defer d.forgoTrial()
 	if d.submission, err = lifecycle.Submission(s.Lease); err != nil {
 		return err
 	}
@@ -53,7 +58,9 @@ func (r *Dispatcher) Run(ctx context.Context, s *step.Step) (err error) {
 		if done, err := d.round(ctx, newPlan); done || err != nil {
 			return err
 		}
-		err = step.SleepUntil(ctx, time.Now().Add(senderPoll))
+		if !d.leave.Trial {
+			err = step.SleepUntil(ctx, time.Now().Add(senderPoll))
+		}
 	}
 	return err
 }
@@ -67,6 +74,7 @@ func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err erro
 	}
 	end = sync.OnceFunc(end)
 	defer end()
+	d.leave = gate.Leave{}
 	request := d.submission.Request
 	survey := lifecycle.Survey{Entries: make([]*ledger.Entry, len(request.Plan.Queries))}
 	if !newPlan {
@@ -88,7 +96,8 @@ func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err erro
 		known = append(known, reused...)
 	}
 	if len(unsent) > 0 {
-		if err := d.Retry.Do(ctx, func(ctx context.Context) error { return d.pass(ctx, searchIDs(unsent)...) }); err != nil {
+		d.leave, err = step.Patiently(ctx, d.Retry, func(ctx context.Context) (gate.Leave, error) { return d.pass(ctx, true, searchIDs(unsent)...) })
+		if err != nil {
 			return false, err
 		}
 		d.passed = time.Now()
@@ -98,6 +107,9 @@ func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err erro
 		if err := d.Retry.Do(ctx, func(ctx context.Context) error { return d.Mark(ctx, known...) }); err != nil {
 			return false, err
 		}
+	}
+	if d.leave.Trial && len(unsent) > 1 { // The others wait for what becomes of it.
+		return false, d.sendAll(ctx, unsent[:1])
 	}
 	err = d.sendAll(ctx, unsent)
 	return !d.outraced.Swap(false) && !survey.InFlight, err

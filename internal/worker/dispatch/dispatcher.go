@@ -3,12 +3,13 @@ package dispatch
 import (
 	"context"
 	"errors"
-
-	"golang.org/x/sync/semaphore"
+	"time"
 
 	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/gate"
+	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/quota"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/tasks/evidence"
@@ -19,12 +20,12 @@ type Config struct {
 	Client *search.Client
 	// Provider is the name that the ledger records.
 	Provider string
-	// PerSecond and DailyLimit hold for the whole fleet. A nil DailyLimit is none.
-	PerSecond  float64
-	DailyLimit *int
+	// PerSecond and Daily hold for the whole fleet.
+	PerSecond float64
+	Daily     quota.Limits
 }
 
-// Dispatcher runs one worker's dispatches. Set its fields, then call Prepare.
+// Dispatcher runs one worker's dispatches. Set its fields, then call Prepare, and Close at the end.
 type Dispatcher struct {
 	Config
 	State *state.State
@@ -49,14 +50,22 @@ func (r *Dispatcher) Prepare(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if r.DailyLimit != nil {
-		g.dailyCap = r.State.Ledger.Cap(*r.DailyLimit)
+	shared := gate.Shared{Redis: r.State.Redis, Dir: r.State.Dir, Fingerprint: r.Client.Fingerprint()}
+	if r.Provider == ledger.DemoProvider { // Each demo has a provider of its own.
+		shared.Dir = nil
 	}
-	g.admit, g.pace = gate.Rates(r.State.Redis, r.PerSecond)
-	g.booking = semaphore.NewWeighted(1)
-	g.breaker = gate.NewBreaker(r.State.Redis, r.State.Store, r.Client.Fingerprint())
-	return g.breaker.Recall(ctx)
+	g.rates = gate.NewRates(shared, r.PerSecond)
+	g.holdback = gate.NewHoldback(shared, r.Interval())
+	g.breaker = gate.NewBreaker(r.State.Redis, r.State.Store, shared.Fingerprint)
+	if err := g.breaker.Recall(ctx); err != nil {
+		return err
+	}
+	g.daily = quota.Start(quota.Config{Limits: r.Daily, Store: r.State.Store, Ledger: r.State.Ledger, Blocks: r.State.Mode == state.Fleet}, time.Now())
+	return nil
 }
+
+// Close gives back the room that the worker has set aside. No dispatch may be running.
+func (r *Dispatcher) Close(ctx context.Context) { r.gates.daily.Close(ctx) }
 
 // Unfit returns why this worker can send no search at all, or nil.
 func (r *Dispatcher) Unfit() error { return r.gates.unfit }

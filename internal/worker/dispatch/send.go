@@ -3,23 +3,22 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"errors"
+	"sync"
 	"time"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/quota"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
 
-const (
-	// paceTimeout is how long a search that is already in the ledger waits for Redis before it goes unpaced.
-	paceTimeout = time.Second
-	// stragglerWait is how long a store that answers again gets to finish a write whose reply never came.
-	stragglerWait = time.Second
-)
+// stragglerWait is how long a store that answers again gets to finish a write whose reply never came.
+const stragglerWait = time.Second
 
 // send pays for one search, at most once, unless another sender wins it. ctx ends only what comes before the ledger
 // entry; from there on the reply is precious, and the work goes on through any outage until shutdown runs out of grace.
@@ -34,21 +33,29 @@ func (d *dispatch) send(ctx context.Context, index int, turn time.Time) error {
 		return nil
 	}
 	ctx = d.Sends
-	d.pace(ctx)
-	reply := d.Client.Send(ctx, entry.Search.Asked())
-	if err := ctx.Err(); err != nil {
+	var reply search.Reply
+	var reporting sync.WaitGroup
+	if err := d.confirmRoom(ctx, entry.Search.ID); err != nil {
+		reply = search.Reply{Code: evidence.CodeQuota, Outcome: evidence.OutcomeRejected, Results: []evidence.Result{}, Detail: evidence.Detail(err)}
+	} else {
+		if time.Since(entry.Search.SentAt.Time) > lateBy {
+			pace(ctx, d.gates.rates.Dial)
+		}
+		reply = d.Client.Send(ctx, entry.Search.Asked(), func() { pace(ctx, d.gates.rates.Write) })
+		reporting.Go(func() { d.report(ctx, reply) }) // Other jobs must hear of trouble before the store has the reply.
+	}
+	if err = ctx.Err(); err == nil {
+		err = d.settle(ctx, entry, reply)
+	}
+	if reporting.Wait(); err != nil {
 		return err
 	}
-	if err := d.settle(ctx, entry, reply); err != nil {
-		return err
-	}
-	d.report(ctx, reply)
 	return d.record(ctx, entry.Search)
 }
 
 func (d *dispatch) newEntry(index int) *ledger.Entry {
 	query, provider := d.submission.Request.Plan.Queries[index], d.Client
-	return &ledger.Entry{Plan: d.Job, Provider: d.Provider, Sender: d.Token, Search: planner.Search{
+	return &ledger.Entry{Plan: d.Job, Provider: d.Provider, Scope: d.submission.Request.Scope, Holder: d.gates.daily.Holder(), Sender: d.Token, Search: planner.Search{
 		Overlong: provider.Overlong(query),
 		Search: evidence.Search{
 			ID: planner.SearchID(index), Purpose: query.Purpose, Query: query.Query, Count: query.Count,
@@ -89,8 +96,8 @@ func (d *dispatch) mark(ctx context.Context, entry *ledger.Entry, turn time.Time
 	if err := step.SleepUntil(ctx, turn); err != nil {
 		return err
 	}
-	if time.Since(d.passed) > passHolds { // The key may have run out meanwhile, or the day.
-		if err := d.pass(ctx, entry.Search.ID); err != nil {
+	if time.Since(d.passed) > passHolds { // Meanwhile the provider may have failed, or the key or the day run out.
+		if _, err := d.pass(ctx, false, entry.Search.ID); err != nil {
 			return err
 		}
 	}
@@ -116,11 +123,17 @@ func (d *dispatch) landed(entry *ledger.Entry) bool {
 	return false
 }
 
-func (d *dispatch) pace(ctx context.Context) {
-	brief, cancel := context.WithTimeout(ctx, paceTimeout)
-	defer cancel()
-	if turns, err := d.gates.pace.Book(brief, 1); err == nil {
-		_ = step.SleepUntil(ctx, turns[0])
+// confirmRoom makes sure that a search which is now in the ledger still has its room. Only a worker that stood still
+// for longer than its block lasted can have lost it, and only at the limit is there no other.
+func (d *dispatch) confirmRoom(ctx context.Context, search string) error {
+	for {
+		err := d.tirelessly(ctx, func(ctx context.Context) error { return d.reserve(ctx, search) })
+		if !errors.Is(err, quota.ErrSetAside) {
+			return err
+		}
+		if err := step.SleepUntil(ctx, time.Now().Add(roomPoll)); err != nil {
+			return err
+		}
 	}
 }
 
