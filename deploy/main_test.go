@@ -23,6 +23,7 @@ func TestMain(m *testing.M) { fleet.Main(m) }
 
 func need(t *testing.T, programs ...string) {
 	t.Helper()
+	testkit.Slow(t)
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
 			testkit.Missing(t, program+" on the PATH")

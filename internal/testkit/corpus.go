@@ -16,6 +16,14 @@ func Missing(tb testing.TB, what string) {
 	tb.Skipf("this test needs %s", what)
 }
 
+// Slow skips a test under -short. Whatever starts a real server, builds a program or reads the corpus calls it.
+func Slow(tb testing.TB) {
+	tb.Helper()
+	if testing.Short() {
+		tb.Skip("too slow for -short")
+	}
+}
+
 // root is found before any test can leave its package's folder.
 var root = func() string {
 	dir, _ := os.Getwd()
@@ -34,6 +42,7 @@ func Root() string { return root }
 // repository: in $REFLEET_CORPUS, or else in ../shared/corpus.
 func Corpus(tb testing.TB, elem ...string) string {
 	tb.Helper()
+	Slow(tb)
 	dir := os.Getenv("REFLEET_CORPUS")
 	if dir == "" {
 		dir = filepath.Join(Root(), "..", "shared", "corpus")

@@ -133,6 +133,7 @@ func Main(m *testing.M) {
 
 func need(tb testing.TB, program string) {
 	tb.Helper()
+	Slow(tb)
 	if _, err := exec.LookPath(program); err != nil {
 		Missing(tb, program+" on the PATH")
 	}

@@ -14,6 +14,7 @@ import (
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fleet"
 )
 
@@ -73,9 +74,7 @@ func TestTamperingWithFormat1IsFound(t *testing.T) {
 // Format 1 has no digest, so a change is found only where a record says the same twice.
 func TestEveryFieldOfFormat1IsGuardedButThese(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("verifies a few hundred altered records")
-	}
+	testkit.Slow(t)
 	opened, was := upgraded(t, fleet.Embedded(t))
 	for id, unguarded := range map[string][]string{
 		was.Finals["whole"].ID: nil,

@@ -26,9 +26,7 @@ import (
 // line out only with an upgrade step in CHANGELOG.md.
 func TestWhatWasReleasedIsStillOffered(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("builds the programs")
-	}
+	testkit.Slow(t)
 	f := fleet.Embedded(t)
 	offered := slices.Concat(goNames(t), commandNames(t, f), routeNames(t), toolNames(t, f), settingNames())
 	released, err := os.ReadFile("testdata/surface.txt")

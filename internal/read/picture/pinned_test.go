@@ -21,9 +21,7 @@ func TestAPhotoConvertsToTheBytesThatItAlwaysHas(t *testing.T) {
 	for list, folder := range map[string]func(*testing.T) string{
 		"digests.txt": func(*testing.T) string { return pinned },
 		"corpus-digests.txt": func(t *testing.T) string {
-			if testing.Short() {
-				t.Skip("converts large photos")
-			}
+			testkit.Slow(t)
 			return testkit.Corpus(t, "images")
 		},
 	} {

@@ -11,6 +11,7 @@ import (
 
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/internal/rules/silhouette/raster"
+	"example.com/refleet/internal/testkit"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -106,9 +107,7 @@ func TestAnyPictureGivesABoxWithinItOrNone(t *testing.T) {
 
 // It is not parallel, so that the allocations are its own.
 func TestALargePhotoTakesLittleMemory(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it measures 14 million pixels")
-	}
+	testkit.Slow(t)
 	small, row := lit(block(150, 100, 250, 300, 40)), make([]byte, 4000*raster.RGB)
 	large := raster.Rows{Width: 4000, Height: 3600, Channels: raster.RGB, Row: func(y int) []byte {
 		for i := range row {

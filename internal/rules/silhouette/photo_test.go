@@ -34,9 +34,7 @@ func ratioError(m evidence.Measurement, truth image.Rectangle) float64 {
 // measureShots fails on any wrong ratio, and if less than the given share of the photos is measured.
 func measureShots(t *testing.T, backdrops map[string]backdrop, least float64, next func(studio) product) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("it renders photos")
-	}
+	testkit.Slow(t)
 	var right, wrong, all int
 	for name, behind := range backdrops {
 		for n := range *shots {
@@ -78,9 +76,7 @@ func decoded(t *testing.T, path string) image.Image {
 
 func TestCorpusCutOuts(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("it decodes photos")
-	}
+	testkit.Slow(t)
 	var products []product
 	for _, folder := range []string{"images", "more/images"} {
 		paths, err := filepath.Glob(testkit.Corpus(t, folder, "photo-white-*"))
@@ -105,9 +101,7 @@ func TestCorpusCutOuts(t *testing.T) {
 // product's outline in doubt.
 func TestCorpusPhotos(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("it decodes photos")
-	}
+	testkit.Slow(t)
 	for name, truth := range map[string]image.Rectangle{
 		"images/photo-hairdryer.jpg":       image.Rect(117, 184, 620, 700), // 700 px, with its cord
 		"images/photo-watch.jpg":           image.Rect(135, 129, 614, 590), // 700 px

@@ -81,9 +81,7 @@ func TestMCPAnswersAsTheDocumentSays(t *testing.T) {
 }
 
 func TestMCPTakesTheLargestPhoto(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it sends 21 MB")
-	}
+	testkit.Slow(t)
 	t.Parallel()
 	var file bytes.Buffer
 	require.NoError(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, 9, 9))))

@@ -49,9 +49,7 @@ var chromium = sync.OnceValues(func() (context.Context, error) {
 // openTab fails the test at its end if there are complaints.
 func openTab(t *testing.T, origin string) *tab {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("it needs a browser")
-	}
+	testkit.Slow(t)
 	if _, err := exec.LookPath("chromium"); err != nil {
 		testkit.Missing(t, "chromium on the PATH")
 	}

@@ -23,6 +23,7 @@ var built struct {
 // Program returns the path of enqueue or worker, built once for the package as a user would build it.
 func Program(tb testing.TB, name string) string {
 	tb.Helper()
+	testkit.Slow(tb)
 	dir := filepath.Join(testkit.SharedDir(tb), "bin")
 	built.Do(func() {
 		install := exec.Command("go", "install", "./cmd/...")

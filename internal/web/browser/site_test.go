@@ -42,9 +42,7 @@ type site struct {
 
 // chromium returns the program that REFLEET_BROWSER names, or the one on the PATH.
 func chromium(tb testing.TB) string {
-	if testing.Short() {
-		tb.Skip("this test needs a browser")
-	}
+	testkit.Slow(tb)
 	for _, name := range []string{os.Getenv("REFLEET_BROWSER"), "chromium-headless-shell", "chromium"} {
 		if program, err := exec.LookPath(name); err == nil {
 			return program
