@@ -119,7 +119,7 @@ groups:
           summary: "Tasks wait {{ $value | humanizeDuration }} on the {{ $labels.queue }} queue"
           action: >-
             See at /queues/ that it is not paused, then add workers. The search queue moves no faster than
-            WEB_SEARCH_QPS, however many serve it.
+            WEB_SEARCH_QPS, however many serve it, and the tasks in refleet_queue_deferred no faster than their sites.
           runbook: docs/operations.md#doctor
 
       - alert: RefleetWorkersDying
