@@ -47,8 +47,8 @@ func (b *batch) showProgress(ctx context.Context) {
 			said["outage"] = true
 			b.say("%s. Still waiting.", evidence.Detail(err))
 		case err != nil:
-		case !said[job.WaitingFor]:
-			said[job.WaitingFor] = true
+		case !said[kindOf(job.Wait)]:
+			said[kindOf(job.Wait)] = true
 			b.say("Waiting for %s%s", job.WaitingFor, remedy(job.Wait))
 		case onTerminal && b.size > 1:
 			b.showStatus(fmt.Sprintf("%d of %d requests done", b.ended.Load(), b.size))
@@ -57,6 +57,9 @@ func (b *batch) showProgress(ctx context.Context) {
 		}
 	}
 }
+
+// kindOf leaves out the site, of which a batch may wait for hundreds.
+func kindOf(wait evidence.Wait) string { return string(wait.Reason) + wait.Queue }
 
 // remedy ends the sentence that names a wait.
 func remedy(wait evidence.Wait) string {

@@ -9,6 +9,9 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
+// spareLook is how often a pool whose slots are full looks for a task that may have a spare one.
+const spareLook = 200 * time.Millisecond
+
 var dequeueScript = script("lanes", "site", "dequeue")
 
 // admitter is the Redis client that a pool's asynq server is given. asynq takes tasks first in, first out, and sleeps a
@@ -19,6 +22,8 @@ type admitter struct {
 	pool          *Pool
 	mixed         *atomic.Bool
 	pending, bell watched
+	// nextLook is when a full pool looks again. Only asynq's one dequeuing goroutine touches it.
+	nextLook time.Time
 }
 
 // EvalSha knows asynq's scripts by their keys.
@@ -43,13 +48,15 @@ func (a *admitter) dequeue(ctx context.Context, keys []string, asynqArgs []any) 
 		p.waker.await(blockFor)
 		return "", redis.Nil
 	}
-	var interval string
-	if p.Interval > 0 {
-		interval = strconv.FormatInt(p.Interval.Microseconds(), 10)
+	barred := p.slots.barred()
+	if wait := time.Until(a.nextLook); len(barred) > 0 && wait > 0 {
+		p.waker.await(wait)
+		return "", redis.Nil
 	}
-	leaseExpiry := asynqArgs[0]
-	args := p.siteArgs(string(p.Queue), leaseExpiry, interval, p.bench.hasSeat(), a.mixed.Load())
-	reply, err := dequeueScript.Run(ctx, a.Client, keys, args...).StringSlice()
+	reply, err := dequeueScript.Run(ctx, a.Client, keys, a.dequeueArgs(asynqArgs[0], barred)...).StringSlice()
+	if len(barred) == 0 || err != nil || reply[0] != "task" && reply[0] != "more" {
+		a.nextLook = time.Now().Add(spareLook)
+	}
 	if err != nil {
 		p.waker.rest()
 		return "", err
@@ -67,6 +74,19 @@ func (a *admitter) dequeue(ctx context.Context, keys []string, asynqArgs []any) 
 		p.waker.await(untilDue(reply[1]), &a.pending)
 	}
 	return "", redis.Nil
+}
+
+func (a *admitter) dequeueArgs(leaseExpiry any, barred []string) []any {
+	p := a.pool
+	var interval string
+	if p.Interval > 0 {
+		interval = strconv.FormatInt(p.Interval.Microseconds(), 10)
+	}
+	args := p.siteArgs(string(p.Queue), leaseExpiry, interval, len(p.seats.barred()) == 0, a.mixed.Load())
+	for _, scope := range barred {
+		args = append(args, scope)
+	}
+	return args
 }
 
 func untilDue(millis string) time.Duration {

@@ -41,11 +41,11 @@ type PoolConfig struct {
 // Pool runs one queue's tasks, so that a slow stage cannot take another's slots.
 type Pool struct {
 	PoolConfig
-	redis  *redis.Client
-	server *asynq.Server
-	waker  *waker
-	bench  bench
-	shut   atomic.Bool
+	redis        *redis.Client
+	server       *asynq.Server
+	waker        *waker
+	slots, seats *room
+	shut         atomic.Bool
 
 	closing sync.Once
 	closed  chan struct{}
@@ -59,7 +59,7 @@ type Pool struct {
 func (q *Queues) Serve(config PoolConfig) (*Pool, error) {
 	queue := config.Queue
 	p := &Pool{
-		PoolConfig: config, redis: q.redis, waker: newWaker(q.options), bench: bench{byScope: map[string]int{}},
+		PoolConfig: config, redis: q.redis, waker: newWaker(q.options), slots: newRoom(config.Slots, config.Slots/4), seats: newRoom(seats, seats),
 		closed: make(chan struct{}), turns: map[string]*Turn{},
 	}
 	client := &admitter{
@@ -67,7 +67,7 @@ func (q *Queues) Serve(config PoolConfig) (*Pool, error) {
 		pending: watched{key: key(queue, "pending")}, bell: watched{key: bellPrefix + string(queue)},
 	}
 	p.server = asynq.NewServerFromRedisClient(client, asynq.Config{
-		Concurrency:       config.Slots,
+		Concurrency:       p.slots.size + p.slots.spare,
 		Queues:            map[string]int{string(queue): 1},
 		TaskCheckInterval: time.Nanosecond, // The waker does the waiting.
 		RetryDelayFunc:    func(int, error, *asynq.Task) time.Duration { return retryDelay },
@@ -81,11 +81,18 @@ func (q *Queues) Serve(config PoolConfig) (*Pool, error) {
 
 // admitted notes what a task was given as it left the queue. task.Site is where it has a place.
 func (p *Pool) admitted(id string, task Task) {
-	t := &Turn{Task: task, id: id, pool: p, slotGiven: make(chan struct{}), seated: task.Slow && p.bench.sit(task.Scope, true)}
+	t := &Turn{Task: task, id: id, pool: p, slotGiven: make(chan struct{}), seated: task.Slow && p.seats.enter(task.Scope, true)}
+	p.slots.enter(task.Scope, true)
 	t.giveSlotBack = sync.OnceFunc(func() { close(t.slotGiven) })
 	if task.Site != "" {
 		t.places, t.visited = []*place{{site: task.Site, holder: id}}, []string{task.Site}
 	}
+	t.unclaimed = time.AfterFunc(p.Lifetime, func() { // asynq drops a task that is cancelled before it begins.
+		if t.begin() {
+			p.free(p.slots, t)
+			p.end(t)
+		}
+	})
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.turns[id] = t
@@ -108,8 +115,10 @@ func (p *Pool) run(ctx context.Context, task *asynq.Task) error {
 	id, _ := asynq.GetTaskID(ctx)
 	t := p.turn(id)
 	if t == nil || !t.begin() {
-		return fmt.Errorf("the task %s was taken twice at once", id)
+		return fmt.Errorf("the task %s was taken twice at once, or began too late", id)
 	}
+	t.unclaimed.Stop()
+	defer p.free(p.slots, t)
 	if err := json.Unmarshal(task.Payload(), &t.Payload); err != nil || t.Step.Queue() != p.Queue {
 		p.end(t)
 		return fmt.Errorf("this is not a task of the %s queue: %w", p.Queue, asynq.SkipRetry)
@@ -137,8 +146,7 @@ func (p *Pool) handle(t *Turn) (err error) {
 // end frees a turn's seat. Its places go with asynq's next word on the task, or else a moment later.
 func (p *Pool) end(t *Turn) {
 	if t.end() {
-		p.bench.rise(t.Scope)
-		p.waker.wake()
+		p.free(p.seats, t)
 	}
 	time.AfterFunc(linger, func() {
 		p.leave(t.drop(t.isSpare))
@@ -148,6 +156,12 @@ func (p *Pool) end(t *Turn) {
 			delete(p.turns, t.id)
 		}
 	})
+}
+
+func (p *Pool) free(in *room, t *Turn) {
+	if in.leave(t.Scope) && in.spare > 0 { // With no spare slots, it is asynq that waits for one.
+		p.waker.wake()
+	}
 }
 
 // SetIntake stops or resumes the taking of tasks. One that was being taken may still begin.

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 )
-
-// seats is how many slow steps a pool keeps apart from its slots. Each holds a downloaded file.
-const seats = 16
 
 // ErrNoSeat says that a step should be put off as a Task that is Slow. It will have a seat when it next runs.
 var ErrNoSeat = errors.New("all seats for slow work are taken")
@@ -20,6 +18,8 @@ type Turn struct {
 	// giveSlotBack lets asynq count the task as done. The handler goes on, and its lease still covers the step.
 	giveSlotBack func()
 	slotGiven    chan struct{}
+	// unclaimed gives back what the turn holds if no handler begins it.
+	unclaimed *time.Timer
 
 	mu           sync.Mutex
 	begun, ended bool
@@ -51,7 +51,7 @@ func (t *Turn) end() (seated bool) {
 func (t *Turn) StepAside() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.seated = t.seated || t.pool.bench.sit(t.Scope, false); !t.seated {
+	if t.seated = t.seated || t.pool.seats.enter(t.Scope, false); !t.seated {
 		return ErrNoSeat
 	}
 	t.giveSlotBack()
@@ -65,39 +65,5 @@ func (t *Turn) Refund(ctx context.Context) {
 	if share := int64(t.Searches) * p.Interval.Microseconds(); share > 0 {
 		p.redis.HIncrBy(ctx, pacePrefix+string(p.Queue), "paid_until", -share)
 		p.waker.wake()
-	}
-}
-
-// bench counts a pool's seats.
-type bench struct {
-	mu      sync.Mutex
-	taken   int
-	byScope map[string]int
-}
-
-func (b *bench) hasSeat() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.taken < seats
-}
-
-// sit takes a seat. Spare ones are kept for scopes that have none, and for a step that was promised one.
-func (b *bench) sit(scope string, promised bool) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if !promised && b.taken >= seats && (b.byScope[scope] > 0 || b.taken >= 2*seats) {
-		return false
-	}
-	b.taken++
-	b.byScope[scope]++
-	return true
-}
-
-func (b *bench) rise(scope string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.taken--
-	if b.byScope[scope]--; b.byScope[scope] == 0 {
-		delete(b.byScope, scope)
 	}
 }

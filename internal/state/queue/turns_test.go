@@ -130,6 +130,33 @@ func TestOneScopeAloneFillsEverySlotOfEveryWorker(t *testing.T) {
 	assert.EqualValues(t, 1, q.redis.LLen(t.Context(), bellPrefix+"page").Val(), "an idle worker would sleep through the lanes' tasks")
 }
 
+func TestAScopeWithLessThanItsShareHasASpareSlot(t *testing.T) {
+	t.Parallel()
+	q, _, _ := setup(t)
+	add(t, q, 20, Task{Scope: "a"})
+	pool := byHand(t, q, PoolConfig{Slots: 8})
+	var batch []running
+	for range 8 {
+		batch = append(batch, pool.next())
+	}
+	add(t, q, 10, Task{Scope: "b"})
+	scopes := func(count int) (scopes string) {
+		for range count {
+			scopes += pool.next().Scope
+		}
+		return scopes
+	}
+	assert.Equal(t, "bb", scopes(2), "none of the batch's steps has ended")
+
+	batch[0].finish()
+	batch[1].finish()
+	assert.Equal(t, "bb", scopes(2))
+	batch[2].finish()
+	batch[3].finish()
+	add(t, q, 1, Task{Scope: "c"})
+	assert.Equal(t, "c", scopes(1), "equal shares leave the spare slots free")
+}
+
 func TestATurnCostsTheSameWhateverTheBacklog(t *testing.T) {
 	t.Parallel()
 	commands := func(backlog int) int {

@@ -2,11 +2,15 @@
 -- is moved a fixed number of times, so a turn costs the same whatever the backlog. A lone task enters no lane.
 -- KEYS: asynq's pending, paused, active and lease.
 -- ARGV: those of site.lua, the queue, when asynq's lease runs out, the time that one search takes of the queue's pace
--- (empty if it has none), whether the worker has a seat for slow work, whether the fleet is mixed.
+-- (empty if it has none), whether the worker has a seat for slow work, whether the fleet is mixed, and then, if its slots
+-- are full, the scopes that may not have a spare one.
 -- Answer: task, with its message, id, scope, cost, whether it is slow, and the site at which it has a place;
--- empty or held, with the milliseconds until something is due, if anything is; more, to be run again; or rest.
+-- empty or held, with the milliseconds until something is due, if anything is; more, to be run again; full; or rest.
 local pending, queue, interval, has_seat, mixed = KEYS[1], ARGV[3], tonumber(ARGV[5]), ARGV[6] == '1', ARGV[7] == '1'
 local turns, slow_turns, bell, pace = TURNS .. queue, TURNS .. queue .. ':slow', BELL .. queue, PACE .. queue
+local barred, barred_count = {}, #ARGV - 7
+for i = 8, #ARGV do barred[key(queue, 'g:scope:' .. ARGV[i])] = true end
+if mixed and barred_count > 0 then return { 'full' } end
 if redis.call('EXISTS', KEYS[2]) == 1 then return { 'rest' } end
 
 -- Ends the waits whose time has come, on any queue, and returns when the next does.
@@ -98,11 +102,12 @@ end
 local function sort(task)
   if not task.message then return nil end
   if task.due > now then return put_off(task, task.due) end
-  if not task.slow and (task.ahead or mixed or open and redis.call('EXISTS', pending, turns) == 0) then return start(task) end
+  if not task.slow and (task.ahead or mixed or open and barred_count == 0 and redis.call('EXISTS', pending, turns) == 0) then return start(task) end
   line_up(task)
 end
 
 local function nothing()
+  if barred_count > 0 then return { 'full' } end
   local due = tonumber(redis.call('ZRANGE', DUE, 0, 0, 'WITHSCORES')[2] or math.huge)
   if open then redis.call('DEL', bell) else due = math.min(due, opens) end
   return { open and 'empty' or 'held', due < math.huge and tostring(math.ceil(math.max(due - now, 0) / 1000)) or '' }
@@ -114,7 +119,7 @@ for _ = 1, MOVES do
     started = sort(read(id))
   else
     if open and has_seat then id, lane = take_turn(slow_turns) end
-    if open and not id then id, lane = take_turn(turns) end
+    if open and not id then id, lane = take_turn(turns, barred, barred_count) end
     if not id then return nothing() end
     started = start(read(id), lane)
   end

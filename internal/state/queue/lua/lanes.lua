@@ -25,9 +25,13 @@ local function emptied(lane)
 end
 
 -- Takes the first of the lane whose turn it is, and returns it with that lane, which goes behind any that has just come.
-local function take_turn(ring)
+-- It passes over the lanes that are keys of barred, of which there are count.
+local function take_turn(ring, barred, count)
   while true do
-    local lane = redis.call('ZRANGE', ring, 0, 0)[1]
+    local lane
+    for _, candidate in ipairs(redis.call('ZRANGE', ring, 0, count or 0)) do
+      if not lane and not (barred and barred[candidate]) then lane = candidate end
+    end
     if not lane then return nil end
     local first = redis.call('ZPOPMIN', lane)[1]
     if emptied(lane) then redis.call('ZREM', ring, lane) else redis.call('ZADD', ring, now + 1, lane) end
