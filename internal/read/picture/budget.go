@@ -43,7 +43,8 @@ func takeTurn(ctx context.Context, take taker, room int64) (release func(), err 
 	return take(ctx)
 }
 
-// withTurn calls work once it has a turn and its room in memory. Only then does limit start to run.
+// withTurn calls work once it has a turn and its room in memory. Only then does limit start to run, and a busy
+// processor does not use it up.
 func withTurn(ctx context.Context, take taker, room int64, limit time.Duration, work func(context.Context) (result, error)) (result, error) {
 	if room > memory.MaxWork {
 		return result{}, refusal(fmt.Sprintf("decoding it would take %d MiB, and the limit is %d", room>>20, memory.MaxWork>>20))
@@ -56,8 +57,8 @@ func withTurn(ctx context.Context, take taker, room int64, limit time.Duration, 
 	}
 	defer release()
 
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
+	limited, stop := slow.Limit(ctx, limit)
+	defer stop()
 	done, err := work(limited)
 	switch {
 	case err == nil:

@@ -14,6 +14,7 @@ import (
 
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture/codec"
+	"example.com/refleet/internal/slow"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -43,20 +44,20 @@ func TestWaitingDoesNotCountTowardTheTimeLimit(t *testing.T) {
 	ctx := memory.Under(t.Context(), budget)
 	other, release := memory.Open(ctx)
 	require.True(t, memory.Try(other, memory.MaxWork))
-	deadline := make(chan time.Time)
+	const limit = 20 * time.Millisecond
+	ended := make(chan error)
 	go func() {
-		_, _ = withTurn(ctx, inProcess, memory.Shared, time.Minute, func(ctx context.Context) (result, error) {
-			at, _ := ctx.Deadline()
-			deadline <- at
+		_, _ = withTurn(ctx, inProcess, memory.Shared, limit, func(ctx context.Context) (result, error) {
+			ended <- ctx.Err()
 			return result{}, nil
 		})
 	}()
 	for _, waiting := budget.Load(); waiting == 0; _, waiting = budget.Load() {
 		runtime.Gosched()
 	}
-	released := time.Now()
+	time.Sleep(2 * slow.Stretch * limit)
 	release()
-	assert.False(t, (<-deadline).Before(released.Add(time.Minute)))
+	assert.NoError(t, <-ended)
 }
 
 func TestAnOverrunCostsOnlyThatImage(t *testing.T) {

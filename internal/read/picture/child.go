@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"example.com/refleet/internal/read/picture/codec"
+	"example.com/refleet/internal/slow"
 )
 
 const (
@@ -90,7 +91,7 @@ func serve(text string, in io.Reader, out io.Writer) error {
 func exitOnOverrun(memory int64) {
 	const interval = 10 * time.Millisecond
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	for start := time.Now(); time.Since(start) < 2*timeLimit; time.Sleep(interval) {
+	for start, parent := time.Now(), os.Getppid(); os.Getppid() == parent && time.Since(start) < 2*slow.Stretch*timeLimit; time.Sleep(interval) {
 		metrics.Read(samples)
 		if int64(samples[0].Value.Uint64()-samples[1].Value.Uint64()) > memory {
 			break
