@@ -134,19 +134,6 @@ func (b *batch) print(index int) (status int, err error) {
 		return 0, printAs(b.console, e.job, indented)
 	}
 	err = printAs(b.console, e.evidence, indented)
-	b.noteFailedSearches(e.evidence, ticket.Saved != nil)
+	b.noteLosses(e.evidence, ticket.Saved != nil)
 	return 0, err
-}
-
-func (c *console) noteFailedSearches(doc *evidence.Evidence, saved bool) {
-	failed := doc.FailedSearches()
-	if len(failed) == 0 {
-		return
-	}
-	what := "This evidence"
-	if saved {
-		what = "This is saved evidence, and it"
-	}
-	c.say(`%s has %d failed of %d searches (%s: %s). "enqueue retry %s" pays for only those again.`,
-		what, len(failed), len(doc.Searches), failed[0].ID, evidence.OrZero(failed[0].ErrorCode), doc.ID)
 }

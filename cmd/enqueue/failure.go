@@ -79,7 +79,7 @@ func nextStep(failure *evidence.Error) string {
 	case evidence.CodeConfig:
 		return `Mend the settings and try again; "enqueue doctor" checks them all.`
 	case evidence.CodeHost, evidence.CodeCheckpointRequired, evidence.CodeCheckpointConflict:
-		return `"enqueue doctor" checks Redis and the store; trying again pays for nothing twice.`
+		return `"enqueue doctor" checks Redis, the store and the network; trying again pays for nothing twice.`
 	case evidence.CodeInternal:
 		return "This is a fault of Refleet; trying again pays for nothing twice."
 	default:

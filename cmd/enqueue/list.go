@@ -9,7 +9,7 @@ type listCommand struct {
 	State    evidence.JobState `help:"Only jobs in this state: queued, running, collected, needs_reconciliation, failed or cancelled."`
 	Scope    string            `help:"Only jobs of this scope."`
 	Since    string            `placeholder:"WHEN" help:"Only jobs submitted since a UTC day (2027-01-31), a time, or an age (24h, 7d)."`
-	Degraded bool              `help:"Only collected jobs that have a failed search."`
+	Degraded bool              `help:"Only collected jobs that lost a search, or lost a page or a picture to passing trouble."`
 	Limit    int               `help:"Jobs on a page: 50 unless given, at most 1000."`
 	Cursor   string            `help:"The next of the page before."`
 }

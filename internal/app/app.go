@@ -12,6 +12,7 @@ import (
 
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks/client"
 )
 
@@ -22,6 +23,8 @@ type App struct {
 	Settings Settings
 	// Stalled is the worker.Config.Stalled of the workers started after it is set.
 	Stalled func(cause error)
+	// Limits, if not zero, are theirs too.
+	Limits worker.Limits
 
 	// config is Settings.Client, completed for the embedded mode.
 	config  client.Config

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"crypto/x509"
 	"time"
@@ -21,8 +22,10 @@ import (
 
 const (
 	// embeddedPatience is shorter than a fleet's: a full or read-only disk does not mend itself, and someone is waiting.
-	embeddedPatience      = 3 * time.Second
-	demoSearchesPerSecond = 100
+	embeddedPatience = 3 * time.Second
+	// embeddedNetworkPatience outlasts a resolver's hiccup, and soon tells someone who is offline.
+	embeddedNetworkPatience = 10 * time.Second
+	demoSearchesPerSecond   = 100
 )
 
 // StartWorker serves the given queues in this process until Close.
@@ -32,6 +35,7 @@ func (a *App) StartWorker(ctx context.Context, slots map[tasks.Queue]int, log ze
 		return nil, err
 	}
 	config.Slots, config.Log, config.Stalled = slots, log, a.Stalled
+	config.Limits = cmp.Or(a.Limits, config.Limits)
 	started, err := worker.Start(ctx, config)
 	if err == nil {
 		a.onClose(started.Stop)
@@ -77,7 +81,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 	config := worker.Config{
 		Search: dispatch.Config{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, Daily: s.Daily},
 		Reader: fetch.New(reading), SiteConcurrency: s.SiteConcurrency,
-		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace,
+		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace, Limits: worker.DefaultLimits(),
 	}
 	a.onClose(config.Reader.Close)
 	if a.IsDemo() {
@@ -85,6 +89,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 	}
 	if s.Embedded() { // What an embedded process has read is lost with its Redis, so it does not wait for reads.
 		config.Patience, config.ReadGrace = embeddedPatience, 0
+		config.Limits.Network = embeddedNetworkPatience
 	}
 	if config.Converter, err = picture.New(s.Converter); err != nil {
 		return worker.Config{}, err

@@ -100,7 +100,7 @@ func stoppedBy(id string, cause *evidence.Error) *evidence.Job {
 
 func setCollected(job *evidence.Job, doc *evidence.Evidence) {
 	all := func(total int) evidence.Count { return evidence.Count{Done: total, Total: total} }
-	job.State, job.Degraded = evidence.JobCollected, len(doc.FailedSearches()) > 0
+	job.State, job.Degraded = evidence.JobCollected, doc.Degraded()
 	job.Progress = evidence.Progress{Searches: all(len(doc.Searches)), Pages: all(len(doc.Pages)), Images: all(len(doc.Images))}
 }
 

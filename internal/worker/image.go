@@ -10,7 +10,6 @@ import (
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/version"
-	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
@@ -27,19 +26,9 @@ func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
 	if !read.HasCandidates() {
 		return fmt.Errorf("the page of %s has no image candidates on record", s.Step)
 	}
-	var url string
-	var saved picture.Picture
-	for _, url = range read.Page.ImageCandidates {
-		if saved, err = w.picture(ctx, fetch.Request{URL: url, Locale: s.Plan.Locale}, cmp.Or(evidence.OrZero(read.Page.FinalURL), read.Page.URL)); err != nil {
-			return err
-		}
-		if saved.Reason == "" {
-			break
-		}
-		logUnread(s, url, saved.Reason, saved.Cause)
-	}
-	image := &evidence.Image{
-		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(saved.Reason), SourceMediaType: evidence.OrNull(saved.SourceMediaType),
+	image, saved, err := w.newTry(s).firstPicture(ctx, read.Page)
+	if err != nil {
+		return err
 	}
 	if saved.Reason == "" {
 		blob := document.ImageBlob(saved.Bytes)
@@ -53,11 +42,44 @@ func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
 	return w.finish(ctx, s, planner.Read{Image: image, Measuring: version.Measuring})
 }
 
-func (w *Worker) picture(ctx context.Context, request fetch.Request, pageURL string) (picture.Picture, error) {
-	memory.Keep(ctx, 0) // The candidate before is done with.
-	download, err := w.Reader.Image(ctx, request, pageURL)
-	if err != nil || download.Reason != "" {
-		return picture.Picture{Reason: download.Reason, Cause: download.Cause}, err
+// firstPicture goes through a page's candidates, from the one that the step has come to. A candidate in passing trouble
+// is waited for before the next is tried, since the better picture comes first.
+func (t *try) firstPicture(ctx context.Context, page *evidence.Page) (*evidence.Image, picture.Picture, error) {
+	// A candidate that hangs leaves the others this share of the round.
+	const reserve = 8
+	allowance, last := t.round.Allowance, len(page.ImageCandidates)-1
+	if t.Candidate < last {
+		t.round.Allowance -= allowance / reserve
 	}
-	return w.Converter.Convert(ctx, download.Body)
+	for ; ; t.Candidate++ {
+		url := page.ImageCandidates[t.Candidate]
+		got, saved, err := t.picture(ctx, url, cmp.Or(evidence.OrZero(page.FinalURL), page.URL))
+		if err != nil {
+			return nil, saved, err
+		}
+		image := &evidence.Image{
+			URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(saved.Reason), HTTPStatus: got.Status,
+			SourceMediaType: evidence.OrNull(saved.SourceMediaType),
+		}
+		if saved.Reason == "" {
+			return image, saved, nil
+		}
+		logUnread(t.s, url, saved.Reason, saved.Cause)
+		t.Lost, t.round.Allowance = t.Lost || got.transient(), allowance
+		if t.Candidate == last || got.reason == evidence.ReasonRoundBudget && t.round.Spent() >= allowance {
+			image.Transient = t.Lost
+			return image, saved, nil
+		}
+	}
+}
+
+func (t *try) picture(ctx context.Context, url, pageURL string) (outcome, picture.Picture, error) {
+	memory.Keep(ctx, 0) // The candidate before is done with.
+	download, err := t.w.Reader.Image(ctx, t.request(url), pageURL)
+	got, err := t.settle(ctx, url, outcome{download.Reason, download.Cause, download.Contact}, err)
+	if err != nil || got.reason != "" {
+		return got, picture.Picture{Reason: got.reason, Cause: got.cause}, err
+	}
+	saved, err := t.w.Converter.Convert(ctx, download.Body)
+	return got, saved, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"example.com/refleet/internal/state"
+	"example.com/refleet/internal/worker/health"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -20,6 +21,7 @@ const scrapeTimeout = 3 * time.Second
 type metrics struct {
 	registry                       *prometheus.Registry
 	searches, pages, images, stops *prometheus.CounterVec
+	retries                        *prometheus.CounterVec
 	snippets, collected, redone    prometheus.Counter
 	stepSeconds                    *prometheus.HistogramVec
 }
@@ -39,6 +41,7 @@ func newMetrics(s *state.State) *metrics {
 		pages:     counter("pages_total", "Pages fetched: read, or the reason why not.", "result"),
 		images:    counter("images_total", "Images fetched: read, or the reason why not.", "result"),
 		stops:     counter("jobs_stopped_total", "Jobs stopped, by error code.", "code"),
+		retries:   counter("read_retries_total", "Reads of pages and images that were put off to be tried again, by whose trouble it was.", "trouble"),
 		snippets:  counter("snippet_fallbacks_total", "Pages whose text is only their search snippet.").WithLabelValues(),
 		collected: counter("jobs_collected_total", "Jobs whose evidence was stored.").WithLabelValues(),
 		redone:    counter("steps_redone_total", "Steps taken over from dead workers.").WithLabelValues(),
@@ -55,6 +58,19 @@ func newMetrics(s *state.State) *metrics {
 		m.stops.WithLabelValues(string(code))
 	}
 	return m
+}
+
+// The labels of retries.
+const blamedSite, blamedWorker = "site", "worker"
+
+func (m *metrics) watchNetwork(monitor *health.Monitor) {
+	options := prometheus.GaugeOpts{Namespace: "refleet", Name: "network_up", Help: "Whether this worker can reach the web, as far as it knows."}
+	promauto.With(m.registry).NewGaugeFunc(options, func() float64 {
+		if monitor.Condition().Sick() {
+			return 0
+		}
+		return 1
+	})
 }
 
 // fleetGauges reads Redis at each scrape, so every worker reports the same values.

@@ -10,7 +10,6 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state/store"
-	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
@@ -19,17 +18,20 @@ func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
 	ctx, closeScope := memory.Open(ctx)
 	defer closeScope()
 	url, _ := s.Plan.URL(s.Step)
-	fetched, err := w.Reader.Page(ctx, fetch.Request{URL: url, Locale: s.Plan.Locale})
+	try := w.newTry(s)
+	fetched, err := w.Reader.Page(ctx, try.request(url))
+	got, err := try.settle(ctx, url, outcome{fetched.Reason, fetched.Cause, fetched.Contact}, err)
 	if err != nil {
 		return err
 	}
 	page := &evidence.Page{
-		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(fetched.Reason),
+		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(got.reason),
+		HTTPStatus: got.Status, ReadAt: evidence.At(time.Now()), Transient: got.transient(),
 		FinalURL: evidence.OrNull(fetched.FinalURL), Title: evidence.OrNull(fetched.Title),
 		RawSHA256: evidence.OrNull(fetched.RawSHA256), PartialSHA256: fetched.PartialSHA256,
 	}
 	// Only a page that was itself read offers a picture: whether a snippet will stand in for another is not known yet.
-	if fetched.Reason == "" {
+	if got.reason == "" {
 		page.ImageCandidates = fetched.ImageCandidates
 		text, err := planner.SetText(page, fetched.Text)
 		if err != nil {
@@ -40,10 +42,10 @@ func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
 			return err
 		}
 	} else {
-		logUnread(s, url, fetched.Reason, fetched.Cause)
+		logUnread(s, url, got.reason, got.cause)
 	}
-	w.metrics.pages.WithLabelValues(cmp.Or(string(fetched.Reason), string(evidence.Read))).Inc()
-	return w.finishPage(ctx, s, page, fetched)
+	w.metrics.pages.WithLabelValues(cmp.Or(string(got.reason), string(evidence.Read))).Inc()
+	return w.finishPage(ctx, s, planner.Read{Page: page, Took: planner.Millis(try.took().Milliseconds())}, fetched)
 }
 
 // logUnread keeps what the evidence's reason leaves out. It names only the site: a path or a query may be a user's secret.

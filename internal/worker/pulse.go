@@ -29,7 +29,7 @@ func (w *Worker) every(interval time.Duration, name string, work func(context.Co
 func (w *Worker) keepBeating() { w.every(w.State.Live.Lifetime/4, "the heartbeat", w.beat) }
 
 func (w *Worker) beat(ctx context.Context) error {
-	pulse, err := w.heart.Beat(ctx, w.self)
+	pulse, err := w.heart.Beat(ctx, w.described())
 	w.pulse.Store(&pulse)
 	if pulse.LostWrites {
 		w.Log.Warn().Msg("Redis has lost writes; the ledger still holds every search to one send")

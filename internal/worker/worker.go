@@ -24,6 +24,7 @@ import (
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker/dispatch"
+	"example.com/refleet/internal/worker/health"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -53,6 +54,8 @@ type Config struct {
 	Patience time.Duration
 	// ReadGrace is how long other steps get at shutdown before they are handed to another worker.
 	ReadGrace time.Duration
+	// Limits are the DefaultLimits if zero.
+	Limits Limits
 	// Stalled, if set, hears why a search has waited for the store for longer than Patience. The search goes on waiting.
 	Stalled func(cause error)
 	Log     zerolog.Logger
@@ -66,6 +69,8 @@ type Worker struct {
 	jobs       *lifecycle.Jobs
 	dispatcher *dispatch.Dispatcher
 	metrics    *metrics
+	health     *health.Monitor
+	sick       atomic.Bool
 	leases     atomic.Int64
 
 	// serving guards pools while they are started.
@@ -103,6 +108,9 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 		intake: newPhase(), reads: newPhase(), sends: newPhase(), alive: newPhase(),
 	}
 	w.Log = w.Log.With().Str("worker", w.self.ID).Logger()
+	w.Limits = cmp.Or(w.Limits, DefaultLimits())
+	w.health = &health.Monitor{Probe: w.Reader.Probe, Fleet: w.State.Live.Workers, Changed: w.networkChanged}
+	w.metrics.watchNetwork(w.health)
 	w.jobs = lifecycle.New(w.State, lifecycle.Options{Ended: w.ended})
 	served := slices.DeleteFunc(slices.Clone(stages), func(s stage) bool { return config.Slots[s.queue] == 0 })
 	for _, stage := range served {
@@ -114,6 +122,7 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 	w.background.Go(w.keepBeating)
 	w.background.Go(w.keepSweeping)
 	w.background.Go(w.keepRelisting)
+	w.background.Go(w.keepRechecking)
 	for _, stage := range served {
 		if err := w.serve(stage); err != nil {
 			w.Stop()
@@ -183,7 +192,7 @@ func (w *Worker) Ready(ctx context.Context) error {
 		return evidence.Errorf(evidence.CodeHost, "the worker is shutting down")
 	}
 	writing, publishing := w.State.Live.Probe(ctx)
-	return errors.Join(writing, publishing, w.State.Store.Ping(ctx))
+	return errors.Join(writing, publishing, w.State.Store.Ping(ctx), networkProblem(w.health.Condition()))
 }
 
 // Stop drains the worker. No search is marked from now on, those in flight are recorded, and what is left goes to the

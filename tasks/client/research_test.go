@@ -229,7 +229,11 @@ func TestStoredRecordsThatDoNotMatchNeedAnOperator(t *testing.T) {
 	}
 
 	require.NoError(t, os.Remove(path))
-	assert.Equal(t, doc, research(t, c, fleet.Request("a speaker", "one")), "evidence that was removed is made again from the ledger")
+	remade := research(t, c, fleet.Request("a speaker", "one"))
+	for i := range doc.Pages {
+		doc.Pages[i].ReadAt = remade.Pages[i].ReadAt // Its pages are read anew.
+	}
+	assert.Equal(t, doc, remade, "evidence that was removed is made again from the ledger")
 	assert.Equal(t, map[string]int{"one": 1}, f.Web.Searches())
 }
 

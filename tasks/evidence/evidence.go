@@ -98,7 +98,7 @@ func (e *Evidence) Page(id string) *Page {
 	return nil
 }
 
-// FailedSearches returns the searches that gave no results because they failed. Evidence with any is "degraded".
+// FailedSearches returns the searches that gave no results because they failed.
 func (e *Evidence) FailedSearches() []Search {
 	var failed []Search
 	for _, search := range e.Searches {

@@ -17,7 +17,7 @@ type Job struct {
 	Progress   Progress `json:"progress"`
 	// Error is why the job stopped. It is set in every state that has ended, except JobCollected.
 	Error *Error `json:"error,omitzero"`
-	// Degraded marks collected evidence that has a failed search.
+	// Degraded marks collected evidence that has [Losses]: a failed search, or a page or a picture lost to passing trouble.
 	Degraded bool `json:"degraded,omitzero"`
 	// Doubtful lists the searches that may have been sent and have no outcome, whatever the state.
 	Doubtful []DoubtfulSearch `json:"doubtful_searches,omitempty"`

@@ -114,6 +114,16 @@ func TestAnInterruptedWaiterLeavesItsJobToTheFleet(t *testing.T) {
 	assert.Equal(t, map[string]int{"one": 1}, f.Web.Searches())
 }
 
+func TestACommandSaysWhatPassingTroubleCost(t *testing.T) {
+	t.Parallel()
+	f, request := fleet.Embedded(t), fleet.Request("a speaker")
+	request.Links = []string{"https://" + testkit.FreeAddr(t), f.Web.URL("/missing")}
+	command := f.Enqueue(t, encode(t, request), "research")
+	id := decode[evidence.Evidence](t, output(t, command)).ID
+	assert.Regexp(t, `lost 1 of 2 pages to passing trouble \(p1: transport\).*enqueue retry `+id, command.Stderr.String())
+	assert.Equal(t, id, decode[evidence.JobList](t, output(t, f.Enqueue(t, "", "list", "--degraded"))).Jobs[0].ID)
+}
+
 func TestAnOperatorSeesAFailedSearchAndPaysForOnlyThat(t *testing.T) {
 	t.Parallel()
 	f := fleet.Embedded(t)

@@ -47,8 +47,9 @@ func TestAKnownRequestGivesItsIDAndTheRecordsThatHostsKnow(t *testing.T) {
 		for list, want := range map[string]string{
 			"searches": "count dispatch_state error_code http_status id outcome purpose query receipt_blob_ref receipt_sha256 received_at " +
 				"request request_id response_sha256 results sent_at status",
-			"pages":  "excerpt final_url id image_candidates image_url purpose raw_sha256 reason search_id status text_blob_ref text_sha256 title url",
-			"images": "blob_ref id measurement media_type page_id reason sha256 source_media_type status url",
+			"pages": "excerpt final_url http_status id image_candidates image_url purpose raw_sha256 read_at reason search_id status " +
+				"text_blob_ref text_sha256 title url",
+			"images": "blob_ref http_status id measurement media_type page_id reason sha256 source_media_type status url",
 			"items":  "id image kind query role source status title verdict",
 		} {
 			assert.Equal(t, want, fieldsOf(decode[[]object](t, string(raw[list]))[0]), list)
@@ -155,6 +156,9 @@ func TestRealPagesGiveOneDocumentInWhateverOrderTheyAnswer(t *testing.T) {
 			doc.ID, doc.RequestDigest = "", ""
 			for i := range doc.Searches {
 				doc.Searches[i].SentAt, doc.Searches[i].ReceivedAt = evidence.Time{}, nil
+			}
+			for i := range doc.Pages {
+				doc.Pages[i].ReadAt = evidence.Time{}
 			}
 			if seed == 0 {
 				want = doc

@@ -43,10 +43,15 @@ type Read struct {
 	Span  evidence.Span  `json:"span"`
 	// Measuring is the version of the rules that measured the image.
 	Measuring int `json:"measuring,omitzero"`
+	// Took is a page's Effort.Took. It is kept with the job's steps, and not with the result.
+	Took Millis `json:"-"`
 }
 
 // HasCandidates is the read's value in State.Done.
 func (r Read) HasCandidates() bool { return r.Page != nil && len(r.Page.ImageCandidates) > 0 }
+
+// Effort is a page's value in State.Efforts.
+func (r Read) Effort() Effort { return Effort{Read: r.Page.Status == evidence.Read, Took: r.Took} }
 
 // SetText makes text the page's quotable text, and returns the blob that must be stored for it.
 func SetText(page *evidence.Page, text string) (document.Blob, error) {

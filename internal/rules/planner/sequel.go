@@ -24,6 +24,8 @@ type Sequel struct {
 type LostPage struct {
 	Index int    `json:"index"`
 	Key   string `json:"key"`
+	// Result says that a search found it, and that it is no user's link.
+	Result bool `json:"result,omitzero"`
 }
 
 // LostPicture is an earlier image, by its index, with what its step would have learnt from its page's.
@@ -32,6 +34,7 @@ type LostPicture struct {
 	Step       tasks.Step `json:"step"`
 	PageURL    string     `json:"page_url"`
 	Candidates []string   `json:"candidates"`
+	Result     bool       `json:"result,omitzero"`
 }
 
 // PageOf returns the result of an image step's page: from reads, unless the page is an earlier one.
@@ -54,13 +57,14 @@ func (e Earlier) sequel(maxPages int) (s Sequel) {
 		}
 		s.Held = append(s.Held, step)
 		if page.Transient || unexplained(page, page.Reason, page.HTTPStatus) {
-			s.LostPages = append(s.LostPages, LostPage{Index: i, Key: key})
+			s.LostPages = append(s.LostPages, LostPage{Index: i, Key: key, Result: page.SearchID != nil})
 			continue
 		}
 		for at, image := range e.Images {
 			if image.PageID == page.ID && len(page.ImageCandidates) > 0 && (image.Transient || unexplained(page, image.Reason, image.HTTPStatus)) {
 				s.LostPictures = append(s.LostPictures, LostPicture{
 					Index: at, Step: ImageStep(step), PageURL: cmp.Or(evidence.OrZero(page.FinalURL), page.URL), Candidates: page.ImageCandidates,
+					Result: page.SearchID != nil,
 				})
 			}
 		}

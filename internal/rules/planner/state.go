@@ -56,6 +56,8 @@ type State struct {
 	Found map[string][]string
 	// Done holds the finished page and image steps. The value is true for a page that has image candidates.
 	Done map[tasks.Step]bool
+	// Efforts holds those of the finished page steps. They decide how long a step is waited for, never which steps there are.
+	Efforts map[tasks.Step]Effort
 }
 
 // SearchID returns the id of the plan's search at index.

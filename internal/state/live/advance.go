@@ -38,6 +38,7 @@ func parseSnapshot(id string, steps fields) (snapshot, error) {
 		s.plan.Found[search] = keys
 	})
 	steps.each("done", func(step, value string) { s.plan.Done[tasks.Step(step)] = value == "1" })
+	s.plan.Efforts = effortsIn(steps)
 	if err != nil {
 		return s, store.Damaged(stepsKey(id), err)
 	}

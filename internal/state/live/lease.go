@@ -110,7 +110,12 @@ func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	if read.HasCandidates() {
 		imageSite = urlpolicy.Site(read.Page.ImageCandidates[0])
 	}
-	reply, err := l.jobs.run(ctx, finishScript, l.Job, string(l.Step), flag(read.HasCandidates()), encode(read), imageSite)
+	args := []string{string(l.Step), flag(read.HasCandidates()), encode(read), imageSite}
+	if read.Page != nil {
+		effort := read.Effort()
+		args = append(args, effortKinds[effort.Read], strconv.Itoa(int(effort.Took)))
+	}
+	reply, err := l.jobs.run(ctx, finishScript, l.Job, args...)
 	if err != nil || reply["answer"] == "skip" {
 		return err
 	}

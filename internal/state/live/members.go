@@ -19,6 +19,16 @@ type Worker struct {
 	Provider      string `json:"provider,omitzero"`
 	Fingerprint   string `json:"fingerprint,omitzero"`
 	SearchProblem string `json:"search_problem,omitzero"`
+	// NetworkProblem is why it cannot reach the web just now.
+	NetworkProblem string `json:"network_problem,omitzero"`
+	// Witnesses are the hosts that last answered it, against which any worker may test its own network.
+	Witnesses []Witness `json:"witnesses,omitempty"`
+}
+
+// Witness is a host that answered, with its port if that is not the usual one.
+type Witness struct {
+	Host string        `json:"host"`
+	At   evidence.Time `json:"at"`
 }
 
 // Leave takes workers off the fleet's list.

@@ -44,6 +44,12 @@ func workers(ctx context.Context, s *state.State) []Finding {
 			findings = append(findings, found(check, OK, "the %s queue has %s (%s)", queue, count(len(serving), "worker"), waiting))
 		}
 	}
+	for _, member := range members {
+		if member.NetworkProblem != "" {
+			findings = append(findings, found("workers.network", Problem, "on %s, %s", member.Host, member.NetworkProblem).mend(
+				"Mend that machine's resolver, SSL_CERT_FILE, route or REFLEET_PROXY. Its worker then recovers by itself, or after a restart if a setting changed."))
+		}
+	}
 	return append(findings, searchers(ctx, s, members)...)
 }
 

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"net/http"
+	"strconv"
 	"time"
 
 	"example.com/refleet/internal/rules/document"
@@ -57,7 +58,7 @@ func (a *api) start(w http.ResponseWriter, r *http.Request, submit func(context.
 	if doc == nil && err == nil {
 		return a.outcome(w, r, ticket.ID)
 	}
-	return reply[*evidence.Evidence](w)(doc, err)
+	return answer(w, doc, nil, err)
 }
 
 // evidence reads by id, and starts no work.
@@ -103,8 +104,11 @@ func (a *api) outcome(w http.ResponseWriter, r *http.Request, id string) error {
 // answer sends what Client.Get found. 200 always means a result, so a checkpoint is not sent.
 func answer(w http.ResponseWriter, doc *evidence.Evidence, job *evidence.Job, err error) error {
 	switch {
-	case err != nil || job == nil:
-		return reply[*evidence.Evidence](w)(doc, err)
+	case err != nil:
+		return err
+	case job == nil:
+		w.Header().Set("Refleet-Degraded", strconv.FormatBool(doc.Degraded()))
+		return writeJSON(w, http.StatusOK, doc)
 	case job.Error != nil && !job.State.Active():
 		return job.Error.For(job.ID)
 	}
@@ -119,5 +123,5 @@ func (a *api) finalize(w http.ResponseWriter, r *http.Request) error {
 		final, err = a.Client.FinalizeJSON(ctx, body)
 		return err
 	})
-	return reply[*evidence.Evidence](w)(final, err)
+	return answer(w, final, nil, err)
 }

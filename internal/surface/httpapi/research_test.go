@@ -161,6 +161,18 @@ func TestHangingUpLeavesTheJobRunning(t *testing.T) {
 	assert.Empty(t, s.log.String())
 }
 
+func TestAHeaderSaysWhetherEvidenceIsDegraded(t *testing.T) {
+	t.Parallel()
+	f := fleet.Embedded(t)
+	s, request := serveFleet(t, f, ""), fleet.Request("a speaker")
+	for link, want := range map[string]string{f.Web.URL("/missing"): "false", "https://" + testkit.FreeAddr(t): "true"} {
+		request.Links = []string{link}
+		answer := s.post("/v1/research"+patiently, asJSON(t, request)).is(200)
+		assert.Equal(t, want, answer.header.Get("Refleet-Degraded"))
+		assert.Equal(t, want, s.get("/v1/evidence/"+parse[evidence.Evidence](answer).ID).header.Get("Refleet-Degraded"))
+	}
+}
+
 func BenchmarkRepeatOfACollectedRequest(b *testing.B) {
 	for name, start := range map[string]func(testing.TB) *fleet.Fleet{"servers": fleet.OnServers, "embedded": fleet.Embedded} {
 		b.Run(name, func(b *testing.B) {

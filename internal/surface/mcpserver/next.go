@@ -64,8 +64,14 @@ func afterEvidence(doc *evidence.Evidence) string {
 	if !slices.ContainsFunc(doc.Pages, func(page evidence.Page) bool { return page.Status == evidence.Read }) {
 		next = "No page was read, so there is nothing to quote. Tell the user the unknowns, or research with other links or plan.queries."
 	}
-	if len(doc.FailedSearches()) > 0 {
+	lost := doc.Losses()
+	if len(lost.Pages)+len(lost.Images) > 0 {
+		next += fmt.Sprintf(" Passing trouble cost %d of the pages and %d of the pictures.", len(lost.Pages), len(lost.Images))
+	}
+	if len(lost.Searches) > 0 {
 		next += " A search failed, and is never sent again under this id. To pay for another try, " + retryAdvice(doc.ID)
+	} else if doc.Degraded() {
+		next += " If you need them, " + retryAdvice(doc.ID)
 	}
 	return next
 }

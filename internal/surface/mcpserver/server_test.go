@@ -162,6 +162,15 @@ func TestAFailedSearchSaysHowToPayForAnother(t *testing.T) {
 	assert.Contains(t, found.Next, "plan.retry_of set to "+found.ID)
 }
 
+func TestAnAgentIsToldOfAPageLostToPassingTrouble(t *testing.T) {
+	t.Parallel()
+	a, _ := working(t)
+	found := ask[summary](t, a, "research", lamp(object{"links": []string{"https://" + testkit.FreeAddr(t)}}))
+	assert.True(t, found.Degraded)
+	assert.True(t, found.Items[1].Transient)
+	assert.Regexp(t, "1 of the pages.*plan.retry_of set to "+found.ID, found.Next)
+}
+
 func TestStoppingDoesNotWaitForCalls(t *testing.T) {
 	t.Parallel()
 	a, f := working(t)

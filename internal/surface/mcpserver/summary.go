@@ -18,7 +18,9 @@ type summary struct {
 	Status      evidence.Status `json:"status"`
 	CollectedID string          `json:"collected_id,omitzero"`
 	// Saved says that research found the evidence collected already, and so paid for nothing.
-	Saved    bool               `json:"saved,omitzero"`
+	Saved bool `json:"saved,omitzero"`
+	// Degraded says that a search failed, or that a page or a picture was lost to passing trouble.
+	Degraded bool               `json:"degraded,omitzero"`
 	Searches []searchSummary    `json:"searches,omitempty"`
 	Items    []itemSummary      `json:"items"`
 	Identity *evidence.Identity `json:"identity,omitzero"`
@@ -43,10 +45,12 @@ type itemSummary struct {
 	URL        string              `json:"url,omitzero"`
 	TextSource evidence.TextSource `json:"text_source,omitzero"`
 	// Reason is why the page itself could not be read.
-	Reason  *evidence.Reason  `json:"reason,omitzero"`
-	Excerpt string            `json:"excerpt,omitzero"`
-	Image   *imageSummary     `json:"image,omitzero"`
-	Verdict *evidence.Verdict `json:"verdict,omitzero"`
+	Reason *evidence.Reason `json:"reason,omitzero"`
+	// Transient says that the reason is passing trouble.
+	Transient bool              `json:"transient,omitzero"`
+	Excerpt   string            `json:"excerpt,omitzero"`
+	Image     *imageSummary     `json:"image,omitzero"`
+	Verdict   *evidence.Verdict `json:"verdict,omitzero"`
 }
 
 // imageSummary has one of its fields, or none if the picture was saved without being measured.
@@ -56,7 +60,7 @@ type imageSummary struct {
 }
 
 func summarise(doc *evidence.Evidence) summary {
-	s := summary{ID: doc.ID, Status: doc.Status, Unknowns: doc.Unknowns, Next: afterEvidence(doc)}
+	s := summary{ID: doc.ID, Status: doc.Status, Degraded: doc.Degraded(), Unknowns: doc.Unknowns, Next: afterEvidence(doc)}
 	for _, item := range doc.Items {
 		s.Items = append(s.Items, summariseItem(doc, item))
 	}
@@ -85,7 +89,7 @@ func summariseItem(doc *evidence.Evidence, item evidence.Item) itemSummary {
 		s.Image = &imageSummary{AspectHOverW: measurement.AspectHOverW, Unmeasured: measurement.Reason}
 	}
 	if page := doc.Page(item.ID); page != nil {
-		s.Reason = page.Reason
+		s.Reason, s.Transient = page.Reason, page.Transient
 		if doc.Judged == nil { // A final's reader has seen them.
 			s.Excerpt = excerpt(page)
 		}

@@ -50,8 +50,8 @@ var faults = map[evidence.Code]fault{
 		phrase{"Mend it: “enqueue doctor” says how.", "请修正配置，可用 enqueue doctor 查看详情。"},
 	},
 	evidence.CodeHost: {
-		phrase{"Redis or the store cannot be used", "Redis 或存储不可用"},
-		phrase{"See that both are running: “enqueue doctor” checks them.", "请确认两者都在运行，可用 enqueue doctor 检查。"},
+		phrase{"Redis, the store or the workers’ own network cannot be used", "Redis、存储或工作进程自身的网络不可用"},
+		phrase{"“enqueue doctor” says which, and how to mend it.", "可用 enqueue doctor 查明是哪一项以及如何修复。"},
 	},
 	evidence.CodeCheckpointRequired: {
 		phrase{"The job's progress could not be saved", "无法保存任务进度"},

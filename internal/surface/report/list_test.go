@@ -44,7 +44,7 @@ func TestAListThatWasOpenedInAnOutageComesBack(t *testing.T) {
 	b.excuse("status of 503")
 	s.Redis.Kill()
 	b.visit(s.url + "/?scope=acme")
-	assert.Equal(t, "Redis or the store cannot be used", b.says("h1"))
+	assert.Equal(t, "Redis, the store or the workers’ own network cannot be used", b.says("h1"))
 	assert.Equal(t, "Not updating", b.says("#live"))
 	s.Redis.Restart(t)
 	b.awaitWords("main", "No job matches")

@@ -33,9 +33,8 @@ type wireBody struct {
 	stopped error
 }
 
-// download reads a response's body, or as much as shows that it is too large. cancel must end ctx and the response.
-func (r *Reader) download(ctx context.Context, cancel context.CancelCauseFunc, resp *http.Response) *wireBody {
-	body := &wireBody{codings: codingsOf(resp.Header)}
+// download fills body from a response, or with as much as shows that it is too large. cancel must end ctx and the response.
+func (r *Reader) download(ctx context.Context, cancel context.CancelCauseFunc, resp *http.Response, body *wireBody) {
 	limit := maxBody
 	if len(body.codings) > 0 {
 		limit = maxWire
@@ -47,7 +46,6 @@ func (r *Reader) download(ctx context.Context, cancel context.CancelCauseFunc, r
 		defer body.mu.Unlock()
 		body.stopped = networkFailure(ctx, err)
 	}
-	return body
 }
 
 // inspect stops a download once what has arrived decompresses to more than maxBody. It looks at doubling intervals
@@ -84,6 +82,13 @@ func (b *wireBody) fill(src io.Reader, limit int) error {
 		}
 	}
 	return errTooLarge
+}
+
+// arrived returns how many bytes have come so far.
+func (b *wireBody) arrived() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.size
 }
 
 func (b *wireBody) release() {

@@ -79,8 +79,10 @@ func (w *workspace) decompress(body *wireBody) ([]byte, error) {
 		return data, body.stopped
 	case err == nil, body.size == 0:
 		return data, nil
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errTransport
 	}
-	return nil, errTransport
+	return nil, marked{error: errTransport.because(err)} // It came whole, and is damaged.
 }
 
 func (w *workspace) undo(body *wireBody) error {

@@ -19,7 +19,9 @@ func (f failure) Error() string { return string(f) }
 // because adds the cause as words only, so that the failure is never mistaken for its cause.
 func (f failure) because(cause error) error { return fmt.Errorf("%w: %s", f, cause.Error()) }
 
-func statusFailure(status int) error { return fmt.Errorf("%w: %d", errStatus, status) }
+func statusFailure(status int) error {
+	return marked{error: fmt.Errorf("%w: %d", errStatus, status), trouble: statusTrouble(status)}
+}
 
 const (
 	errTimeout   = failure(evidence.ReasonTimeout)
@@ -34,6 +36,8 @@ const (
 	errType      = failure(evidence.ReasonUnsupportedType)
 	errNotImage  = failure(evidence.ReasonNotImage)
 	errRobots    = failure(evidence.ReasonRobots)
+
+	errRoundBudget = failure(evidence.ReasonRoundBudget)
 )
 
 // worthRetrying recognises a time-out or a broken connection.
@@ -75,7 +79,7 @@ func networkFailure(ctx context.Context, err error) error {
 	if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
 		return errTimeout.because(err)
 	}
-	return errTransport.because(err)
+	return connectionFailure(err)
 }
 
 // isOwnTrouble recognises that this machine has run out of sockets or memory, or cannot use its proxy.

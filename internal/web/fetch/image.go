@@ -21,13 +21,14 @@ type Download struct {
 	// Reason is empty when there is a Body. Whether that is an image is for its bytes to say.
 	Reason evidence.Reason
 	// Cause is as for a [Page].
-	Cause string
-	Body  []byte
+	Cause   string
+	Body    []byte
+	Contact Contact
 }
 
 // Image downloads one image candidate of the page at pageURL. Results and errors are as for [Reader.Page].
 func (r *Reader) Image(ctx context.Context, request Request, pageURL string) (Download, error) {
-	v := r.newVisit(acceptImage, request.Locale, wantsImage)
+	v := r.newVisit(acceptImage, request, wantsImage)
 	v.left = imageTime
 	if referrer, err := urlpolicy.Resolve(nil, pageURL); err == nil {
 		v.header.Set("Referer", "https://"+referrer.Host+"/")
@@ -44,7 +45,7 @@ func (r *Reader) Image(ctx context.Context, request Request, pageURL string) (Do
 			if ours != nil {
 				return Download{}, ours
 			}
-			return Download{Reason: reason, Cause: causeOf(err), Body: body}, nil
+			return Download{Reason: reason, Cause: causeOf(err), Body: body, Contact: v.contact(err)}, nil
 		}
 	}
 }

@@ -17,7 +17,7 @@ func (w *web) image(t *testing.T, url string) Download {
 	t.Helper()
 	download, err := w.Image(t.Context(), Request{URL: url}, shop+"/private/path?session=1")
 	require.NoError(t, err)
-	download.Cause = ""
+	download.Cause, download.Contact = "", Contact{}
 	return download
 }
 

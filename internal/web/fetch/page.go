@@ -33,21 +33,22 @@ type Page struct {
 	RawSHA256       string
 	PartialSHA256   string
 	ImageCandidates []string
+	Contact         Contact
 }
 
 // Page reads a page. A failed read is a result with a Reason. The error is only for the end of ctx or a fault
 // on this side, and must never be recorded as the page's failure.
 func (r *Reader) Page(ctx context.Context, request Request) (Page, error) {
-	v := r.newVisit(acceptPage, request.Locale, wantsPage)
+	v := r.newVisit(acceptPage, request, wantsPage)
 	v.header.Set("Upgrade-Insecure-Requests", "1")
 	result, err := v.attemptPage(ctx, request.URL)
 	if worthRetrying(err) {
 		result, err = v.attemptPage(ctx, request.URL)
 	}
 	if errors.Is(err, errSlowPDF) {
-		err = errTimeout.because(err)
+		err = marked{error: errTimeout.because(err)}
 	}
-	result.Cause = causeOf(err)
+	result.Cause, result.Contact = causeOf(err), v.contact(err)
 	if result.Reason, err = settle(ctx, err); err != nil {
 		return Page{}, err
 	}
@@ -149,14 +150,13 @@ func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc page.Document
 		if err := r.pdf.Start(); err != nil {
 			return err
 		}
-		ctx, cancel := context.WithCancelCause(ctx)
-		defer cancel(nil)
-		defer startCountdown(pdfTime, cancel).stop()
+		ctx, stop := r.pdfLimit(ctx, pdfTime)
+		defer stop()
 		read, err := r.pdf.Read(ctx, data)
 		switch {
 		case err == nil:
 			doc = page.FromLayout(read.Title, read.Body)
-		case errors.Is(context.Cause(ctx), errTimeout):
+		case errors.Is(context.Cause(ctx), context.DeadlineExceeded):
 			return errSlowPDF
 		case errors.Is(err, pdf.ErrUnreadable):
 			return errType

@@ -36,6 +36,7 @@ func (e slowEngine) Read(ctx context.Context, _ []byte) (pdf.Document, error) {
 
 func TestPDFs(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, w *web) {
+		w.pdfLimit = context.WithTimeout // The fake clock knows no processor time.
 		file := []byte("%PDF-1.7\n")
 		w.serve("/sheet", "application/octet-stream", file)
 		for engine, want := range map[slowEngine]Page{

@@ -39,7 +39,7 @@ const (
 	attemptTime = 25 * time.Second
 	// imageTime is for all tries at one image together.
 	imageTime = 15 * time.Second
-	// pdfTime is for reading the text of one PDF.
+	// pdfTime is the processor time for reading the text of one PDF.
 	pdfTime = 20 * time.Second
 )
 
@@ -65,6 +65,8 @@ type Request struct {
 	URL string
 	// Locale decides which language is asked for.
 	Locale evidence.Locale
+	// Round, if set, counts the time that sites take, and may cut the read off.
+	Round *Round
 }
 
 // pdfEngine is what a Reader needs of [pdf.Engine].
@@ -81,6 +83,7 @@ type Reader struct {
 	robots    *memo[siteRules]
 	issuers   *memo[[]*x509.Certificate]
 	pdf       pdfEngine
+	pdfLimit  func(context.Context, time.Duration) (context.Context, context.CancelFunc)
 	// PDFs are slow, so they wait apart from the pages.
 	pageSlots, pdfSlots slots
 	pdfTurns            *slow.Engine
@@ -103,6 +106,7 @@ func New(config Config) *Reader {
 		robots:    newMemo[siteRules](robotsBudget),
 		issuers:   newMemo[[]*x509.Certificate](issuerBudget),
 		pdf:       pdf.NewEngine(),
+		pdfLimit:  slow.Limit,
 		pageSlots: make(slots, runtime.GOMAXPROCS(0)),
 		pdfSlots:  make(slots, 1),
 		pdfTurns:  slow.NewEngine(1),

@@ -71,7 +71,7 @@ func tryAddresses[T any](ctx context.Context, r *Reader, host, port string, try 
 func (r *Reader) checkedAddresses(ctx context.Context, host string) ([]netip.Addr, error) {
 	addrs, err := r.lookUp(ctx, host)
 	if err != nil {
-		return nil, errDNS.because(err)
+		return nil, lookupFailure(err)
 	} else if len(addrs) == 0 {
 		return nil, errDNS
 	}

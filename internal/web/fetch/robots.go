@@ -14,20 +14,31 @@ import (
 const (
 	// robotsLife is how long a site's answer for its robots.txt holds.
 	robotsLife = 24 * time.Hour
-	// robotsPause is how long a site that gave no answer is not asked again.
-	robotsPause = 5 * time.Second
+	// robotsPause is how long a site that gave no answer is not asked again. It is short, since reads that failed come back.
+	robotsPause = time.Second
 	// robotsTime is for one try at a robots.txt, with its redirects.
 	robotsTime   = 10 * time.Second
 	robotsBudget = 32 << 20
 )
 
 // errRobotsUnreachable is passing trouble, where errRobots alone is the site's word.
-var errRobotsUnreachable = fmt.Errorf("%w: the site failed to serve its robots.txt", errRobots)
+var errRobotsUnreachable error = marked{error: fmt.Errorf("%w: the site failed to serve its robots.txt", errRobots), trouble: Overloaded}
 
 // siteRules is what is known of one origin's robots.txt. Without rules, trouble says why nothing may be read.
 type siteRules struct {
 	rules   *robots.Rules
 	trouble error
+}
+
+// askPermission is permit on the round's time, so that a silent robots.txt is a straggler too.
+func (v *visit) askPermission(ctx context.Context) error {
+	if v.forRobots || !v.reader.config.ObeyRobots {
+		return nil
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer v.round.begin(ctx, cancel, 0).stop()
+	return outOfTime(ctx, v.reader.permit(ctx, v.url))
 }
 
 // permit returns nil if robots.txt is ignored, or allows u.
@@ -77,7 +88,7 @@ func (r *Reader) loadRules(ctx context.Context, host string, stale siteRules) (k
 
 // askRules downloads a robots.txt. A file that is missing, or behind too many redirects, has no rules.
 func (r *Reader) askRules(ctx context.Context, host string) (rules robots.Rules, status int, err error) {
-	v := r.newVisit("text/plain,*/*;q=0.8", "", func(resp *http.Response) bool { return isSuccess(resp.StatusCode) })
+	v := r.newVisit("text/plain,*/*;q=0.8", Request{}, func(resp *http.Response) bool { return isSuccess(resp.StatusCode) })
 	v.url, v.left, v.forRobots = &url.URL{Scheme: "https", Host: host, Path: robots.Path}, robotsTime, true
 	found, err := v.load(ctx)
 	defer found.body.release()

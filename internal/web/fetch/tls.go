@@ -64,7 +64,7 @@ func (r *Reader) connect(ctx context.Context, via route) (net.Conn, error) {
 		if ctx.Err() != nil || isBrokenConnection(err) || isOwnTrouble(err) {
 			return nil, networkFailure(ctx, err)
 		}
-		return nil, errTLS.because(err)
+		return nil, handshakeFailure(err)
 	}
 	return conn, nil
 }
@@ -87,7 +87,7 @@ func (r *Reader) verify(ctx context.Context, host string, chain []*x509.Certific
 		case isOwnTrouble(missing):
 			return missing
 		case missing != nil:
-			return fmt.Errorf("%w, and its issuer could not be downloaded: %s", err, missing.Error())
+			return marked{error: fmt.Errorf("%w, and its issuer could not be downloaded: %s", err, missing.Error()), trouble: troubleOf(missing)}
 		case len(issuers) == 0:
 			return err
 		}

@@ -1,14 +1,15 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"example.com/refleet/internal/rules/urlpolicy"
-	"example.com/refleet/tasks/evidence"
 )
 
 // visit is one read of a page or an image, through its redirects and retries. Its cookies end with it.
@@ -25,14 +26,22 @@ type visit struct {
 	asked, url *url.URL
 	redirects  int
 	// left is the time that the visit may still spend on the network.
-	left time.Duration
+	left  time.Duration
+	round *Round
+
+	// status is the last that the site gave, and answered the host that gave it.
+	status   int
+	answered string
+	// reached says that the present request has a response or a new connection, and retryAfter what that response asked for.
+	reached    atomic.Bool
+	retryAfter time.Duration
 }
 
-func (r *Reader) newVisit(accept string, locale evidence.Locale, wants func(*http.Response) bool) *visit {
-	return &visit{reader: r, wants: wants, header: http.Header{
+func (r *Reader) newVisit(accept string, request Request, wants func(*http.Response) bool) *visit {
+	return &visit{reader: r, wants: wants, round: cmp.Or(request.Round, &Round{}), header: http.Header{
 		"User-Agent":      {UserAgent},
 		"Accept":          {accept},
-		"Accept-Language": {AcceptLanguage(locale)},
+		"Accept-Language": {AcceptLanguage(request.Locale)},
 		"Accept-Encoding": {"gzip, deflate, br"},
 	}}
 }
@@ -70,10 +79,10 @@ func (v *visit) redirect(location string) error {
 // load follows redirects from the visit's URL, and downloads what it finds there.
 func (v *visit) load(ctx context.Context) (reply, error) {
 	for {
-		if !v.forRobots {
-			if err := v.reader.permit(ctx, v.url); err != nil {
-				return reply{}, err
-			}
+		v.reached.Store(false)
+		v.retryAfter = 0
+		if err := v.askPermission(ctx); err != nil {
+			return reply{}, err
 		}
 		found, err := v.ask(ctx)
 		if err != nil || !isRedirect(found.status, found.header) {
@@ -99,22 +108,24 @@ func (v *visit) ask(ctx context.Context) (reply, error) {
 	defer cancel(nil)
 	clock := startCountdown(v.left, cancel)
 	defer func() { v.left = clock.stop() }()
+	stint := v.round.begin(ctx, cancel, v.left)
+	defer stint.stop()
 
 	req := &http.Request{Method: http.MethodGet, URL: v.url, Header: v.header.Clone()}
 	v.cookies.addTo(req.Header, v.url)
-	resp, err := v.reader.send(req.WithContext(ctx))
+	resp, err := v.reader.send(req.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: v.connected})))
 	if err != nil {
-		if errors.Is(context.Cause(ctx), errTimeout) {
-			err = errTimeout
-		}
-		return reply{}, err
+		return reply{}, outOfTime(ctx, err)
 	}
 	defer resp.Body.Close()
+	v.note(resp)
 	heed(ctx, v.url.Hostname(), resp)
 	v.cookies.keep(v.url, resp.Header)
 	found := reply{status: resp.StatusCode, header: resp.Header}
 	if !isRedirect(found.status, found.header) && v.wants(resp) {
-		found.body = v.reader.download(ctx, cancel, resp)
+		found.body = &wireBody{codings: codingsOf(resp.Header)}
+		stint.follow(found.body, resp.ContentLength)
+		v.reader.download(ctx, cancel, resp, found.body)
 	}
 	return found, nil
 }

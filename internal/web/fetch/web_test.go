@@ -145,7 +145,7 @@ func (w *web) page(t *testing.T, url string) Page {
 	t.Helper()
 	page, err := w.Page(t.Context(), Request{URL: url})
 	require.NoError(t, err)
-	page.Cause = ""
+	page.Cause, page.Contact = "", Contact{}
 	return page
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/rules/planner"
@@ -43,7 +44,7 @@ func (n NotBefore) Error() string { return "not before " + n.Time.Format(time.RF
 // Remember keeps a little state for the step's next try. It is saved when the step is put off, and forgotten when its
 // job is resumed.
 func Remember[T any](s *Step, state T) {
-	memo, err := json.Marshal(state, jsontext.AllowInvalidUTF8(true))
+	memo, err := json.Marshal(state, jsontext.AllowInvalidUTF8(true), jsonv1.FormatDurationAsNano(true))
 	if err != nil {
 		panic(err)
 	}
@@ -52,7 +53,7 @@ func Remember[T any](s *Step, state T) {
 
 // Recall returns what the step last remembered, or the zero value.
 func Recall[T any](s *Step) (state T) {
-	_ = json.Unmarshal([]byte(s.Memo), &state)
+	_ = json.Unmarshal([]byte(s.Memo), &state, jsonv1.FormatDurationAsNano(true))
 	return state
 }
 

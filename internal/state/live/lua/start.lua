@@ -8,7 +8,7 @@ end
 local answer = state and 'resumed' or 'started'
 if state then
   -- Without the checkpoint the searches count as unsettled again, so that the dispatch copies them from the ledger.
-  local kept = { done = true, site = true, found = redis.call('EXISTS', checkpoint) == 1 }
+  local kept = { done = true, read = true, unread = true, site = true, found = redis.call('EXISTS', checkpoint) == 1 }
   for _, field in ipairs(redis.call('HKEYS', steps)) do
     if not kept[string.match(field, '^%a+')] then redis.call('HDEL', steps, field) end
   end
