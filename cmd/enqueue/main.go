@@ -38,6 +38,7 @@ type commands struct {
 	Retry  retryCommand  `cmd:"" group:"For operators:" help:"Make new plans that pay again for failed and doubtful searches."`
 	Cancel cancelCommand `cmd:"" group:"For operators:" help:"Start no further step of a job."`
 	Usage  usageCommand  `cmd:"" group:"For operators:" help:"Count the searches sent, by day, provider and outcome."`
+	Token  tokenCommand  `cmd:"" group:"For operators:" help:"Make a token that submits and reads only within one scope, or revoke a scope's tokens."`
 	Doctor doctorCommand `cmd:"" group:"For operators:" help:"Check the settings, servers, workers and DNS, and say what to mend. Sends no search."`
 }
 

@@ -77,10 +77,15 @@ func Open(config Config) (*State, error) {
 		s.Store = bucket
 	}
 	options, _ := redisOptions(config.RedisURL)
+	s.connect(options)
+	return &s, nil
+}
+
+// connect gives a state that has its store all the rest.
+func (s *State) connect(options *redis.Options) {
 	s.Redis = redis.NewClient(options)
 	s.Archive, s.Ledger, s.Queues = archive.New(s.Store), ledger.New(s.Store), queue.New(s.Redis, *options)
 	s.Live = live.New(s.Redis, s.Queues)
-	return &s, nil
 }
 
 // PingRedis reports whether Redis answers.

@@ -21,6 +21,8 @@ type Client struct {
 	jobs   *lifecycle.Jobs
 	policy urlpolicy.Policy
 	demo   bool
+	// limit is nil for an operator.
+	limit *limit
 }
 
 // New returns a client. It connects on first use, and fails with CodeConfig, naming every bad setting.
@@ -54,6 +56,8 @@ func (c *Client) Ping(ctx context.Context) error {
 
 // Close ends the client's connections, once any submission that was begun is queued. Jobs on a fleet go on.
 func (c *Client) Close() {
-	c.jobs.Close()
-	c.state.Close()
+	if c.limit == nil {
+		c.jobs.Close()
+		c.state.Close()
+	}
 }

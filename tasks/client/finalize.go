@@ -35,6 +35,9 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
+	if c, _, err = c.enter(ctx, judgement.EvidenceID); err != nil {
+		return nil, err
+	}
 	collected, err := c.judged(ctx, judgement)
 	if err != nil {
 		return nil, err

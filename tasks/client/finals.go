@@ -10,7 +10,7 @@ import (
 // History returns the finals that have been made from a plan, with when each one's judgement was submitted. A final's
 // id gives those of its plan, itself among them. It needs only the store.
 func (c *Client) History(ctx context.Context, id string) (evidence.History, error) {
-	id, err := document.ParseID(id)
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ const (
 
 // Job returns where a plan's work stands. A final's id gives the job that it was made from.
 func (c *Client) Job(ctx context.Context, id string) (*evidence.Job, error) {
-	id, err := document.ParseID(id)
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -44,13 +44,18 @@ func (c *Client) List(ctx context.Context, filter evidence.JobFilter) (evidence.
 	if len(failures) > 0 {
 		return evidence.JobList{}, evidence.Invalid(failures...)
 	}
+	c, scope, err := c.enterScope(filter.Scope)
+	if err != nil {
+		return evidence.JobList{}, err
+	}
+	filter.Scope = scope
 	return c.jobs.List(ctx, filter)
 }
 
 // Resume submits a failed or cancelled job again, under its own id. It pays only for searches that were never sent,
 // by it or by a retry of it.
 func (c *Client) Resume(ctx context.Context, id string) (*Ticket, error) {
-	_, submission, err := c.submission(ctx, id)
+	c, submission, err := c.submission(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +65,7 @@ func (c *Client) Resume(ctx context.Context, id string) (*Ticket, error) {
 // Cancel starts no further step of a job, and returns it. A search in flight is still recorded. A failed job is given
 // up; any other that has ended is returned as it is.
 func (c *Client) Cancel(ctx context.Context, id string) (*evidence.Job, error) {
-	id, err := document.ParseID(id)
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +83,11 @@ func (c *Client) UsageOf(ctx context.Context, filter evidence.UsageFilter) (evid
 	if !filter.Until.IsZero() && filter.Until.Before(filter.Since) {
 		return evidence.Usage{}, evidence.Invalid(evidence.Failure{Field: "until", Message: "is before since"})
 	}
+	c, scope, err := c.enterScope(filter.Scope)
+	if err != nil {
+		return evidence.Usage{}, err
+	}
+	filter.Scope = scope
 	usage, err := c.state.Ledger.Usage(ctx, filter)
 	if err == nil && usage.Total == 0 && c.state.Mode == state.Fleet { // A bucket that does not exist lists as empty.
 		err = c.state.Store.Ping(ctx)

@@ -13,7 +13,7 @@ import (
 
 // Evidence returns collected or final evidence from the store. It needs no Redis, and like every read starts no work.
 func (c *Client) Evidence(ctx context.Context, id string) (*evidence.Evidence, error) {
-	id, err := document.ParseID(id)
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func (c *Client) Evidence(ctx context.Context, id string) (*evidence.Evidence, e
 // Get returns the most that there is under an id: the evidence alone; or else the job, with its checkpoint if it has
 // one. A checkpoint has the status in_progress, and is never a result.
 func (c *Client) Get(ctx context.Context, id string) (*evidence.Evidence, *evidence.Job, error) {
-	id, err := document.ParseID(id)
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -48,6 +48,10 @@ func (c *Client) Get(ctx context.Context, id string) (*evidence.Evidence, *evide
 
 // Text returns the saved text of one of a document's pages: what a quote is checked against.
 func (c *Client) Text(ctx context.Context, id, pageID string) (string, error) {
+	c, id, err := c.enter(ctx, id)
+	if err != nil {
+		return "", err
+	}
 	page, err := c.readPage(ctx, id, pageID)
 	if err != nil {
 		return "", err
@@ -57,6 +61,10 @@ func (c *Client) Text(ctx context.Context, id, pageID string) (string, error) {
 
 // savedPage returns the saved text of one of a document's pages, with its shape.
 func (c *Client) savedPage(ctx context.Context, id, pageID string) (shape.Page, error) {
+	c, id, err := c.enter(ctx, id)
+	if err != nil {
+		return shape.Page{}, err
+	}
 	page, err := c.readPage(ctx, id, pageID)
 	if err != nil {
 		return shape.Page{}, err
@@ -81,15 +89,9 @@ func (c *Client) readPage(ctx context.Context, id, pageID string) (*evidence.Pag
 	return page, nil
 }
 
-// Blob returns the stored bytes that ref names, checked against its digest. An image is stored as itself; a page's
-// text or a receipt as the JSON {"text":"…"}.
-func (c *Client) Blob(ctx context.Context, ref string) ([]byte, error) {
-	return c.state.Archive.Blob(ctx, ref)
-}
-
 // Timeline returns when each search, page and image of collected or final evidence ran.
 func (c *Client) Timeline(ctx context.Context, id string) ([]evidence.Span, error) {
-	id, err := document.ParseID(id)
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -97,12 +99,12 @@ func (c *Client) Timeline(ctx context.Context, id string) ([]evidence.Span, erro
 	return evidence.OrZero(record).Timeline, err
 }
 
-// submission returns the plan behind an id, with its stored request.
-func (c *Client) submission(ctx context.Context, id string) (string, *archive.Submission, error) {
-	id, err := document.ParseID(id)
+// submission is enter for the plan behind an id, with its stored request.
+func (c *Client) submission(ctx context.Context, id string) (*Client, *archive.Submission, error) {
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
-		return "", nil, err
+		return c, nil, err
 	}
 	submission, err := c.state.Archive.Submission(ctx, document.PlanID(id))
-	return document.PlanID(id), submission, err
+	return c, submission, err
 }

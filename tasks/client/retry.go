@@ -11,7 +11,7 @@ import (
 // the failed and doubtful ones again, and reads pages afresh. Its id follows from the old one, so a second Retry
 // joins the first and pays nothing. The retry of a follow-up keeps what that inherited, failed searches too.
 func (c *Client) Retry(ctx context.Context, id string) (*Ticket, error) {
-	submission, err := c.retryOf(ctx, id)
+	c, submission, err := c.retryOf(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -20,17 +20,17 @@ func (c *Client) Retry(ctx context.Context, id string) (*Ticket, error) {
 
 // RetryCost says what Retry would do now, and does none of it.
 func (c *Client) RetryCost(ctx context.Context, id string) (*evidence.RetryCost, error) {
-	submission, err := c.retryOf(ctx, id)
+	c, submission, err := c.retryOf(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	return c.jobs.RetryCost(ctx, submission)
 }
 
-func (c *Client) retryOf(ctx context.Context, id string) (*archive.Submission, error) {
-	id, submission, err := c.submission(ctx, id)
+func (c *Client) retryOf(ctx context.Context, id string) (*Client, *archive.Submission, error) {
+	c, submission, err := c.submission(ctx, id)
 	if err == nil {
-		submission.Request.Plan.RetryOf = id
+		submission.Request.Plan.RetryOf = submission.Request.ID()
 	}
-	return submission, err
+	return c, submission, err
 }

@@ -59,6 +59,9 @@ func (c *Client) SubmitJSON(ctx context.Context, raw, photo []byte) (*Ticket, er
 	if c.demo {
 		request.Scope = evidence.DemoScope
 	}
+	if c, err = c.enterRequest(ctx, request); err != nil {
+		return nil, err
+	}
 	return c.submit(ctx, &archive.Submission{Request: request}, png)
 }
 

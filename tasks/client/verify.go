@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"example.com/refleet/internal/memory"
-	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/audit"
 	"example.com/refleet/tasks/evidence"
 )
@@ -15,7 +14,7 @@ import (
 func (c *Client) Verify(ctx context.Context, id string) (*evidence.Verification, error) {
 	ctx, closeScope := memory.Open(ctx)
 	defer closeScope()
-	id, err := document.ParseID(id)
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -18,10 +18,11 @@ func (t *Ticket) Wait(ctx context.Context) (*evidence.Evidence, error) {
 
 // Wait is Ticket.Wait for a job that was submitted elsewhere. It starts no job that has stopped.
 func (c *Client) Wait(ctx context.Context, id string) (*evidence.Evidence, error) {
-	id, submission, err := c.submission(ctx, id)
+	c, submission, err := c.submission(ctx, id)
 	if err != nil {
 		return nil, err
 	}
+	id = submission.Request.ID()
 	current, err := c.jobs.Job(ctx, id)
 	switch {
 	case err != nil:
@@ -36,7 +37,7 @@ func (c *Client) Wait(ctx context.Context, id string) (*evidence.Evidence, error
 
 // Follow calls report with a job as it is now and after each change, until it has ended or ctx has. It starts no work.
 func (c *Client) Follow(ctx context.Context, id string, report func(evidence.Job)) error {
-	id, err := document.ParseID(id)
+	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return err
 	}

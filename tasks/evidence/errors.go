@@ -24,6 +24,12 @@ const (
 	CodeInternal               Code = "INTERNAL"
 )
 
+// Codes of a caller who is not let in.
+const (
+	CodeUnauthorized Code = "UNAUTHORIZED"
+	CodeForbidden    Code = "FORBIDDEN"
+)
+
 // Codes of a failed search. A job that has sent nothing stops with one when its searches would fail the same way.
 const (
 	CodeDNS       Code = "REFERENCE_WEB_DNS"
@@ -41,6 +47,10 @@ func (c Code) HTTPStatus() int {
 	switch {
 	case c == CodeValidation:
 		return http.StatusBadRequest
+	case c == CodeUnauthorized:
+		return http.StatusUnauthorized
+	case c == CodeForbidden:
+		return http.StatusForbidden
 	case c == CodeNotFound:
 		return http.StatusNotFound
 	case c == CodeForgotten:

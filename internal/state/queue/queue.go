@@ -36,8 +36,8 @@ func New(client *redis.Client, options redis.Options) *Queues {
 
 // Fault gives a Redis error its code, and tells an operator which server it came from.
 func Fault(client *redis.Client, err error) error {
-	if err == nil {
-		return nil
+	if err == nil || evidence.CodeOf(err) == evidence.CodeForbidden { // The second is from a sealed state.
+		return err
 	}
 	return evidence.Errorf(evidence.CodeHost, "Redis cannot be used").Because(fmt.Errorf("%s: %w", client.Options().Addr, err))
 }

@@ -36,7 +36,7 @@ func TestEveryMistakeGetsTheJSONBody(t *testing.T) {
 		wrong := s.do(s.request(http.MethodDelete, route.filled(unknownID), ""))
 		wrong.refused(405, codeMethodNotAllowed)
 		assert.Contains(t, wrong.header.Get("Allow"), route.method)
-		if strings.Contains(route.path, "{") {
+		if strings.Contains(route.path, "{id}") || strings.Contains(route.path, "{ref}") {
 			s.do(s.request(route.method, route.filled(unknownID), "")).refused(404, evidence.CodeNotFound)
 			s.do(s.request(route.method, route.filled("%FF-is-no-id-of-ours"), "")).refused(400, evidence.CodeValidation)
 		}

@@ -40,7 +40,7 @@ const (
 // Config is what the routes are served from.
 type Config struct {
 	Client *client.Client
-	// Token guards all but the probes. Without one, the server must listen on loopback only.
+	// Token guards all but the probes, and signs the tokens of scopes. Without one, the server must listen on loopback only.
 	Token string
 	// Ready reports why the worker cannot work just now.
 	Ready   func(context.Context) error
@@ -54,56 +54,64 @@ type Config struct {
 	Log  zerolog.Logger
 }
 
+// api is what a handler works with. Each request has a copy of its own, whose Client is its caller's.
 type api struct {
 	Config
+	tokens   *client.Tokens
 	registry *prometheus.Registry
 	agents   *mcpserver.Remote
 	// unready says that the last probe failed, so that a spell of failures is logged once.
-	unready atomic.Bool
+	unready *atomic.Bool
 }
 
 func newAPI(config Config) *api {
-	a := &api{Config: config, registry: prometheus.NewRegistry()}
+	a := &api{Config: config, tokens: config.Client.Tokens(config.Token), registry: prometheus.NewRegistry(), unready: new(atomic.Bool)}
 	a.agents = mcpserver.NewRemote(config.Serving, mcpserver.Config{Demo: config.Demo, Failed: func(err error) { a.logFault("/mcp", err) }})
 	return a
 }
 
-// route is one operation of the OpenAPI document. Its handler returns an error only if it has written nothing.
+// handler returns an error only if it has written nothing.
+type handler func(*api, http.ResponseWriter, *http.Request) error
+
+// route is one operation of the OpenAPI document.
 type route struct {
 	method, path string
-	handle       func(http.ResponseWriter, *http.Request) error
+	handle       handler
 	// takes names the query's parameters. Under apiPrefix any other is refused.
 	takes []string
 }
 
 func (a *api) probes() []route {
-	return []route{{http.MethodGet, "/healthz", a.health, nil}, {http.MethodGet, "/readyz", a.readiness, nil}}
+	return []route{{http.MethodGet, "/healthz", (*api).health, nil}, {http.MethodGet, "/readyz", (*api).readiness, nil}}
 }
 
 func (a *api) routes() []route {
 	waits := []string{"wait"}
 	return []route{
-		{http.MethodPost, "/v1/research", a.research, waits},
-		{http.MethodPost, "/v1/finalize", a.finalize, nil},
-		{http.MethodPost, "/v1/images", a.image, nil},
-		{http.MethodGet, "/v1/evidence/{id}", a.evidence, waits},
-		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", a.text, []string{"find"}},
-		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/links", a.links, nil},
-		{http.MethodGet, "/v1/evidence/{id}/verify", a.verify, nil},
-		{http.MethodGet, "/v1/blobs/{ref}", a.blob, nil},
-		{http.MethodGet, "/v1/jobs", a.list, query.FilterNames()},
-		{http.MethodGet, "/v1/jobs/{id}", a.job, nil},
-		{http.MethodGet, "/v1/jobs/{id}/events", a.events, nil},
-		{http.MethodGet, "/v1/jobs/{id}/checkpoint", a.checkpoint, nil},
-		{http.MethodGet, "/v1/jobs/{id}/report", a.report, []string{"lang"}},
-		{http.MethodGet, "/v1/jobs/{id}/retry-cost", a.retryCost, nil},
-		{http.MethodPost, "/v1/jobs/{id}/resume", a.resume, waits},
-		{http.MethodPost, "/v1/jobs/{id}/retry", a.retry, waits},
-		{http.MethodPost, "/v1/jobs/{id}/cancel", a.cancel, nil},
-		{http.MethodGet, "/v1/usage", a.usage, []string{"since", "until", "scope", "by_scope"}},
-		{http.MethodPost, "/mcp", a.mcp, nil},
-		{http.MethodGet, "/openapi.json", a.openAPI, nil},
-		{http.MethodGet, "/metrics", a.metrics, nil},
+		{http.MethodPost, "/v1/research", (*api).research, waits},
+		{http.MethodPost, "/v1/finalize", (*api).finalize, nil},
+		{http.MethodPost, "/v1/images", (*api).image, nil},
+		{http.MethodGet, "/v1/evidence/{id}", (*api).evidence, waits},
+		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", (*api).text, []string{"find"}},
+		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/links", (*api).links, nil},
+		{http.MethodGet, "/v1/evidence/{id}/verify", (*api).verify, nil},
+		{http.MethodGet, "/v1/evidence/{id}/blobs/{ref}", (*api).evidenceBlob, nil},
+		{http.MethodGet, "/v1/blobs/{ref}", (*api).blob, nil},
+		{http.MethodGet, "/v1/jobs", (*api).list, query.FilterNames()},
+		{http.MethodGet, "/v1/jobs/{id}", (*api).job, nil},
+		{http.MethodGet, "/v1/jobs/{id}/events", (*api).events, nil},
+		{http.MethodGet, "/v1/jobs/{id}/checkpoint", (*api).checkpoint, nil},
+		{http.MethodGet, "/v1/jobs/{id}/report", (*api).report, []string{"lang"}},
+		{http.MethodGet, "/v1/jobs/{id}/retry-cost", (*api).retryCost, nil},
+		{http.MethodPost, "/v1/jobs/{id}/resume", (*api).resume, waits},
+		{http.MethodPost, "/v1/jobs/{id}/retry", (*api).retry, waits},
+		{http.MethodPost, "/v1/jobs/{id}/cancel", (*api).cancel, nil},
+		{http.MethodGet, "/v1/usage", (*api).usage, []string{"since", "until", "scope", "by_scope"}},
+		{http.MethodPost, "/v1/scopes/{scope}/token", operators((*api).issueToken), []string{"expires"}},
+		{http.MethodPost, "/v1/scopes/{scope}/revoke", operators((*api).revokeTokens), nil},
+		{http.MethodPost, "/mcp", (*api).mcp, nil},
+		{http.MethodGet, "/openapi.json", (*api).openAPI, nil},
+		{http.MethodGet, "/metrics", operators((*api).metrics), nil},
 	}
 }
 
@@ -119,25 +127,25 @@ func (a *api) handler() http.Handler {
 	answered := promauto.With(a.registry).NewCounterVec(prometheus.CounterOpts{
 		Namespace: "refleet", Name: "http_requests_total", Help: "Requests to the API, by route and status.",
 	}, []string{"route", "code"})
-	guard, mux := newGuard(a.Token), http.NewServeMux()
+	mux := http.NewServeMux()
 	for _, probe := range a.probes() {
-		mux.Handle(probe.path, a.serve(func(*http.Request) error { return nil }, probe))
+		mux.Handle(probe.path, a.serve(unguarded, probe))
 	}
 	for _, route := range a.routes() {
 		counter := answered.MustCurryWith(prometheus.Labels{"route": route.path})
-		mux.Handle(route.path, promhttp.InstrumentHandlerCounter(counter, a.serve(guard, route)))
+		mux.Handle(route.path, promhttp.InstrumentHandlerCounter(counter, a.serve(a.guard, route)))
 	}
 	board := report.NewBoard(a.Client)
-	mux.Handle("/{$}", a.serve(guard, route{method: http.MethodGet, handle: pages(board)}))
+	mux.Handle("/{$}", a.serve(a.guard, route{method: http.MethodGet, handle: pages(board)}))
 	for path, handler := range map[string]http.Handler{"/jobs/": board, "/assets/": board, report.PicturesPath: board, QueuesPath: a.Queues} {
-		mux.Handle(path, a.serve(guard, route{handle: pages(handler)}))
+		mux.Handle(path, a.serve(a.guard, route{handle: pages(handler)}))
 	}
-	mux.Handle("/", a.serve(guard, route{handle: unknown}))
+	mux.Handle("/", a.serve(a.guard, route{handle: unknown}))
 	return mux
 }
 
 // serve runs a route behind guard, and answers its error. A route without a method takes any.
-func (a *api) serve(guard func(*http.Request) error, route route) http.Handler {
+func (a *api) serve(guard func(*http.Request) (*client.Client, error), route route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer a.rescue(w, r)
 		header := w.Header()
@@ -145,7 +153,7 @@ func (a *api) serve(guard func(*http.Request) error, route route) http.Handler {
 		header.Set("X-Frame-Options", "DENY")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
-		err := guard(r)
+		caller, err := guard(r)
 		if err == nil {
 			err = allow(w, r, route.method)
 		}
@@ -155,7 +163,9 @@ func (a *api) serve(guard func(*http.Request) error, route route) http.Handler {
 		if err == nil {
 			ctx, closeScope := memory.Open(r.Context()) // What a reply is made from stays counted until it is sent.
 			defer closeScope()
-			err = route.handle(w, r.WithContext(ctx))
+			own := *a
+			own.Client = caller
+			err = route.handle(&own, w, r.WithContext(ctx))
 		}
 		if err != nil {
 			a.fail(w, r, err)
@@ -182,20 +192,20 @@ func allow(w http.ResponseWriter, r *http.Request, method string) error {
 	return evidence.Errorf(codeMethodNotAllowed, "%.200q takes %s, not %.20s", r.URL.Path, method, r.Method)
 }
 
-func unknown(_ http.ResponseWriter, r *http.Request) error {
+func unknown(_ *api, _ http.ResponseWriter, r *http.Request) error {
 	return evidence.Errorf(evidence.CodeNotFound, "there is no route %.200q; /openapi.json lists them", r.URL.Path)
 }
 
-// pages mounts a handler that answers its own errors, and takes no body larger than a form.
-func pages(handler http.Handler) func(http.ResponseWriter, *http.Request) error {
-	limited := http.MaxBytesHandler(handler, maxFormBytes)
-	return func(w http.ResponseWriter, r *http.Request) error {
+// pages mounts pages of the operator's, which answer their own errors, and take no body larger than a form.
+func pages(mounted http.Handler) handler {
+	limited := http.MaxBytesHandler(mounted, maxFormBytes)
+	return operators(func(_ *api, w http.ResponseWriter, r *http.Request) error {
 		if r.ContentLength > maxFormBytes {
 			return tooLarge(w, maxFormBytes)
 		}
 		limited.ServeHTTP(w, r)
 		return nil
-	}
+	})
 }
 
 // untilDrain returns the request's context, which also ends when the worker begins to drain.

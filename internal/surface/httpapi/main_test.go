@@ -148,5 +148,5 @@ func (s *site) asking(query string) string { return asJSON(s.tb, fleet.Request("
 
 // filled returns a route's path for an id.
 func (r route) filled(id string) string {
-	return strings.NewReplacer("{id}", id, "{page}", "p1", "{ref}", "sha256:"+strings.Repeat(id[len(id)-16:], 4)).Replace(r.path)
+	return strings.NewReplacer("{id}", id, "{page}", "p1", "{scope}", "nobody", "{ref}", "sha256:"+strings.Repeat(id[len(id)-16:], 4)).Replace(r.path)
 }

@@ -21,17 +21,19 @@ import (
 )
 
 // proxied is an agent's way to a worker behind a proxy on its machine, which keeps the Host.
-type proxied struct{}
+type proxied struct{ token string }
 
-func (proxied) RoundTrip(r *http.Request) (*http.Response, error) {
+func (p proxied) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
 	r.Host = "refleet.example"
-	r.Header.Set("Authorization", "Bearer "+token)
+	r.Header.Set("Authorization", "Bearer "+p.token)
 	return http.DefaultTransport.RoundTrip(r)
 }
 
-func (s *site) agent() *mcp.ClientSession {
-	transport := &mcp.StreamableClientTransport{Endpoint: s.url + "/mcp", HTTPClient: &http.Client{Transport: proxied{}}}
+func (s *site) agent() *mcp.ClientSession { return s.agentWith(token) }
+
+func (s *site) agentWith(token string) *mcp.ClientSession {
+	transport := &mcp.StreamableClientTransport{Endpoint: s.url + "/mcp", HTTPClient: &http.Client{Transport: proxied{token}}}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(s.tb.Context(), transport, nil)
 	require.NoError(s.tb, err)
 	s.tb.Cleanup(func() { session.Close() })

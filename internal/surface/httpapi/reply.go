@@ -15,12 +15,8 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// Codes that only HTTP has.
-const (
-	codeUnauthorized     evidence.Code = "UNAUTHORIZED"
-	codeForbidden        evidence.Code = "FORBIDDEN"
-	codeMethodNotAllowed evidence.Code = "METHOD_NOT_ALLOWED"
-)
+// codeMethodNotAllowed is the code that only HTTP has.
+const codeMethodNotAllowed evidence.Code = "METHOD_NOT_ALLOWED"
 
 const (
 	typeJSON = "application/json"
@@ -30,18 +26,11 @@ const (
 // statusHungUp is counted for a client that left before its answer. Nobody receives it.
 const statusHungUp = 499
 
-// statusOf adds the codes that only HTTP has.
 func statusOf(code evidence.Code) int {
-	switch code {
-	case codeUnauthorized:
-		return http.StatusUnauthorized
-	case codeForbidden:
-		return http.StatusForbidden
-	case codeMethodNotAllowed:
+	if code == codeMethodNotAllowed {
 		return http.StatusMethodNotAllowed
-	default:
-		return code.HTTPStatus()
 	}
+	return code.HTTPStatus()
 }
 
 func (a *api) fail(w http.ResponseWriter, r *http.Request, err error) {

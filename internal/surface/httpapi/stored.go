@@ -39,15 +39,22 @@ func (a *api) links(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) blob(w http.ResponseWriter, r *http.Request) error {
-	digest, err := document.ParseRef(r.PathValue("ref"))
-	if err != nil {
-		return err
+	return replyBlob(w, r)(a.Client.Blob(r.Context(), r.PathValue("ref")))
+}
+
+func (a *api) evidenceBlob(w http.ResponseWriter, r *http.Request) error {
+	return replyBlob(w, r)(a.Client.EvidenceBlob(r.Context(), r.PathValue("id"), r.PathValue("ref")))
+}
+
+// replyBlob is reply for the blob that the path names.
+func replyBlob(w http.ResponseWriter, r *http.Request) func([]byte, error) error {
+	return func(data []byte, err error) error {
+		if err != nil {
+			return err
+		}
+		digest, _ := document.ParseRef(r.PathValue("ref")) // The client took it.
+		return writeStored(w, r, blobType(data), digest, data)
 	}
-	data, err := a.Client.Blob(r.Context(), r.PathValue("ref"))
-	if err != nil {
-		return err
-	}
-	return writeStored(w, r, blobType(data), digest, data)
 }
 
 // blobType names only types that carry no script.
@@ -66,6 +73,7 @@ func writeStored(w http.ResponseWriter, r *http.Request, contentType, digest str
 	tag := `"` + digest + `"`
 	w.Header().Set("Content-Security-Policy", inert)
 	w.Header().Set("Cache-Control", "private, max-age=86400, immutable")
+	w.Header().Set("Vary", "Authorization") // One cache may serve several tenants.
 	w.Header().Set("ETag", tag)
 	if strings.Contains(r.Header.Get("If-None-Match"), tag) {
 		w.WriteHeader(http.StatusNotModified)

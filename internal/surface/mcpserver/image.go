@@ -48,7 +48,7 @@ func (s *server) viewImage(ctx context.Context, call *mcp.CallToolRequest) (*mcp
 	}
 	item := doc.Items[at]
 	about := caption{ItemID: item.ID, URL: evidence.OrZero(item.Source).URL, Measurement: measurementOf(doc, item)}
-	shown, err := s.client.Blob(ctx, item.Image.BlobRef)
+	shown, err := s.client.EvidenceBlob(ctx, doc.ID, item.Image.BlobRef)
 	if err == nil && item.Kind == evidence.KindUserInput {
 		about.Stored, about.Next = silhouette.SizeOf(shown), afterPhoto(about.Measurement)
 		shown, err = s.shrink(ctx, shown)

@@ -26,7 +26,7 @@ func outlineOf(ctx context.Context, c *client.Client, doc *evidence.Evidence) (*
 	case given == nil:
 		return nil, nil
 	}
-	file, err := c.Blob(ctx, photo.BlobRef)
+	file, err := c.EvidenceBlob(ctx, doc.ID, photo.BlobRef)
 	if err != nil && !lost(err) {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func (p *jobPage) loadPictures(ctx context.Context, c *client.Client) error {
 			continue
 		}
 		group.Go(func() error {
-			stored, err := c.Blob(ctx, card.Image.BlobRef)
+			stored, err := c.EvidenceBlob(ctx, p.ID, card.Image.BlobRef)
 			switch {
 			case lost(err):
 				card.Picture = ""

@@ -96,7 +96,7 @@ func savedPage(ctx context.Context, c *client.Client, id string, page *evidence.
 	}
 	var shapes *document.Shapes
 	if page.ShapeBlobRef != "" {
-		data, err := c.Blob(ctx, page.ShapeBlobRef)
+		data, err := c.EvidenceBlob(ctx, id, page.ShapeBlobRef)
 		if err != nil && !lost(err) {
 			return shape.Page{}, err
 		}
