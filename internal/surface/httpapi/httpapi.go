@@ -135,7 +135,7 @@ func (a *api) handler() http.Handler {
 		counter := answered.MustCurryWith(prometheus.Labels{"route": route.path})
 		mux.Handle(route.path, promhttp.InstrumentHandlerCounter(counter, a.serve(a.guard, route)))
 	}
-	board := report.NewBoard(a.Client)
+	board := report.NewBoard(a.Client, a.logFault)
 	mux.Handle("/{$}", a.serve(a.guard, route{method: http.MethodGet, handle: pages(board)}))
 	for path, handler := range map[string]http.Handler{"/jobs/": board, "/assets/": board, report.PicturesPath: board, QueuesPath: a.Queues} {
 		mux.Handle(path, a.serve(a.guard, route{handle: pages(handler)}))

@@ -18,24 +18,27 @@ import (
 const boardPolicy = "default-src 'none'; img-src 'self'; style-src 'self'; script-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-type board struct{ client *client.Client }
+type board struct {
+	client *client.Client
+	log    func(route string, err error)
+}
 
 // NewBoard serves "/", "/jobs/…", "/pictures/…" and "/assets/…". The caller guards it, against other sites' forms too,
-// and serves /v1/ and /queues/ beside it.
-func NewBoard(c *client.Client) http.Handler {
-	b, mux := board{client: c}, http.NewServeMux()
-	mux.Handle("GET /{$}", route(b.list, query.FilterNames()...))
-	mux.Handle("GET /jobs/{$}", route(open, "id"))
-	mux.Handle("GET /jobs/{id}", route(b.job, "view"))
-	mux.Handle("GET /jobs/{id}/retry", route(b.confirmRetry))
-	mux.Handle("POST /jobs/{id}/retry", route(b.retry))
-	mux.Handle("POST /jobs/{id}/resume", route(b.resume))
-	mux.Handle("POST /jobs/{id}/cancel", route(b.cancel))
-	mux.Handle("GET /jobs/{id}/"+string(resumed), route(b.after(resumed), "from"))
-	mux.Handle("GET /jobs/{id}/"+string(cancelled), route(b.after(cancelled), "from"))
-	mux.Handle("GET "+PicturesPath+"{ref}", route(b.picture))
-	mux.Handle("GET /assets/{name}", route(serveAsset))
-	mux.Handle("/", route(notFound))
+// and serves /v1/ and /queues/ beside it. log is given each error, since a page leaves out its private cause.
+func NewBoard(c *client.Client, log func(route string, err error)) http.Handler {
+	b, mux := board{client: c, log: log}, http.NewServeMux()
+	mux.Handle("GET /{$}", b.route(b.list, query.FilterNames()...))
+	mux.Handle("GET /jobs/{$}", b.route(open, "id"))
+	mux.Handle("GET /jobs/{id}", b.route(b.job, "view"))
+	mux.Handle("GET /jobs/{id}/retry", b.route(b.confirmRetry))
+	mux.Handle("POST /jobs/{id}/retry", b.route(b.retry))
+	mux.Handle("POST /jobs/{id}/resume", b.route(b.resume))
+	mux.Handle("POST /jobs/{id}/cancel", b.route(b.cancel))
+	mux.Handle("GET /jobs/{id}/"+string(resumed), b.route(b.after(resumed), "from"))
+	mux.Handle("GET /jobs/{id}/"+string(cancelled), b.route(b.after(cancelled), "from"))
+	mux.Handle("GET "+PicturesPath+"{ref}", b.route(b.picture))
+	mux.Handle("GET /assets/{name}", b.route(serveAsset))
+	mux.Handle("/", b.route(notFound))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", boardPolicy)
@@ -52,7 +55,7 @@ func NewBoard(c *client.Client) http.Handler {
 type handler func(http.ResponseWriter, *http.Request) error
 
 // route answers a handler's error with a page. Its query may have "lang" and the names in takes.
-func route(handle handler, takes ...string) http.Handler {
+func (b board) route(handle handler, takes ...string) http.Handler {
 	takes = append(takes, "lang")
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		q := query.Of(r)
@@ -61,7 +64,8 @@ func route(handle handler, takes ...string) http.Handler {
 		if err == nil {
 			err = handle(w, r)
 		}
-		if err != nil {
+		if err != nil && r.Context().Err() == nil { // Else the browser has left.
+			b.log(r.Pattern, err)
 			showError(w, r, evidence.AsError(err))
 		}
 	})

@@ -151,6 +151,7 @@ func TestErrorsArePages(t *testing.T) {
 	check("/jobs/"+id+"/retry?pays=1", http.StatusBadRequest, "pays: is not a parameter")
 	s.Redis.Kill()
 	check("/", http.StatusServiceUnavailable, "REFERENCE_HOST")
+	assert.Contains(t, s.log.String(), "a request failed")
 	check("/jobs/"+id, http.StatusOK, "lamp")
 }
 

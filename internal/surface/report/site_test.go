@@ -44,6 +44,7 @@ type site struct {
 	*client.Client
 	app *app.App
 	url string
+	log *testkit.Output
 }
 
 // serve starts a site that has no worker yet.
@@ -51,14 +52,15 @@ func serve(t *testing.T, f *fleet.Fleet) *site {
 	t.Helper()
 	opened := f.Open(t)
 	require.NoError(t, opened.Client.Ping(t.Context()))
+	log := new(testkit.Output)
 	state, err := opened.OpenState()
 	require.NoError(t, err)
 	server := httptest.NewServer(httpapi.NewServer(httpapi.Config{
 		Client: opened.Client, Ready: func(context.Context) error { return nil }, Metrics: prometheus.NewRegistry(),
-		Queues: queuemon.New(httpapi.QueuesPath, state.Redis), Token: f.Env["REFLEET_TOKEN"], Serving: t.Context(), Log: zerolog.Nop(),
+		Queues: queuemon.New(httpapi.QueuesPath, state.Redis), Token: f.Env["REFLEET_TOKEN"], Serving: t.Context(), Log: zerolog.New(log),
 	}).Handler)
 	t.Cleanup(server.Close)
-	return &site{Fleet: f, Client: opened.Client, app: opened, url: server.URL}
+	return &site{Fleet: f, Client: opened.Client, app: opened, url: server.URL, log: log}
 }
 
 // work starts a worker on the given queues, or on all.
