@@ -122,10 +122,12 @@ func (q *quote) prove(page *judge.Page) *evidence.Proof {
 	return page.ProveSpec(evidence.Spec{Title: q.Card.Title, Value: q.Card.Role, Subject: q.Subject, Quote: q.Quote})
 }
 
-// Readings returns the proof's figures, those that stand under the same words together.
+// Readings returns the proof's figures in the page's order, those that stand under the same words together.
 func (q *quote) Readings() (groups [][]evidence.Figure) {
 	where := func(f evidence.Figure) [4]string { return [4]string{f.Label, f.Row, f.Column, f.Subject} }
-	for _, figure := range evidence.OrZero(q.Proof).Figures {
+	figures := slices.Clone(evidence.OrZero(q.Proof).Figures)
+	slices.SortStableFunc(figures, func(a, b evidence.Figure) int { return a.Offset - b.Offset })
+	for _, figure := range figures {
 		if last := len(groups) - 1; last >= 0 && where(groups[last][0]) == where(figure) {
 			groups[last] = append(groups[last], figure)
 		} else {
