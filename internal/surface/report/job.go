@@ -124,7 +124,7 @@ func (p *jobPage) show(in frame) {
 func (p *jobPage) Finished() bool { return p.Doc != nil && p.Doc.Status != evidence.StatusInProgress }
 
 // Degraded reports whether the evidence lacks something that a retry may bring.
-func (p *jobPage) Degraded() bool { return p.Finished() && len(p.Doc.FailedSearches()) > 0 }
+func (p *jobPage) Degraded() bool { return p.Finished() && p.Doc.Degraded() }
 
 // Identity is the judgement's word on which product is meant, or nil.
 func (p *jobPage) Identity() *evidence.Identity { return evidence.OrZero(p.Doc.Judged).Identity }

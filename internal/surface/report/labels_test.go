@@ -68,11 +68,12 @@ func TestAStatusSaysWhetherToTryAgain(t *testing.T) {
 	t.Parallel()
 	said := map[string]bool{}
 	for status, next := range map[int]phrase{401: keptOut, 403: keptOut, 404: willStay, 410: willStay, 418: keptOut, 429: mayPass, 500: mayPass, 503: mayPass, 504: mayPass, 999: keptOut} {
-		e := english.missed(evidence.ReasonHTTPStatus, status)
+		e := english.missed(evidence.ReasonHTTPStatus, status, false)
 		assert.Equal(t, explanation{What: e.What, Cost: "Reading costs nothing.", Next: next.english, Code: "http_status · HTTP " + strconv.Itoa(status)}, e)
 		assert.False(t, said[e.What], "%d reads like another status", status)
 		said[e.What] = true
 	}
-	assert.Equal(t, "the site answered with an error", english.missed(evidence.ReasonHTTPStatus, 0).What, "older evidence has no status")
-	assert.NotEmpty(t, chinese.missed("of_a_later_release", 0).What)
+	assert.Equal(t, "the site answered with an error", english.missed(evidence.ReasonHTTPStatus, 0, false).What, "older evidence has no status")
+	assert.NotEmpty(t, chinese.missed("of_a_later_release", 0, false).What)
+	assert.Equal(t, mayPass.english, english.missed(evidence.ReasonRobots, 0, true).Next, "the record knows best")
 }

@@ -80,8 +80,16 @@ func answerOf(status int) miss {
 	}
 }
 
+func (l language) missedPage(page evidence.Page) explanation {
+	return l.missed(evidence.OrZero(page.Reason), page.HTTPStatus, page.Transient)
+}
+
+func (l language) missedPicture(image evidence.Image) explanation {
+	return l.missed(evidence.OrZero(image.Reason), image.HTTPStatus, image.Transient)
+}
+
 // missed explains a page or a picture that was not read. status is 0 if the record has none.
-func (l language) missed(reason evidence.Reason, status int) explanation {
+func (l language) missed(reason evidence.Reason, status int, transient bool) explanation {
 	known, ok := reasons[reason]
 	code := string(reason)
 	switch {
@@ -89,6 +97,9 @@ func (l language) missed(reason evidence.Reason, status int) explanation {
 		known, code = answerOf(status), withStatus(code, status)
 	case !ok:
 		known = miss{phrase{"this release does not know the reason", "当前版本无法识别其原因"}, keptOut}
+	}
+	if transient {
+		known.next = mayPass
 	}
 	return explanation{What: l.say(known.what), Cost: l.pick("Reading costs nothing.", "读取不产生费用。"), Next: l.say(known.next), Code: code}
 }

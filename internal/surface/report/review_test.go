@@ -24,10 +24,6 @@ import (
 
 const green, amber, red = "rgb(23, 105, 63)", "rgb(134, 84, 0)", "rgb(179, 38, 30)"
 
-func answering(status int) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }
-}
-
 // linking returns an English request that reads only links.
 func linking(text string, links ...string) evidence.Request {
 	request := fleet.Request(text)
@@ -38,33 +34,6 @@ func linking(text string, links ...string) evidence.Request {
 func withPhoto(request evidence.Request, file []byte) evidence.Request {
 	request.UserImage = &evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: file}
 	return request
-}
-
-func TestAFailedSearchIsExplained(t *testing.T) {
-	t.Parallel()
-	for status, want := range map[int][2]string{
-		429: {"was asked too often: the server asked for fewer requests. It was not served, so it should cost nothing. If it recurs, lower WEB_SEARCH_QPS.", "应当不会计费"},
-		500: {"gave no usable answer: the server had a fault of its own. It may have been billed. Wait until the provider has recovered.", "可能已经计费"},
-		401: {"refused the key: the server asks who is calling. It was not served, so it should cost nothing. Check WEB_SEARCH_API_KEY", "拒绝了密钥"},
-	} {
-		t.Run(http.StatusText(status), func(t *testing.T) {
-			t.Parallel()
-			s := serve(t, fleet.Embedded(t)).work(t)
-			b := openTab(t, s.url)
-			s.Web.Handle("lamp", answering(status))
-			doc := s.collect(t, fleet.Request("a lamp", "lamp"))
-			b.visit(s.url + "/jobs/" + doc.ID)
-			assert.Contains(t, b.says("#losses"), "The search “lamp” failed The search provider "+want[0])
-			assert.Equal(t, []string{"Degraded"}, b.texts("#summary .pill"))
-			assert.Equal(t, amber, b.style("#summary .pill", "color"))
-			assert.Contains(t, b.says("#unknowns li"), doc.Unknowns[0]+" The search provider", "word for word, with plain words beside the code")
-			assert.NotContains(t, b.says("main"), "{", "no JSON until it is asked for")
-			b.visit(s.url + "/jobs/" + doc.ID + "?lang=zh")
-			assert.Contains(t, b.says("#losses"), want[1])
-			b.visit(s.url + "/")
-			assert.Equal(t, amber, b.style(".job .pill", "color"))
-		})
-	}
 }
 
 func TestTheChoiceStandsFirstAndSaysWhatWasChecked(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -79,14 +80,15 @@ func render[T any](in language, name string, page T) (string, error) {
 func (l language) parse() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"t": l.pick, "period": l.period, "gloss": l.gloss, "capital": capital,
-		"fault": l.fault, "failedSearch": l.failedSearch, "stoppedJob": l.stoppedJob, "missed": l.missed, "wait": l.wait,
+		"fault": l.fault, "failedSearch": l.failedSearch, "stoppedJob": l.stoppedJob, "wait": l.wait,
+		"missedPage": l.missedPage, "missedPicture": l.missedPicture,
 		"title": func(text string) string { return document.Shorten(text, cardTitleLength) },
 		// Each kind of code has a string type of its own, and those that may be null are pointers.
 		"label":  func(code reflect.Value) string { return l.label(reflect.Indirect(code).String()) },
 		"ago":    func(at evidence.Time) string { return l.age(time.Since(at.Time)) },
 		"utc":    func(at evidence.Time) string { return at.UTC().Format("2006-01-02 15:04:05 UTC") },
 		"number": func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) },
-		"took":   duration, "web": webURL, "json": readableJSON,
+		"took":   duration, "web": webURL, "site": urlpolicy.Site, "json": readableJSON,
 	}).ParseFS(files, "templates/*.html"))
 }
 
