@@ -96,6 +96,20 @@ func TestOneWitnessIsEnoughToClearAWorker(t *testing.T) {
 	})
 }
 
+func TestABatchOfSitesThatGoDownTogetherLeavesOtherWitnesses(t *testing.T) {
+	onNetwork(t, func(t *testing.T, n *network) {
+		n.Answered("good.example")
+		for i := range 10 * maxWitnesses {
+			time.Sleep(time.Second)
+			host := fmt.Sprintf("batch%d.example", i)
+			n.Answered(host)
+			n.down[host] = true
+		}
+		assert.Equal(t, Site, n.blame("batch0.example", true))
+		assert.Len(t, n.probed, maxWitnesses)
+	})
+}
+
 func TestAnotherWorkersWitnessesConvictANewOneUntilTheyAnswer(t *testing.T) {
 	onNetwork(t, func(t *testing.T, n *network) {
 		n.peer.Witnesses = []live.Witness{{Host: "good.example:8443", At: evidence.At(time.Now())}}

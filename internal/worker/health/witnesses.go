@@ -18,10 +18,9 @@ import (
 )
 
 const (
-	// keptWitnesses is how many hosts each worker remembers, and askedWitnesses how many of the fleet's it tries.
-	keptWitnesses  = 4
-	askedWitnesses = 8
-	witnessLife    = time.Hour
+	// maxWitnesses is how many hosts each worker remembers, and how many of the fleet's it tries.
+	maxWitnesses = 8
+	witnessLife  = time.Hour
 	// examGap is the least time between two exams, so that a batch of dead links is no burden on the witnesses.
 	examGap = 250 * time.Millisecond
 	// stagger is how long one witness has before the next is tried as well.
@@ -62,14 +61,14 @@ func (e *exam) condition() Condition {
 func (e *examiner) Answered(host string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.witnesses = latest(append([]live.Witness{{Host: host, At: evidence.At(time.Now())}}, e.witnesses...), keptWitnesses)
+	e.witnesses = spread(append([]live.Witness{{Host: host, At: evidence.At(time.Now())}}, e.witnesses...))
 }
 
-// Witnesses returns the hosts that last answered this worker, for its heartbeat to pass on.
+// Witnesses returns hosts that lately answered this worker, for its heartbeat to pass on.
 func (e *examiner) Witnesses() []live.Witness {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return slices.Clone(e.witnesses)
+	return spread(slices.Clone(e.witnesses))
 }
 
 // examine returns an exam that began after the call did.
@@ -140,21 +139,24 @@ func choose(own []live.Witness, fleet []live.Worker) []live.Witness {
 	for _, worker := range fleet {
 		own = append(own, worker.Witnesses...)
 	}
-	own = slices.DeleteFunc(own, func(w live.Witness) bool { return time.Since(w.At.Time) > witnessLife })
-	if named := slices.DeleteFunc(slices.Clone(own), func(w live.Witness) bool { return isAddress(nameOf(w.Host)) }); len(named) > 0 {
-		own = named
+	if named := spread(slices.DeleteFunc(slices.Clone(own), func(w live.Witness) bool { return isAddress(nameOf(w.Host)) })); len(named) > 0 {
+		return named
 	}
-	slices.SortStableFunc(own, func(a, b live.Witness) int { return b.At.Compare(a.At.Time) })
-	return latest(own, askedWitnesses)
+	return spread(own)
 }
 
-// latest keeps the first witness of each site, up to limit.
-func latest(witnesses []live.Witness, limit int) (kept []live.Witness) {
+// spread keeps one witness for each site that answered lately, latest first. Of too many it keeps the newest and the
+// oldest, so that a batch of one user's sites, which may all go down together, does not push out every other.
+func spread(witnesses []live.Witness) (kept []live.Witness) {
+	slices.SortStableFunc(witnesses, func(a, b live.Witness) int { return b.At.Compare(a.At.Time) })
 	var sites []string
 	for _, witness := range witnesses {
-		if site := siteOf(witness.Host); len(kept) < limit && !slices.Contains(sites, site) {
+		if site := siteOf(witness.Host); time.Since(witness.At.Time) <= witnessLife && !slices.Contains(sites, site) {
 			kept, sites = append(kept, witness), append(sites, site)
 		}
+	}
+	if len(kept) > maxWitnesses {
+		return slices.Delete(kept, maxWitnesses/2, len(kept)-maxWitnesses/2)
 	}
 	return kept
 }
