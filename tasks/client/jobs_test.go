@@ -309,7 +309,7 @@ func TestUsageNamesAMissingBucket(t *testing.T) {
 	c := f.Open(t).Client
 	_, err := c.Usage(t.Context(), time.Time{}, time.Time{})
 	require.Equal(t, evidence.CodeHost, evidence.CodeOf(err))
-	assert.ErrorContains(t, err, f.Env["S3_BUCKET"])
+	assert.Contains(t, evidence.Detail(err), f.Env["S3_BUCKET"])
 
 	require.NoError(t, c.Ping(t.Context()))
 	assert.Empty(t, usage(t, c))

@@ -111,7 +111,7 @@ func TestJobsWaitOutABusyProviderAndOneSearchFindsOut(t *testing.T) {
 			t.Parallel()
 			fleet.InBothModes(t, func(t *testing.T, f *fleet.Fleet) {
 				var asked atomic.Int64
-				f.Web.Intercept(func(w http.ResponseWriter) bool {
+				f.Web.Intercept(func(w http.ResponseWriter, _ string) bool {
 					refused := asked.Add(1) <= 2
 					if refused {
 						fakeweb.Busy(w, status, 3*time.Second)

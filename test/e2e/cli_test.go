@@ -142,6 +142,8 @@ func TestAnOperatorSeesAFailedSearchAndPaysForOnlyThat(t *testing.T) {
 	assert.Contains(t, f.Enqueue(t, "", "retry", id).Stderr.String(), "pays for nothing")
 	assert.Equal(t, cost.ID, decode[evidence.Job](t, output(t, f.Enqueue(t, "", "get", "--job", id))).RetriedAs)
 	assert.Equal(t, 3, decode[evidence.Usage](t, output(t, f.Enqueue(t, "", "usage", "--since", "1h"))).Total)
+	assert.Zero(t, decode[evidence.Usage](t, output(t, f.Enqueue(t, "", "usage", "--scope", "nobody", "--by-scope"))).Total)
+	assert.Equal(t, 2, f.Enqueue(t, "", "usage", "--scope", "").Status)
 }
 
 func TestAModuleOutsideTheCheckoutRunsAJob(t *testing.T) {

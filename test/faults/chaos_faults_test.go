@@ -4,6 +4,7 @@ package faults
 
 import (
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"syscall"
 	"time"
@@ -30,6 +31,8 @@ func roundOfFaults(random *rand.Rand) []fault {
 		{"Redis wipe", func(c *chaos) { c.disturb(c.wipe) }},
 		{"Redis rollback", func(c *chaos) { c.disturb(c.restore) }},
 		{"store outage", (*chaos).storeOutage},
+		{"provider 429", providerBurst(http.StatusTooManyRequests)},
+		{"provider 503", providerBurst(http.StatusServiceUnavailable)},
 	}
 	calm := []fault{kill, kill, kill, kill, term, term, term, freeze, cut, cut}
 	for _, faults := range [][]fault{storm, calm} {

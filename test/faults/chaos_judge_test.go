@@ -27,6 +27,8 @@ type tally struct {
 	// calls are those that the provider logged. The rest count ledger entries: with an outcome, without one, and
 	// those of either kind that never reached the provider.
 	calls, settled, doubtful, neverSent int
+	// refused are the calls that a burst of the provider's turned away.
+	refused int
 }
 
 func (v *tally) problem(format string, args ...any) {
@@ -36,11 +38,11 @@ func (v *tally) problem(format string, args ...any) {
 func (v *tally) String() string {
 	return fmt.Sprintf(`jobs                %d: %d collected and verified, %d stopped in doubt
 faults              %d: %s
-searches received   %d
+searches received   %d, of which bursts refused %d
 duplicates          %d
 doubtful searches   %d
 usage               %d, of which %d never reached the provider
-`, v.jobs, v.collected, v.stopped, v.faults, v.kinds, v.calls, len(v.duplicates), v.doubtful, v.settled+v.doubtful, v.neverSent)
+`, v.jobs, v.collected, v.stopped, v.faults, v.kinds, v.calls, v.refused, len(v.duplicates), v.doubtful, v.settled+v.doubtful, v.neverSent)
 }
 
 func (c *chaos) judge() *tally {
@@ -83,11 +85,18 @@ func (c *chaos) judgeJob(v *tally, id string, queries []evidence.Query, received
 	for i, query := range queries {
 		entry, err := c.state.Ledger.Entry(c.t.Context(), id, planner.SearchID(i))
 		require.NoError(c.t, err)
-		sent := received[query.Query] > 0
+		sent, refusal := received[query.Query] > 0, c.bursts.refusal(query.Query)
+		if refusal != 0 {
+			v.refused++
+		}
 		switch {
 		case entry == nil && sent:
 			v.problem("%q was sent and is not in the ledger", query.Query)
 		case entry == nil:
+		case entry.Search.Settled() && refusal != 0:
+			if v.settled++; entry.Search.Status != evidence.SearchFailed || evidence.OrZero(entry.Search.HTTPStatus) != refusal {
+				v.problem("%q was refused with %d, and has the outcome %s", query.Query, refusal, *entry.Search.Outcome)
+			}
 		case entry.Search.Settled():
 			if v.settled++; entry.Search.Status != evidence.SearchCompleted || !sent {
 				v.problem("%q has the outcome %s (%s), and was sent: %t", query.Query, *entry.Search.Outcome, evidence.OrZero(entry.Search.ErrorCode), sent)

@@ -62,7 +62,7 @@ func senderOf(token string) string {
 	return worker
 }
 
-// goesOn reports whether a lease's step has a result or another holder, or its job has ended.
+// goesOn reports whether a lease's step has a result or another holder, or waits for the provider, or its job has ended.
 func (c *chaos) goesOn(token string) bool {
 	parts := strings.Split(token, "/")
 	id, step := parts[0], parts[1]
@@ -72,6 +72,9 @@ func (c *chaos) goesOn(token string) bool {
 	}
 	steps := c.state.Redis.HGetAll(c.t.Context(), "refleet:steps:"+id).Val()
 	holder, searches := steps["claim:"+step], current.Progress.Searches
+	if holder == "" && current.Wait.Reason == evidence.WaitProvider {
+		return true
+	}
 	return !current.State.Active() || holder != "" && holder != token || steps["done:"+step] != "" || step == "search" && searches.Done == searches.Total
 }
 

@@ -111,6 +111,7 @@ type chaos struct {
 	struck map[string]int
 	// restore rolls Redis back to the start of the round.
 	restore func()
+	bursts  bursts
 
 	requests []evidence.Request
 	// running is the hosts, and what watches the aftermath of a fault.
@@ -122,12 +123,14 @@ func newChaos(t *testing.T, program string, workers int) *chaos {
 	t.Helper()
 	minio := testkit.MinIO(t)
 	f := &fleet.Fleet{Web: fakeweb.Start(t), Redis: testkit.Redis(t, "--auto-aof-rewrite-percentage", "0")}
-	f.Env = f.Web.Env.With(f.Redis.Env).With(minio.Env).With(testkit.Env{"WEB_SEARCH_QPS": "50"})
+	f.Env = f.Web.Env.With(f.Redis.Env).With(minio.Env).With(testkit.Env{"WEB_SEARCH_QPS": "50", "WEB_SEARCH_DAILY_LIMIT": "1000000"})
 	c := &chaos{
 		scene: sceneOf(t, f), minio: minio, program: program, random: rand.New(rand.NewPCG(*chaosSeed, 0)),
 		thaws: make(chan *chaosWorker, workers), killed: map[string]bool{}, struck: map[string]int{},
 	}
 	t.Cleanup(c.running.Wait)
+	c.bursts.refused = map[string]int{}
+	f.Web.Intercept(c.bursts.answer)
 	f.Web.Observe(func(name string, _ bool) {
 		time.Sleep(slowestAnswer * time.Duration(crc32.ChecksumIEEE([]byte(name))%100) / 100)
 	})

@@ -4,13 +4,16 @@ package faults
 
 import (
 	"fmt"
+	"net/http"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -75,6 +78,39 @@ func TestTheDailyCapHoldsAcrossWorkersAndAWipe(t *testing.T) {
 	}
 	skipIfTheDayChanged(t, day)
 	require.Equal(t, map[evidence.Code]int{"": limit, evidence.CodeQuota: 16 - limit}, ended)
+	assert.Len(t, s.Web.Searches(), limit)
+}
+
+// The limit is high enough for workers to set room aside, which one of them holds when it is told to stop.
+func TestAllOfADailyLimitIsUsedThoughWorkersSetRoomAside(t *testing.T) {
+	t.Parallel()
+	const limit, each = 120, 4
+	s := newScene(t)
+	s.Env["WEB_SEARCH_DAILY_LIMIT"] = fmt.Sprint(limit)
+	s.Web.Intercept(func(out http.ResponseWriter, _ string) bool {
+		fakeweb.Results()(out, nil)
+		return true
+	})
+	day := time.Now().UTC().YearDay()
+	for _, when := range []string{"before", "after"} {
+		leaving := s.StartWorker(t, "--slots", "search=2")
+		s.StartWorker(t, "--slots", "search=2")
+		var tickets []*client.Ticket
+		for i := range map[string]int{"before": 6, "after": 30}[when] {
+			queries := make([]string, each)
+			for n := range queries {
+				queries[n] = fmt.Sprint(when, i, "-", n)
+			}
+			tickets = append(tickets, s.submit(queries...))
+		}
+		for _, ticket := range tickets {
+			_, err := s.wait(ticket)
+			assert.Contains(t, []evidence.Code{"", evidence.CodeQuota}, evidence.CodeOf(err))
+		}
+		s.signal(leaving.Process, syscall.SIGTERM)
+		s.wipe()
+	}
+	skipIfTheDayChanged(t, day)
 	assert.Len(t, s.Web.Searches(), limit)
 }
 

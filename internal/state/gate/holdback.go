@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"math"
 	"time"
 )
 
@@ -16,7 +17,7 @@ const (
 
 	// A provider that throttles again within relapse of its last hold allows less than the configured rate. Searches are
 	// then kept at least smallestGap apart, twice as far each time up to largestGap, and half as far after each gapHalfLife.
-	relapse     = time.Minute
+	relapse     = 10 * time.Second
 	smallestGap = 50 * time.Millisecond
 	largestGap  = 10 * time.Second
 	gapHalfLife = 5 * time.Minute
@@ -90,7 +91,8 @@ func (h *Holdback) Admit(ctx context.Context, job string, mayTry bool) (leave Le
 }
 
 func (s *strain) gap(now int64) time.Duration {
-	return time.Duration(s.Gap>>(max(now-s.Throttled, 0)/gapHalfLife.Milliseconds())) * time.Millisecond
+	halvings := float64(max(now-s.Throttled, 0)) / float64(gapHalfLife.Milliseconds())
+	return time.Duration(float64(s.Gap)*math.Exp2(-halvings)) * time.Millisecond
 }
 
 // Setback is a reply that says the provider is in trouble.
@@ -118,7 +120,7 @@ func (h *Holdback) Failed(ctx context.Context, setback Setback) (hold time.Durat
 		s.Until = max(s.Until, now+pause.Milliseconds())
 		if setback.Throttled {
 			gap := s.gap(now)
-			if begins && (gap > h.interval || now-s.Throttled < relapse.Milliseconds()) {
+			if begins && now-s.Throttled < relapse.Milliseconds() {
 				gap = min(max(2*gap, 2*h.interval, smallestGap), largestGap)
 			}
 			s.Throttled, s.Gap = s.Until, gap.Milliseconds()

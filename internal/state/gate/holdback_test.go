@@ -120,10 +120,14 @@ func TestAProviderThatKeepsThrottlingSlowsTheFleetForAWhile(t *testing.T) {
 		for _, want := range []time.Duration{0, 2 * h.interval, 4 * h.interval} {
 			h.skip(h.fail(Setback{Throttled: true}))
 			h.serve(true)
-			assert.Equal(t, want, gap())
+			assert.InDelta(t, want, gap(), float64(want/50))
 		}
+		h.skip(2 * relapse)
+		h.skip(h.fail(Setback{Throttled: true}))
+		h.serve(true)
+		assert.Less(t, gap(), 4*h.interval, "trouble that comes later is not the rate's fault")
 		rates := NewRates(h.note.Shared, 5)
-		assert.Equal(t, gap(), rates.Spaced(gap()).Interval())
+		assert.Greater(t, rates.Spaced(gap()).Interval(), 3*h.interval)
 		h.skip(2 * gapHalfLife)
 		assert.Same(t, rates.Admit, rates.Spaced(gap()))
 	})

@@ -47,7 +47,7 @@ func TestEveryMistakeGetsTheJSONBody(t *testing.T) {
 	for path, field := range map[string]string{
 		"/v1/jobs?state=done": "state", "/v1/jobs?limit=0": "limit", "/v1/jobs?limit=1001": "limit", "/v1/jobs?limit=ten": "limit",
 		"/v1/jobs?degraded=maybe": "degraded", "/v1/jobs?cursor=x": "cursor", "/v1/jobs?since=%FF": "since", "/v1/jobs?scope=100%": "",
-		"/v1/usage?until=soon": "until", "/v1/usage?since=1d&until=2d": "until", "/v1/evidence/" + unknownID + "?wait=x": "wait",
+		"/v1/usage?scope=": "scope", "/v1/usage?until=soon": "until", "/v1/usage?since=1d&until=2d": "until", "/v1/evidence/" + unknownID + "?wait=x": "wait",
 	} {
 		assert.Equal(t, field, s.get(path).refused(400, evidence.CodeValidation).Failures[0].Field, path)
 	}

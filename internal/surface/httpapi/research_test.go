@@ -74,6 +74,7 @@ func TestFromAPhotoToVerifiedFinalEvidence(t *testing.T) {
 		assert.Contains(t, page.header.Get("Content-Security-Policy"), "sandbox")
 		assert.Contains(t, s.get("/").is(200).body, doc.ID)
 		assert.Equal(t, 1, parse[evidence.Usage](s.get("/v1/usage?since=1d").is(200)).Total)
+		assert.Equal(t, 0, parse[evidence.Usage](s.get("/v1/usage?scope=nobody&by_scope").is(200)).Total)
 		assert.Equal(t, 0, parse[evidence.Usage](s.get("/v1/usage?until=2020-01-01T00:00:00+08:00").is(200)).Total)
 		assert.Equal(t, string(spec(t).data), s.get("/openapi.json").is(200).body)
 		metrics := s.get("/metrics").is(200).body

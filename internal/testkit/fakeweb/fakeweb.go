@@ -41,7 +41,7 @@ type Web struct {
 	holds           map[string]*Hold
 	searches, reads map[string]int
 	observe         func(name string, isSearch bool)
-	intercept       func(http.ResponseWriter) bool
+	intercept       func(out http.ResponseWriter, query string) bool
 }
 
 // Start serves until the test ends.
@@ -104,7 +104,7 @@ func (w *Web) Observe(observe func(name string, isSearch bool)) {
 }
 
 // Intercept offers each search to intercept first, which reports whether it has answered.
-func (w *Web) Intercept(intercept func(http.ResponseWriter) bool) {
+func (w *Web) Intercept(intercept func(out http.ResponseWriter, query string) bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.intercept = intercept
@@ -188,7 +188,7 @@ func (w *Web) serve(out http.ResponseWriter, r *http.Request) {
 	switch {
 	case isSearch && r.Header.Get("Authorization") != "Bearer "+Key:
 		Refusal(BadKey)(out, r)
-	case isSearch && intercept != nil && intercept(out):
+	case isSearch && intercept != nil && intercept(out, name):
 	case handler != nil:
 		handler(out, r)
 	case isSearch:
