@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -18,17 +19,10 @@ import (
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
-
-func slowTest(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("it waits for a rate or a hold")
-	}
-	t.Parallel()
-}
 
 // arrivals returns a function that gives the times at which searches have reached the provider.
 func arrivals(web *fakeweb.Web) func() []time.Time {
@@ -78,7 +72,8 @@ func behindADoor(t *testing.T, endpoint string, count int) (string, <-chan time.
 
 // A busy machine can make a search late but never early, so these tests bound how soon each one may arrive.
 func TestSearchesThatSlowHandshakesBunchUpStillKeepTheRate(t *testing.T) {
-	slowTest(t)
+	testkit.Slow(t)
+	t.Parallel()
 	f := fleet.Embedded(t)
 	endpoint, opened := behindADoor(t, f.Env["WEB_SEARCH_ENDPOINT"], 4)
 	f.Env["WEB_SEARCH_ENDPOINT"], f.Env["WEB_SEARCH_QPS"] = endpoint, "2"
@@ -88,7 +83,8 @@ func TestSearchesThatSlowHandshakesBunchUpStillKeepTheRate(t *testing.T) {
 }
 
 func TestEmbeddedProcessesShareTheRate(t *testing.T) {
-	slowTest(t)
+	testkit.Slow(t)
+	t.Parallel()
 	f := fleet.Embedded(t)
 	f.Env["WEB_SEARCH_QPS"] = "2"
 	arrived, clients := arrivals(f.Web), []*client.Client{working(t, f), working(t, f), working(t, f)}
@@ -105,7 +101,8 @@ func TestEmbeddedProcessesShareTheRate(t *testing.T) {
 }
 
 func TestJobsWaitOutABusyProviderAndOneSearchFindsOut(t *testing.T) {
-	slowTest(t)
+	testkit.Slow(t)
+	t.Parallel()
 	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		t.Run(fmt.Sprint(status), func(t *testing.T) {
 			t.Parallel()
@@ -144,6 +141,26 @@ func TestJobsWaitOutABusyProviderAndOneSearchFindsOut(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAJobWithOnlyLinksDoesNotWaitForABusyProvider(t *testing.T) {
+	t.Parallel()
+	f := fleet.Embedded(t)
+	f.Web.Handle("refused", func(w http.ResponseWriter, _ *http.Request) { fakeweb.Busy(w, http.StatusTooManyRequests, time.Hour) })
+	process, _ := f.Work(t)
+	research(t, process.Client, fleet.Request("the first", "refused"))
+	s, err := process.OpenState()
+	require.NoError(t, err)
+	require.NoError(t, s.Queues.Hold(t.Context(), tasks.Search, time.Now().Add(time.Hour), evidence.WaitProvider))
+
+	submit(t, process.Client, fleet.Request("held", "waits"))
+	linked := fleet.Request("a link")
+	linked.Links = []string{f.Web.URL(fakeweb.ProductPath("link", 1))}
+	ctx, cancel := context.WithTimeout(t.Context(), testkit.Deadline)
+	defer cancel()
+	_, err = process.Client.Research(ctx, linked)
+	require.NoError(t, err)
+	assert.Len(t, f.Web.Searches(), 1)
 }
 
 func TestAScopeSpendsOnlyItsOwnDailyLimitAndSeesItsOwnBill(t *testing.T) {

@@ -95,6 +95,15 @@ func (s *strain) gap(now int64) time.Duration {
 	return time.Duration(float64(s.Gap)*math.Exp2(-halvings)) * time.Millisecond
 }
 
+// Holds reports whether searches are held back, or would be until one has been tried.
+func (h *Holdback) Holds(ctx context.Context) (holds bool, err error) {
+	err = h.note.change(ctx, func(s *strain, _ time.Time) bool {
+		holds = s.Holds > 0
+		return false
+	})
+	return holds, err
+}
+
 // Setback is a reply that says the provider is in trouble.
 type Setback struct {
 	// Throttled is a refusal for the rate. Anything else is a fault of the provider.

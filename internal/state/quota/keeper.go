@@ -16,8 +16,10 @@ func (c *Cap) keep(ctx context.Context) {
 	tick := time.NewTicker(c.lifetime / 40)
 	defer tick.Stop()
 	for {
-		again, err := false, c.openDay(ctx)
-		if err == nil {
+		again, due, err := false, tick.C, c.openDay(ctx)
+		if err != nil {
+			due = nil // Opening may walk the ledger, so only a job has it tried again.
+		} else {
 			c.recountOverdue(ctx)
 			again, err = c.append(ctx)
 		}
@@ -31,7 +33,7 @@ func (c *Cap) keep(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-c.wake:
-		case <-tick.C:
+		case <-due:
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/testkit"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -144,6 +145,7 @@ func TestWhatTheFirstReleaseReservedCountsForItsScope(t *testing.T) {
 
 // Workers race, die, and lose the replies of the store.
 func TestTheLimitsAreReachedAndNeverExceeded(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	const fleetLimit, scopeLimit = 1000, 400
 	for seed := range uint64(4) {

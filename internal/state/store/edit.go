@@ -17,14 +17,14 @@ func (d *Dir) Edit(ctx context.Context, name string, change func([]byte) []byte)
 	defer unlock()
 	path := d.path("gates/" + name)
 	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = os.MkdirAll(d.path("gates"), 0o700)
-	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return d.explain(err)
 	}
 	if data = change(data); data == nil {
 		return nil
+	}
+	if err := os.MkdirAll(d.path("gates"), 0o700); err != nil {
+		return d.explain(err)
 	}
 	return d.explain(os.WriteFile(path, data, 0o600))
 }

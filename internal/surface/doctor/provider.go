@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -59,8 +60,7 @@ func searchers(ctx context.Context, s *state.State, workers []live.Worker) []Fin
 	for _, fingerprint := range slices.Sorted(maps.Keys(byKey)) {
 		group := byKey[fingerprint]
 		groups = append(groups, group[0].Provider+" on "+name(group))
-		trouble, err := gate.NewBreaker(s.Redis, s.Store, fingerprint).Trouble(ctx)
-		breakers = append(breakers, breaker(group[0].Provider+" on "+name(group), trouble, err))
+		breakers = append(breakers, breaker(ctx, s, group[0].Provider+" on "+name(group), gate.Shared{Redis: s.Redis, Fingerprint: fingerprint}))
 	}
 	switch {
 	case len(groups) > 1:
@@ -81,18 +81,22 @@ func (e examination) ownBreaker(ctx context.Context, s *state.State) Finding {
 		return found("provider.breaker", Skipped, "the search settings are not valid")
 	}
 	defer provider.Close()
-	own := gate.NewBreaker(s.Redis, s.Store, provider.Fingerprint())
-	var trouble gate.Trouble
-	if err = own.Recall(ctx); err == nil {
-		trouble, err = own.Trouble(ctx)
+	if err := gate.NewBreaker(s.Redis, s.Store, provider.Fingerprint()).Recall(ctx); err != nil {
+		return unreadable("provider.breaker", err)
 	}
-	return breaker(provider.Provider(), trouble, err)
+	return breaker(ctx, s, provider.Provider(), gate.Shared{Redis: s.Redis, Dir: s.Dir, Fingerprint: provider.Fingerprint()})
 }
 
-func breaker(whose string, trouble gate.Trouble, err error) Finding {
+func breaker(ctx context.Context, s *state.State, whose string, shared gate.Shared) Finding {
 	const check = "provider.breaker"
-	if err != nil {
+	trouble, err := gate.NewBreaker(s.Redis, s.Store, shared.Fingerprint).Trouble(ctx)
+	busy, busyErr := gate.NewHoldback(shared, 0).Holds(ctx)
+	if err := cmp.Or(err, busyErr); err != nil {
 		return unreadable(check, err)
+	}
+	if busy && trouble.Code == "" {
+		return found("provider.busy", Warning, "the last search with %s found the provider busy or failing, so jobs wait until one gets through", whose).
+			mend(`They go on by themselves. If the workers' log has "search failed" for the rate, lower WEB_SEARCH_QPS.`)
 	}
 	remedy := "Check WEB_SEARCH_ENDPOINT, and that the workers can reach it."
 	switch trouble.Code {

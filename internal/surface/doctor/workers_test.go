@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/hibiken/asynq"
@@ -71,6 +72,17 @@ func TestAnOpenBreaker(t *testing.T) {
 		})
 		assert.Equal(t, []string{"provider.breaker"}, checks(report, Problem))
 		assert.Contains(t, expect(t, report, "provider.breaker", Problem).Remedy, "quota")
+	})
+}
+
+func TestABusyProviderIsAWarning(t *testing.T) {
+	t.Parallel()
+	fleet.InBothModes(t, func(t *testing.T, f *fleet.Fleet) {
+		f.Web.Handle("lamp", func(w http.ResponseWriter, _ *http.Request) { fakeweb.Busy(w, http.StatusTooManyRequests, 0) })
+		opened, _ := f.Work(t)
+		_, err := opened.Client.Research(t.Context(), fleet.Request("a lamp", "lamp"))
+		require.NoError(t, err)
+		expect(t, examine(t, f, nil), "provider.busy", Warning)
 	})
 }
 

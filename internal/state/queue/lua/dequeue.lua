@@ -8,6 +8,8 @@
 -- empty or held, with the milliseconds until something is due, if anything is; more, to be run again; full; or rest.
 local pending, queue, interval, has_seat, mixed = KEYS[1], ARGV[3], tonumber(ARGV[5]), ARGV[6] == '1', ARGV[7] == '1'
 local turns, slow_turns, bell, pace = TURNS .. queue, TURNS .. queue .. ':slow', BELL .. queue, PACE .. queue
+-- Tasks that take nothing of the pace have lanes of their own, so that neither it nor a hold keeps them.
+local free_turns = turns .. ':free'
 local barred, barred_count = {}, #ARGV - 7
 for i = 8, #ARGV do barred[key(queue, 'g:scope:' .. ARGV[i])] = true end
 if mixed and barred_count > 0 then return { 'full' } end
@@ -61,6 +63,8 @@ end
 local function line_up(task)
   if task.slow then
     redis.call('ZADD', slow_turns, 'NX', now, file(task, 'slow:' .. task.scope, task.rank))
+  elseif interval and task.cost == '0' then
+    redis.call('ZADD', free_turns, 'NX', now, file(task, 'free:' .. task.scope, task.rank))
   elseif redis.call('ZADD', turns, 'NX', now, file(task, 'scope:' .. task.scope, task.rank)) == 1 and redis.call('EXISTS', bell) == 0 then
     redis.call('RPUSH', bell, 1)
   end
@@ -102,7 +106,7 @@ end
 local function sort(task)
   if not task.message then return nil end
   if task.due > now then return put_off(task, task.due) end
-  if not task.slow and (task.ahead or mixed or open and barred_count == 0 and redis.call('EXISTS', pending, turns) == 0) then return start(task) end
+  if not task.slow and (task.ahead or mixed or open and barred_count == 0 and redis.call('EXISTS', pending, turns, free_turns) == 0) then return start(task) end
   line_up(task)
 end
 
@@ -113,12 +117,19 @@ local function nothing()
   return { open and 'empty' or 'held', due < math.huge and tostring(math.ceil(math.max(due - now, 0) / 1000)) or '' }
 end
 
+local function last_served(ring) return tonumber(redis.call('ZRANGE', ring, 0, 0, 'WITHSCORES')[2] or math.huge) end
+
+local function free_goes_next()
+  return interval and redis.call('EXISTS', free_turns) == 1 and (not open or last_served(free_turns) <= last_served(turns))
+end
+
 for _ = 1, MOVES do
   local id, lane, started = redis.call('RPOP', pending), nil, nil
   if id then
     started = sort(read(id))
   else
     if open and has_seat then id, lane = take_turn(slow_turns) end
+    if not id and free_goes_next() then id, lane = take_turn(free_turns, barred, barred_count) end
     if open and not id then id, lane = take_turn(turns, barred, barred_count) end
     if not id then return nothing() end
     started = start(read(id), lane)
