@@ -39,6 +39,8 @@ type commands struct {
 	Cancel cancelCommand `cmd:"" group:"For operators:" help:"Start no further step of a job."`
 	Usage  usageCommand  `cmd:"" group:"For operators:" help:"Count the searches sent, by day, provider and outcome."`
 	Token  tokenCommand  `cmd:"" group:"For operators:" help:"Make a token that submits and reads only within one scope, or revoke a scope's tokens."`
+	Forget forgetCommand `cmd:"" group:"For operators:" help:"Erase plans with their finals, or all of a scope, for good."`
+	Prune  pruneCommand  `cmd:"" group:"For operators:" help:"Delete the photos and pages that nothing names, and old jobs if asked."`
 	Doctor doctorCommand `cmd:"" group:"For operators:" help:"Check the settings, servers, workers and DNS, and say what to mend. Sends no search."`
 }
 

@@ -56,6 +56,13 @@ func (j *Jobs) Collect(ctx context.Context, doc *evidence.Evidence, data []byte)
 // Stop ends a job with cause, if lease still holds its step. doubtful goes with CodeReconciliationRequired, and gives
 // live.ErrSettled if one of them has an outcome by now.
 func (j *Jobs) Stop(ctx context.Context, lease *live.Lease, cause error, doubtful ...evidence.DoubtfulSearch) error {
+	if isForgotten(cause) { // A step has met a fence. If that is the job's own, Redis must not keep the job even as failed.
+		if err := j.evict(ctx, lease.Job); isForgotten(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
 	job := stoppedBy(lease.Job, evidence.AsError(cause))
 	job.Doubtful = doubtful
 	return j.end(ctx, ending{job: job, token: lease.Token})

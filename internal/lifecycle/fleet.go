@@ -28,6 +28,8 @@ func (f fleet) walk(ctx context.Context, filter evidence.JobFilter, yield func(l
 	return f.jobs.live.Walk(ctx, filter, yield)
 }
 
+func (fleet) unseenSince(context.Context) (time.Time, error) { return time.Time{}, nil }
+
 // beginSending has nothing to add to the dispatch's lease.
 func (fleet) beginSending(context.Context, string) (func(), error) { return func() {}, nil }
 
@@ -42,6 +44,9 @@ func (f fleet) sender(ctx context.Context, entry *ledger.Entry, _ bool) (live.Se
 func (f fleet) relist(ctx context.Context) (listed int, err error) {
 	j := f.jobs
 	err = j.live.AfterLoss(ctx, func() (bool, error) {
+		if err := j.evictAll(ctx); err != nil {
+			return false, err
+		}
 		complete := true
 		for id, err := range j.archive.Unfinished(ctx) {
 			if err != nil {
@@ -62,7 +67,11 @@ func (f fleet) relist(ctx context.Context) (listed int, err error) {
 				if err := j.live.Relist(ctx, job); err != nil {
 					return false, err
 				}
-				listed++
+				if err := j.evict(ctx, id); err == nil { // It may have been forgotten since it was read.
+					listed++
+				} else if !isForgotten(err) {
+					return false, err
+				}
 			}
 		}
 		return complete, nil

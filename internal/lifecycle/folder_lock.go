@@ -45,6 +45,10 @@ func (f *folder) run(ctx context.Context, id string, why occasion, start func() 
 		unlock()
 		return evidence.JobCollected, err
 	}
+	if err := f.dropIfPruned(ctx, id); err != nil {
+		unlock()
+		return "", err
+	}
 	f.held.Store(id, evidence.At(time.Now()).Time)
 	changes := f.jobs.live.Subscribe(id, false)
 	f.holders.Go(func() {
@@ -70,8 +74,12 @@ func (f *folder) lockJob(ctx context.Context, id string, why occasion) (unlock f
 	}
 }
 
-// obeyCancel ends a job that another process has cancelled since this one took its lock. The caller has the job's turn.
+// obeyCancel ends a job that another process has forgotten, or has cancelled since this one took its lock. The caller has
+// the job's turn.
 func (f *folder) obeyCancel(ctx context.Context, id string) error {
+	if err := f.jobs.evict(ctx, id); isForgotten(err) {
+		return err
+	}
 	held, _ := f.held.Load(id)
 	since, _ := held.(time.Time)
 	if note, _ := f.jobs.archive.Stop(ctx, id); !isCancellation(note) || note.At.Before(since) {

@@ -33,7 +33,9 @@ func (j *Jobs) Kin(ctx context.Context, own *archive.Submission) ([]Share, error
 	shares := make([]Share, len(request.Plan.Queries))
 	for elder := request; elder.Plan.RetryOf != ""; {
 		submission, err := j.archive.Submission(ctx, elder.Plan.RetryOf)
-		if err != nil {
+		if isForgotten(err) { // What this plan inherits of it, and of those before it, was copied to its own ledger.
+			break
+		} else if err != nil {
 			return nil, err
 		}
 		elder = submission.Request
@@ -71,7 +73,9 @@ func (j *Jobs) share(ctx context.Context, request, relative *document.Request, i
 		return err
 	}
 	survey, err := j.Survey(ctx, relative)
-	if err != nil {
+	if isForgotten(err) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	for at, entry := range survey.Entries {

@@ -17,7 +17,14 @@ func (j *Jobs) checkRetry(ctx context.Context, id string, request *document.Requ
 	if _, err := j.archive.Submission(ctx, id); evidence.CodeOf(err) != evidence.CodeNotFound {
 		return err // Nil for a retry that was accepted before.
 	}
-	old, err := j.submissionIn(ctx, request.Scope, "plan.retry_of", retried)
+	if err := j.checkRetried(ctx, request.Scope, retried); !isForgotten(err) {
+		return err
+	}
+	return nil // There is nothing left to reuse or to wait for: the plan starts afresh.
+}
+
+func (j *Jobs) checkRetried(ctx context.Context, scope, retried string) error {
+	old, err := j.submissionIn(ctx, scope, "plan.retry_of", retried)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"time"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/ledger"
@@ -24,6 +25,8 @@ type runner interface {
 	walk(ctx context.Context, filter evidence.JobFilter, yield func(live.View) bool) error
 	// relist puts back in the lists the unfinished jobs that Redis has lost, and returns how many.
 	relist(ctx context.Context) (int, error)
+	// unseenSince returns a time before which no running job that another Redis holds has stored a blob, or zero if there is none.
+	unseenSince(ctx context.Context) (time.Time, error)
 
 	// beginSending is called by a job's dispatch before it reads the ledger. From then until end, sending is true.
 	beginSending(ctx context.Context, id string) (end func(), err error)

@@ -103,6 +103,10 @@ func (j *Jobs) begin(ctx context.Context, submission *archive.Submission, why oc
 			Job: job, Submission: encoded.Data, Outline: planner.OutlineOf(submission.Request, submission.Earlier), NewPlan: newPlan, From: allowed.from,
 		})
 		if began && !newPlan {
+			// The request may have been read before it was forgotten, and Redis have lost its bar since.
+			if err := j.evict(ctx, job.ID); isForgotten(err) {
+				return "", err
+			}
 			// Only recall reads this, so a job need not wait for a store that cannot take it.
 			_ = j.archive.SaveStop(ctx, job.ID, archive.Stop{State: evidence.JobQueued, At: evidence.At(time.Now())})
 		}

@@ -33,6 +33,9 @@ func (j *Jobs) job(ctx context.Context, id string) (*evidence.Job, error) {
 	}
 	// Another process on the same folder may have taken the job further than this one's Redis knows.
 	recalled, err := j.recall(ctx, id)
+	if isForgotten(err) {
+		_ = j.live.Forget(ctx, id) // It is this process's own memory.
+	}
 	if err != nil || recalled.State != view.State && !interrupted(recalled) {
 		return recalled, err
 	}

@@ -50,6 +50,11 @@ func (w *Worker) assemble(ctx context.Context, s *step.Step) error {
 	standing, err := step.Patiently(ctx, s.Retry, func(ctx context.Context) (*archive.Record, error) {
 		return w.State.Archive.SaveRecord(ctx, s.Job, ours)
 	})
+	if evidence.CodeOf(err) == evidence.CodeForgotten {
+		return errors.Join(err, w.jobs.Disown(ctx, s.Job, s.Blobs.Refs()))
+	} else if err == nil {
+		err = w.confirmBlobs(ctx, s)
+	}
 	if err == nil && standing != ours { // An earlier run got there first, and hosts may have read its document.
 		doc, err = standing.Parse(s.Job)
 	}

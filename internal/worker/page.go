@@ -54,10 +54,19 @@ func logUnread(s *step.Step, url string, reason evidence.Reason, cause string) {
 }
 
 func (w *Worker) saveBlob(ctx context.Context, s *step.Step, blob document.Blob, mediaType string) error {
+	s.Blobs.Add(blob, mediaType)
 	return s.Retry.Do(ctx, func(ctx context.Context) error { return w.State.Archive.SaveBlob(ctx, blob, mediaType) })
+}
+
+// confirmBlobs follows the write that names a step's blobs.
+func (w *Worker) confirmBlobs(ctx context.Context, s *step.Step) error {
+	return s.Retry.Do(ctx, func(ctx context.Context) error { return w.State.Archive.Confirm(ctx, &s.Blobs) })
 }
 
 func (w *Worker) finish(ctx context.Context, s *step.Step, read planner.Read) error {
 	read.Span = evidence.Span{Worker: w.self.ID, StartedAt: evidence.At(s.Started), FinishedAt: evidence.At(time.Now())}
-	return s.Retry.Do(ctx, func(ctx context.Context) error { return s.Finish(ctx, read) })
+	if err := s.Retry.Do(ctx, func(ctx context.Context) error { return s.Finish(ctx, read) }); err != nil {
+		return err
+	}
+	return w.confirmBlobs(ctx, s)
 }

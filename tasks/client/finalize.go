@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -57,7 +58,11 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
-	return c.saveFinal(ctx, final, collected, judgement)
+	standing, err := c.saveFinal(ctx, final, collected, judgement) // Even a write that failed may have landed.
+	if err := cmp.Or(c.state.Archive.ConfirmFinal(ctx, final.ID), err); err != nil {
+		return nil, err
+	}
+	return standing, nil
 }
 
 // judged returns the collected evidence that a judgement names.

@@ -68,10 +68,14 @@ func (c *Client) SubmitJSON(ctx context.Context, raw, photo []byte) (*Ticket, er
 // submit hands a request to the lifecycle. png is the user's image, unless submission has its Photo already.
 func (c *Client) submit(ctx context.Context, submission *archive.Submission, png []byte) (*Ticket, error) {
 	var prepare func(context.Context) error
+	var draft archive.Draft
 	if png != nil {
-		prepare = func(ctx context.Context) error { return c.attach(ctx, submission, png) }
+		prepare = func(ctx context.Context) error { return c.attach(ctx, submission, png, &draft) }
 	}
 	accepted, err := c.jobs.Submit(ctx, submission, prepare)
+	if err == nil {
+		err = c.state.Archive.Confirm(context.WithoutCancel(ctx), &draft)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +83,9 @@ func (c *Client) submit(ctx context.Context, submission *archive.Submission, png
 }
 
 // attach stores and measures the user's image.
-func (c *Client) attach(ctx context.Context, submission *archive.Submission, png []byte) error {
+func (c *Client) attach(ctx context.Context, submission *archive.Submission, png []byte, draft *archive.Draft) error {
 	blob := document.ImageBlob(png)
+	draft.Add(blob, evidence.MediaTypePNG)
 	if err := c.state.Archive.SaveBlob(ctx, blob, evidence.MediaTypePNG); err != nil {
 		return err
 	}

@@ -35,15 +35,28 @@ func parseTime(field, text string, intoDay, direction time.Duration) (time.Time,
 	if at, err := time.Parse(time.RFC3339, text); err == nil {
 		return at, nil
 	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+	if age, ok := ageOf(text); ok {
 		return time.Now().Add(direction * age), nil
-	}
-	if count, isDays := strings.CutSuffix(text, "d"); isDays {
-		if days, err := strconv.ParseUint(count, 10, 16); err == nil {
-			return time.Now().Add(direction * time.Duration(days) * day), nil
-		}
 	}
 	return time.Time{}, evidence.Invalid(evidence.Failure{
 		Field: field, Message: fmt.Sprintf("%q is not a day (2027-01-31), a time (2027-01-31T09:00:00Z) or an age (24h, 7d)", document.Clip(text, 80)),
 	})
+}
+
+// ParseAge reads a length of time as people type it: 90m, 24h or 7d. field names it in an error.
+func ParseAge(field, text string) (time.Duration, error) {
+	age, ok := ageOf(strings.TrimSpace(text))
+	if !ok {
+		return 0, evidence.Invalid(evidence.Failure{Field: field, Message: fmt.Sprintf("%q is not an age such as 90m, 24h or 7d", document.Clip(text, 80))})
+	}
+	return age, nil
+}
+
+func ageOf(text string) (age time.Duration, ok bool) {
+	if count, isDays := strings.CutSuffix(text, "d"); isDays {
+		days, err := strconv.ParseUint(count, 10, 16)
+		return time.Duration(days) * day, err == nil
+	}
+	age, err := time.ParseDuration(text)
+	return age, err == nil && age >= 0
 }

@@ -65,3 +65,23 @@ type Pruning struct {
 	Deleted      int   `json:"deleted"`
 	DeletedBytes int64 `json:"deleted_bytes"`
 }
+
+// PruneStage is what a prune is doing, in words for a person.
+type PruneStage string
+
+// The stages, in order. A prune that forgets old jobs first reads the records twice.
+const (
+	PruneForgetting   PruneStage = "looking for old jobs"
+	PruneListing      PruneStage = "listing blobs"
+	PruneReading      PruneStage = "reading records"
+	PruneSettingAside PruneStage = "setting blobs aside"
+	PruneWaiting      PruneStage = "waiting for running jobs"
+	PruneRereading    PruneStage = "reading new records"
+	PruneDeleting     PruneStage = "deleting blobs"
+)
+
+// PruneProgress is how many jobs, blobs or records a stage has dealt with.
+type PruneProgress struct {
+	Stage PruneStage
+	Done  int
+}

@@ -8,12 +8,14 @@
 //	sequels/<id>.<id>     a plan's follow-up, or a final's recheck
 //	repeats/<final id>    when its judgement was last submitted again
 //	forgotten/<plan id>   its tombstone; its request and evidence are then fences
+//	trash/<digest>.<run>  a blob that a prune has set aside
 package archive
 
 import (
 	"context"
 	"errors"
 	"iter"
+	"time"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/format1"
@@ -23,10 +25,14 @@ import (
 )
 
 // Archive reads and writes records in a store. The ids given to it must come from document.ParseID or a Request.
-type Archive struct{ store store.Store }
+type Archive struct {
+	// NamingTime is DefaultNamingTime outside tests. It must be the same in all of a fleet.
+	NamingTime time.Duration
+	store      store.Store
+}
 
 // New returns the archive in s.
-func New(s store.Store) *Archive { return &Archive{store: s} }
+func New(s store.Store) *Archive { return &Archive{NamingTime: DefaultNamingTime, store: s} }
 
 // Submission is a request as it was accepted.
 type Submission struct {

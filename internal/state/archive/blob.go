@@ -12,13 +12,13 @@ import (
 // ErrAltered is in the chain of the error for a blob whose bytes no longer have its digest.
 var ErrAltered = errors.New("its bytes were altered in the store")
 
-// SaveBlob stores a blob. Writing the same one again changes nothing.
+// SaveBlob stores a blob. Writing the same one again only makes it new. Its writer must keep a Draft.
 func (a *Archive) SaveBlob(ctx context.Context, blob document.Blob, mediaType string) error {
 	digest, err := document.ParseRef(blob.Ref)
 	if err != nil {
 		return err
 	}
-	return a.store.Put(ctx, "blobs/"+digest, store.Object{Data: blob.Bytes, MediaType: mediaType, SHA256: digest})
+	return a.store.Put(ctx, blobsFolder+"/"+digest, store.Object{Data: blob.Bytes, MediaType: mediaType, SHA256: digest})
 }
 
 // Blob returns the bytes that ref names, and never any others.
@@ -27,7 +27,7 @@ func (a *Archive) Blob(ctx context.Context, ref string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := a.store.Get(ctx, "blobs/"+digest)
+	data, err := a.blobBytes(ctx, digest)
 	if err != nil {
 		return nil, named(err, "no blob has the ref sha256:%s", digest)
 	}

@@ -38,6 +38,9 @@ func (a *Archive) Finals(ctx context.Context, plan string) ([]evidence.Finalized
 			finals = append(finals, evidence.Finalized{ID: listed.Name, FirstAt: evidence.At(listed.Modified)})
 		}
 	}
+	if len(finals) == 0 {
+		return nil, a.Remembered(ctx, plan)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(finalsAtOnce)
 	for i := range finals {

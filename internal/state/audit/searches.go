@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/tasks/evidence"
 )
@@ -31,6 +32,8 @@ func (a *auditor) searches(ctx context.Context, id string, plan planner.Results,
 		case !a.usable(field, err):
 		case reused && (entry == nil || search.ReusedFrom != entry.Search.ReusedFrom):
 			*search = *inherited[i]
+		case search.ReusedFrom != "" && search.ReusedFrom != evidence.OrZero(entry).Search.ReusedFrom && a.orphaned(ctx, plan.Request):
+			// It was copied from a plan that is forgotten. The record's digest and the receipt's are what is left to check.
 		case entry != nil && entry.Search.Settled():
 			*search = entry.Search
 		case inherited != nil || search.ReusedFrom == "":
@@ -38,6 +41,11 @@ func (a *auditor) searches(ctx context.Context, id string, plan planner.Results,
 		}
 	}
 	return searches
+}
+
+func (a *auditor) orphaned(ctx context.Context, request *document.Request) bool {
+	orphaned, err := a.ledger.Orphaned(ctx, request)
+	return a.usable("request.plan.retry_of", err) && orphaned
 }
 
 // receipts returns the searches with the digests that their receipts give.

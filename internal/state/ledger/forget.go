@@ -8,6 +8,7 @@ import (
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -35,14 +36,21 @@ func isForgotten(err error) bool { return evidence.CodeOf(err) == evidence.CodeF
 
 // Forget erases the queries and results of a plan with so many searches. One that was sent is blanked, and stays on the
 // scope's bill. One that was not is fenced, so that it never will be. Neither can get an outcome with results again.
-func (l *Ledger) Forget(ctx context.Context, plan, scope string, searches int) error {
+// It returns the refs of the receipts that the searches named.
+func (l *Ledger) Forget(ctx context.Context, plan, scope string, searches int) (receipts []string, err error) {
 	keys, err := l.keysOf(ctx, plan, searches)
+	if err != nil {
+		return nil, err
+	}
 	for _, entryKey := range keys {
-		if err == nil {
-			err = l.forget(ctx, entryKey, plan, scope)
+		receipt, err := l.forget(ctx, entryKey, plan, scope)
+		if err != nil {
+			return nil, err
+		} else if receipt != nil {
+			receipts = append(receipts, *receipt)
 		}
 	}
-	return err
+	return receipts, nil
 }
 
 // keysOf returns the keys of a plan's entries, with those that the store has beyond the given number.
@@ -63,19 +71,19 @@ func (l *Ledger) keysOf(ctx context.Context, plan string, searches int) ([]strin
 	return slices.Compact(keys), nil
 }
 
-func (l *Ledger) forget(ctx context.Context, entryKey, plan, scope string) error {
+func (l *Ledger) forget(ctx context.Context, entryKey, plan, scope string) (receipt *string, err error) {
 	if _, err := store.FenceIfFree(ctx, l.store, entryKey); err != nil {
-		return err
+		return nil, err
 	}
 	sent, err := store.Load[Entry](ctx, l.store, entryKey)
 	switch {
 	case isForgotten(err):
-		return store.Fence(ctx, l.store, outcomeKey(entryKey))
+		return nil, store.Fence(ctx, l.store, outcomeKey(entryKey))
 	case errors.Is(err, store.ErrDamaged):
 		sent = &Entry{Plan: plan, Provider: unknownProvider}
 		sent.Search.SentAt = evidence.At(time.Now())
 	case err != nil:
-		return err
+		return nil, err
 	}
 	sent.Scope = scope
 	// An outcome is created, by its sender or here, and whoever loses that race blanks the one that stands.
@@ -88,9 +96,9 @@ func (l *Ledger) forget(ctx context.Context, entryKey, plan, scope string) error
 		err = store.Save(ctx, l.store, outcomeKey(entryKey), settled.blank())
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return store.Save(ctx, l.store, entryKey, sent.blank())
+	return settled.Search.ReceiptBlobRef, store.Save(ctx, l.store, entryKey, sent.blank())
 }
 
 // Receipts returns the refs of the receipts that a plan's outcomes name.
@@ -112,14 +120,16 @@ func (l *Ledger) Receipts(ctx context.Context, plan string) ([]string, error) {
 }
 
 // Bequeath gives a retry its own copy of each search that it inherits, before a plan that it descends from is forgotten.
-func (l *Ledger) Bequeath(ctx context.Context, retry *document.Request) error {
+func (l *Ledger) Bequeath(ctx context.Context, own *archive.Submission) error {
+	retry := own.Request
+	repeated := own.Earlier.Repeated(retry.Plan.Queries) // A follow-up has these in its request.
 	inherited, err := l.Reusable(ctx, retry)
 	if err != nil {
 		return err
 	}
 	entries, err := l.Entries(ctx, retry)
 	for i, search := range inherited {
-		if err == nil && search != nil && entries[i] == nil {
+		if err == nil && search != nil && entries[i] == nil && repeated[i] == nil {
 			copied := Entry{Plan: retry.ID(), Scope: retry.Scope, Search: *search}
 			_, err = store.SaveFirst(ctx, l.store, outcomeKey(key(copied.Plan, search.ID)), copied.versioned())
 		}

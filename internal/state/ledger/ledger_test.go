@@ -105,7 +105,8 @@ func TestUsageByScopeFindsTheScopeOfTheFirstReleasesEntries(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, rows, usage.Rows, "%+v %s", filter, when)
 		}
-		require.NoError(t, l.Forget(t.Context(), request.ID(), "north", 2))
+		_, err := l.Forget(t.Context(), request.ID(), "north", 2)
+		require.NoError(t, err)
 		require.NoError(t, store.Fence(t.Context(), dir, "requests/"+request.ID()))
 	}
 }

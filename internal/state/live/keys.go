@@ -52,6 +52,9 @@ func resultsKey(id string) string { return "refleet:results:" + id }
 // checkpointKey holds the job's searches, and is written under WATCH.
 func checkpointKey(id string) string { return "refleet:checkpoint:" + id }
 
+// barKey stands for a while where a forgotten job was.
+func barKey(id string) string { return "refleet:forgotten:" + id }
+
 // eventsChannel names the database, since channels span them all and each may be a fleet with a store of its own.
 func eventsChannel(database int, id string) string {
 	return "refleet:events:" + strconv.Itoa(database) + ":" + id
@@ -72,6 +75,7 @@ func luaKeys() (source string) {
 		{"LEASES", leasesKey}, {"PULSE", pulseKey}, {"WORKERS", workersKey}, {"WORKER_INFO", workerInfoKey}, {"LANE_WORKERS", laneWorkersKey},
 		{"EXPIRING", expiringKey}, {"DOUBTFUL", doubtfulKey}, {"RELISTED", relistedKey},
 		{"ALL_JOBS", allIndex}, {"DEGRADED_JOBS", degradedIndex}, {"BY_STATE", stateIndex("")}, {"BY_SCOPE", scopeIndex("")},
+		{"FORGOTTEN", barKey("")},
 	} {
 		source += fmt.Sprintf("local %s = %q\n", key[0], key[1])
 	}

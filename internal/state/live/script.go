@@ -86,7 +86,10 @@ func (j *Jobs) run(ctx context.Context, script *redis.Script, id string, args ..
 	for i := 0; i+1 < len(pairs); i += 2 {
 		reply[pairs[i]] = pairs[i+1]
 	}
-	if reply["answer"] == "newer" {
+	switch reply["answer"] {
+	case "forgotten":
+		return nil, evidence.Forgotten(id)
+	case "newer":
 		return nil, evidence.Errorf(evidence.CodeHost, "job %s has format %s: %w", id, reply["format"], store.ErrNewerFormat)
 	}
 	return reply, nil

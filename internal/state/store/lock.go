@@ -72,3 +72,18 @@ func (d *Dir) Locked(name string) (bool, error) {
 	}
 	return !free, d.explain(errors.Join(err, lock.Unlock()))
 }
+
+// Held returns the names of the locks that anyone holds.
+func (d *Dir) Held(ctx context.Context) (names []string, err error) {
+	for listed, err := range d.List(ctx, "locks") {
+		if err != nil {
+			return nil, err
+		}
+		if held, err := d.Locked(listed.Name); err != nil {
+			return nil, err
+		} else if held {
+			names = append(names, listed.Name)
+		}
+	}
+	return names, nil
+}

@@ -24,6 +24,9 @@ func afterFailure(toolName string, failure *evidence.Error) string {
 		return next + " page_text with find shows what a page really says."
 	case evidence.CodeNotFound:
 		return "Only items with the status ready have text, and only those with an image have a picture. job_status lists the items again, or says that the job has not finished."
+	case evidence.CodeForgotten:
+		return "This id's data was erased on request, and it never runs again. If the user wants it researched afresh, which is paid for, " +
+			"call research with the whole request and plan.retry_of set to that id."
 	case evidence.CodeReconciliationRequired:
 		return "A search may have been billed without an answer, so it is not sent again under this id. If the user agrees to pay for it again, " +
 			retryAdvice(cmp.Or(failure.JobID, "the job's id"))

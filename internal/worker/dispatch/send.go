@@ -9,6 +9,7 @@ import (
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/quota"
 	"example.com/refleet/internal/state/store"
@@ -150,17 +151,25 @@ func (d *dispatch) settle(ctx context.Context, entry *ledger.Entry, reply search
 			Str("cause", reply.Detail).Msg("search failed")
 	}
 
+	var draft archive.Draft
 	if reply.HasReceipt {
 		receipt, err := document.TextBlob(reply.Receipt)
 		if err != nil {
 			return err
 		}
 		record.ReceiptBlobRef, record.ReceiptSHA256 = new(receipt.Ref), new(receipt.SHA256)
+		draft.Add(receipt, store.JSON)
 		if err := d.tirelessly(ctx, func(ctx context.Context) error { return d.State.Archive.SaveBlob(ctx, receipt, store.JSON) }); err != nil {
 			return err
 		}
 	}
-	return d.tirelessly(ctx, func(ctx context.Context) error { return d.State.Ledger.Settle(ctx, entry) })
+	switch err := d.tirelessly(ctx, func(ctx context.Context) error { return d.State.Ledger.Settle(ctx, entry) }); {
+	case evidence.CodeOf(err) == evidence.CodeForgotten:
+		return errors.Join(err, d.Jobs.Disown(ctx, d.Job, draft.Refs()))
+	case err != nil:
+		return err
+	}
+	return d.tirelessly(ctx, func(ctx context.Context) error { return d.State.Archive.Confirm(ctx, &draft) })
 }
 
 // tirelessly sits out an outage of any length, since giving up would make a doubt of a search. It tells of one that

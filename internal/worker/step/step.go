@@ -13,6 +13,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/tasks/evidence"
@@ -28,6 +29,8 @@ type Step struct {
 	Started time.Time
 	Retry   Retrier
 	Log     zerolog.Logger
+	// Blobs are those that it has stored for its result.
+	Blobs archive.Draft
 }
 
 // NotBefore is what a handler returns to be run again, from its start and by any worker. The step gives back its slot

@@ -32,6 +32,17 @@ local function create(new_entry, new_scope, text)
   if scope ~= '' then redis.call('ZADD', BY_SCOPE .. scope, 0, entry) end
 end
 
+local function remove()
+  if state then
+    for _, index in ipairs({ ALL_JOBS, DEGRADED_JOBS, BY_STATE .. state, BY_SCOPE .. scope }) do
+      redis.call('ZREM', index, entry)
+    end
+  end
+  redis.call('DEL', job, steps, results, checkpoint)
+  redis.call('ZREM', EXPIRING, id)
+  redis.call('SREM', DOUBTFUL, id)
+end
+
 -- A script answers with names and values in turn: the steps hash, the job's state, run and scope, and the script's own word.
 local function snapshot(answer)
   local reply = redis.call('HGETALL', steps)

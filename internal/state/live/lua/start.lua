@@ -1,6 +1,7 @@
 -- Starts a job, or a new run of one whose state is among those that may resume; otherwise leaves it as it is.
 -- ARGV: id, index entry, scope, text, submission, outline, whether the plan is brand new, the states that it may start from.
--- Answer: started, resumed or unchanged.
+-- Answer: started, resumed, unchanged or forgotten.
+if not state and redis.call('EXISTS', FORGOTTEN .. id) == 1 then return { 'answer', 'forgotten' } end
 local function among(name) return string.find(ARGV[8], name, 1, true) end
 if active or not (among(state or 'unknown') or (among('relisted') and redis.call('HEXISTS', job, 'recalled') == 1)) then
   return state and snapshot('unchanged') or { 'answer', 'unchanged' }

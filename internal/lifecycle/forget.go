@@ -1,0 +1,107 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+
+	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/state/prune"
+	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks/evidence"
+)
+
+const (
+	// promptRecords is the most records that forgetting by id reads, to learn whether others share its receipts.
+	promptRecords = 20_000
+	// namedInError is how many unreadable requests an error lists.
+	namedInError = 10
+)
+
+// Forget erases plans, with their finals and rechecks. If one of the ids is unknown, it erases none. After a fault or a
+// crash, calling it again finishes the work.
+func (j *Jobs) Forget(ctx context.Context, ids []string, dryRun bool) (*evidence.Erasure, error) {
+	err := prune.Each(ctx, listing(ids), func(ctx context.Context, id string) error {
+		_, err := j.inspect(ctx, id)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	e := j.newErasure(dryRun)
+	if err := prune.Each(ctx, listing(ids), e.erase); err != nil {
+		return nil, err
+	}
+	return e.finish(ctx, promptRecords)
+}
+
+// ForgetScope is Forget for every plan of a scope. Nothing indexes the store by scope, so it reads every request.
+func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evidence.Erasure, error) {
+	if err := j.state.Store.Ping(ctx); err != nil { // A bucket or a folder that is not there lists as empty.
+		return nil, err
+	}
+	e := j.newErasure(dryRun)
+	if err := prune.Each(ctx, j.listed(ctx, scope), e.erase); err != nil { // These may be running.
+		return nil, err
+	}
+	var unread []string
+	err := prune.Each(ctx, j.archive.Submitted(ctx), func(ctx context.Context, id string) error {
+		switch submission, err := j.archive.Submission(ctx, id); {
+		case isForgotten(err):
+		case store.Unreadable(err):
+			e.mu.Lock()
+			defer e.mu.Unlock()
+			unread = append(unread, id)
+		case err != nil:
+			return err
+		case submission.Request.Scope == scope:
+			return e.erase(ctx, id)
+		}
+		return nil
+	})
+	if err == nil && !dryRun {
+		err = prune.Each(ctx, j.archive.Forgotten(ctx), func(ctx context.Context, id string) error { return e.recollect(ctx, id, scope) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	erasure, err := e.finish(ctx, unlimited)
+	if err == nil && len(unread) > 0 {
+		slices.Sort(unread)
+		return erasure, evidence.Errorf(evidence.CodeHost,
+			"%d requests are damaged or newer, and may be the scope's (%s); all else of it was dealt with. Restore them, upgrade, or forget them by id",
+			len(unread), strings.Join(unread[:min(len(unread), namedInError)], ", "))
+	}
+	return erasure, err
+}
+
+// listed yields the jobs that Redis has of a scope.
+func (j *Jobs) listed(ctx context.Context, scope string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		err := j.live.Walk(ctx, evidence.JobFilter{Scope: scope, Limit: jobsPerLook}, func(job live.View) bool {
+			return job.Scope != scope || yield(job.ID, nil)
+		})
+		if err != nil {
+			yield("", err)
+		}
+	}
+}
+
+func listing(ids []string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for _, id := range ids {
+			if !yield(id, nil) {
+				return
+			}
+		}
+	}
+}
+
+func isForgotten(err error) bool { return evidence.CodeOf(err) == evidence.CodeForgotten }
+
+// isAbsent reports a record that has nothing to tell: it is missing, erased or damaged.
+func isAbsent(err error) bool {
+	return evidence.CodeOf(err) == evidence.CodeNotFound || isForgotten(err) || errors.Is(err, store.ErrDamaged)
+}
