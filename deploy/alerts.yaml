@@ -102,6 +102,17 @@ groups:
             Bring Redis back, and leave the workers running: they may hold replies. Then `enqueue resume` any failed jobs.
           runbook: docs/operations.md#after-losing-redis
 
+      - alert: RefleetWorkerCannotReachWeb
+        # The average also catches a network that comes and goes.
+        expr: avg_over_time(refleet_network_up[2m]) < 0.5
+        labels: {severity: critical}
+        annotations:
+          summary: A worker's resolver, roots, route or proxy is at fault
+          action: >-
+            `enqueue doctor` names the machine and the cause. The worker hands its pages to the others, and recovers by
+            itself. If all were affected, `enqueue resume` the failed jobs.
+          runbook: docs/operations.md#a-worker-cannot-reach-the-web
+
       - alert: RefleetQueueUnserved
         expr: max by (queue) (refleet_queue_workers) == 0
         for: 2m

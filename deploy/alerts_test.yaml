@@ -213,6 +213,24 @@ tests:
         exp_samples:
           - {labels: '{alertname="RefleetWorkersDying"}', value: 1}
 
+  - name: one worker's network has a hiccup, and another's fails until it is mended
+    interval: 15s
+    input_series:
+      - {series: 'refleet_redis_up{instance="a"}', values: 1x80}
+      - {series: 'refleet_network_up{instance="a"}', values: 1x17 0 0 1x60}
+      - {series: 'refleet_network_up{instance="b"}', values: 1x23 0x23 1x32}
+    promql_expr_test:
+      - eval_time: 5m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 8m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="RefleetWorkerCannotReachWeb", instance="b"}', value: 1}
+      - eval_time: 15m
+        expr: *firing
+        exp_samples: []
+
   - name: nearly every page falls back on its snippet
     interval: 1m
     input_series:

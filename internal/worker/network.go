@@ -39,7 +39,7 @@ func (t *try) clearWorker(ctx context.Context, got outcome) error {
 	pause := limits.FirstPause
 	switch {
 	case blame == health.Worker && t.Stranded >= limits.Network:
-		return evidence.Errorf(evidence.CodeHost, "the web could not be reached for %v, because of the worker's own network: %s; submit the job again once that is mended",
+		return evidence.Errorf(evidence.CodeHost, "the web could not be reached for %v, because of the worker's own network: %s",
 			limits.Network, faultWords[got.Obstacle.Part]).Because(errors.New(got.cause))
 	case blame == health.Worker:
 		// The wait grows with the outage, so that a backlog does not go round without rest.
