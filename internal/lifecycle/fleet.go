@@ -57,12 +57,12 @@ func (f fleet) relist(ctx context.Context) (listed int, err error) {
 			} else if has {
 				continue
 			}
-			switch job, err := j.recall(ctx, id); {
+			switch job, inFlight, err := f.lost(ctx, id); {
 			case store.Unreadable(err):
 			case err != nil:
 				return false, err
-			case job.State == evidence.JobRunning:
-				complete = false // Its search is in flight. The next walk sees how that ended.
+			case inFlight:
+				complete = false // The next walk sees how that ended.
 			case worthListing(job):
 				if err := j.live.Relist(ctx, job); err != nil {
 					return false, err
@@ -77,6 +77,21 @@ func (f fleet) relist(ctx context.Context) (listed int, err error) {
 		return complete, nil
 	})
 	return listed, err
+}
+
+// lost recalls a job, and reports whether a search of it may still be answered. A cancelled job's may, and listing it
+// then would hide the doubt that its sender's death leaves.
+func (f fleet) lost(ctx context.Context, id string) (job *evidence.Job, inFlight bool, err error) {
+	if job, err = f.jobs.recall(ctx, id); err != nil || job.State != evidence.JobCancelled {
+		return job, err == nil && job.State == evidence.JobRunning, err
+	}
+	submission, err := f.jobs.archive.Submission(ctx, id)
+	if err != nil {
+		return nil, false, err
+	}
+	survey, err := f.jobs.Survey(ctx, submission.Request)
+	job.Doubtful = survey.Doubtful
+	return job, survey.InFlight, err
 }
 
 // worthListing leaves out the collected jobs, and those that would have left Redis by now.

@@ -53,3 +53,23 @@ func TestAHeartbeatNoticesAWorkerOfTheFirstReleaseWhileItLives(t *testing.T) {
 		assert.Equal(t, mixed, pulse.Mixed)
 	}
 }
+
+func TestACancelledJobIsListedAgainOnlyOnceItsSendersFateIsKnown(t *testing.T) {
+	f := setup(t)
+	id, submission := f.submit("one")
+	f.send(f.take(f.task(id)), submission, 0)
+	require.NoError(t, f.cancel(f.ctx, id))
+	require.NoError(t, f.redis.FlushAll(f.ctx).Err())
+	_, err := f.Relist(f.ctx)
+	require.NoError(t, err)
+	assert.Empty(t, f.listed())
+
+	f.live.Lifetime = 0 // The sender has now been silent for long enough.
+	require.NoError(t, f.redis.HSet(f.ctx, "refleet:pulse", "since", 0, "last", time.Now().Add(time.Hour).UnixMilli()).Err())
+	_, err = f.Relist(f.ctx)
+	require.NoError(t, err)
+	view, err := f.live.View(f.ctx, id)
+	require.NoError(t, err)
+	require.NotNil(t, view)
+	assert.Len(t, view.Doubtful, 1)
+}
