@@ -70,8 +70,10 @@ func (j *Jobs) deleteReceipts(ctx context.Context, plans, refs []string, records
 	}
 	if errors.Is(err, prune.ErrUnread) {
 		return &evidence.ErasedReceipts{Left: len(refs), LeftBecause: evidence.AsError(err).Message}, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return &evidence.ErasedReceipts{Deleted: run.Counts.Deleted, Shared: run.Named()}, err
+	return &evidence.ErasedReceipts{Deleted: run.Counts.Deleted, Shared: run.Named()}, nil
 }
 
 // Disown deletes the search results that a step stored for a job which turned out to be forgotten.

@@ -100,7 +100,7 @@ func (r *Run) SurveyOnly(ctx context.Context, refs []string) error {
 	return r.survey(ctx)
 }
 
-// Named returns how many of SurveyOnly's blobs are kept.
+// Named returns how many of SurveyOnly's blobs are kept, once that has succeeded.
 func (r *Run) Named() (count int) {
 	for _, digest := range r.only {
 		if _, named := r.candidates.judge(digest); named {

@@ -92,6 +92,7 @@ func (a *api) routes() []route {
 		{http.MethodPost, "/v1/finalize", (*api).finalize, nil},
 		{http.MethodPost, "/v1/images", (*api).image, nil},
 		{http.MethodGet, "/v1/evidence/{id}", (*api).evidence, waits},
+		{http.MethodDelete, "/v1/evidence/{id}", operators((*api).forget), []string{"dry_run"}},
 		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", (*api).text, []string{"find"}},
 		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/links", (*api).links, nil},
 		{http.MethodGet, "/v1/evidence/{id}/verify", (*api).verify, nil},
@@ -107,6 +108,7 @@ func (a *api) routes() []route {
 		{http.MethodPost, "/v1/jobs/{id}/retry", (*api).retry, waits},
 		{http.MethodPost, "/v1/jobs/{id}/cancel", (*api).cancel, nil},
 		{http.MethodGet, "/v1/usage", (*api).usage, []string{"since", "until", "scope", "by_scope"}},
+		{http.MethodDelete, "/v1/scopes/{scope}", operators((*api).forgetScope), []string{"dry_run"}},
 		{http.MethodPost, "/v1/scopes/{scope}/token", operators((*api).issueToken), []string{"expires"}},
 		{http.MethodPost, "/v1/scopes/{scope}/revoke", operators((*api).revokeTokens), nil},
 		{http.MethodPost, "/mcp", (*api).mcp, nil},
@@ -131,9 +133,13 @@ func (a *api) handler() http.Handler {
 	for _, probe := range a.probes() {
 		mux.Handle(probe.path, a.serve(unguarded, probe))
 	}
+	byPath := map[string][]route{}
 	for _, route := range a.routes() {
-		counter := answered.MustCurryWith(prometheus.Labels{"route": route.path})
-		mux.Handle(route.path, promhttp.InstrumentHandlerCounter(counter, a.serve(a.guard, route)))
+		byPath[route.path] = append(byPath[route.path], route)
+	}
+	for path, routes := range byPath {
+		counter := answered.MustCurryWith(prometheus.Labels{"route": path})
+		mux.Handle(path, promhttp.InstrumentHandlerCounter(counter, a.serve(a.guard, routes...)))
 	}
 	board := report.NewBoard(a.Client, a.logFault)
 	mux.Handle("/{$}", a.serve(a.guard, route{method: http.MethodGet, handle: pages(board)}))
@@ -144,8 +150,9 @@ func (a *api) handler() http.Handler {
 	return mux
 }
 
-// serve runs a route behind guard, and answers its error. A route without a method takes any.
-func (a *api) serve(guard func(*http.Request) (*client.Client, error), route route) http.Handler {
+// serve runs the one of a path's routes that has the request's method, behind guard, and answers its error.
+// A route without a method takes any.
+func (a *api) serve(guard func(*http.Request) (*client.Client, error), routes ...route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer a.rescue(w, r)
 		header := w.Header()
@@ -154,8 +161,9 @@ func (a *api) serve(guard func(*http.Request) (*client.Client, error), route rou
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
 		caller, err := guard(r)
+		var route route
 		if err == nil {
-			err = allow(w, r, route.method)
+			route, err = choose(w, r, routes)
 		}
 		if err == nil && strings.HasPrefix(route.path, apiPrefix) {
 			err = query.Check(r, route.takes)
@@ -184,12 +192,16 @@ func (a *api) rescue(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func allow(w http.ResponseWriter, r *http.Request, method string) error {
-	if method == "" || r.Method == method || r.Method == http.MethodHead && method == http.MethodGet {
-		return nil
+func choose(w http.ResponseWriter, r *http.Request, routes []route) (route, error) {
+	var methods []string
+	for _, route := range routes {
+		if route.method == "" || r.Method == route.method || r.Method == http.MethodHead && route.method == http.MethodGet {
+			return route, nil
+		}
+		methods = append(methods, route.method)
 	}
-	w.Header().Set("Allow", strings.Replace(method, http.MethodGet, "GET, HEAD", 1))
-	return evidence.Errorf(codeMethodNotAllowed, "%.200q takes %s, not %.20s", r.URL.Path, method, r.Method)
+	w.Header().Set("Allow", strings.Replace(strings.Join(methods, ", "), http.MethodGet, "GET, HEAD", 1))
+	return route{}, evidence.Errorf(codeMethodNotAllowed, "%.200q takes %s, not %.20s", r.URL.Path, strings.Join(methods, " or "), r.Method)
 }
 
 func unknown(_ *api, _ http.ResponseWriter, r *http.Request) error {

@@ -32,6 +32,7 @@ var unknownRef = "sha256:" + strings.Repeat("0", 64)
 // other route must answer it as it does the operator.
 var operatorsOnly = map[string]int{
 	"GET /v1/blobs/{ref}": 404, "GET /metrics": 403, "POST /v1/scopes/{scope}/token": 403, "POST /v1/scopes/{scope}/revoke": 403,
+	"DELETE /v1/evidence/{id}": 403, "DELETE /v1/scopes/{scope}": 403,
 	"GET /": 403, "GET /jobs/{id}": 403, "POST /jobs/{id}/cancel": 403, "GET /assets/any.css": 403,
 	"GET " + QueuesPath: 403, "DELETE " + QueuesPath + "api/queues/page": 403,
 }
