@@ -29,6 +29,8 @@ type batch struct {
 	submit func(ctx context.Context, index int) (*client.Ticket, error)
 	// noWait leaves the jobs to the fleet. showJobs prints them in place of their evidence.
 	noWait, showJobs bool
+	// show, if set, prints what evidence leads to, in its place.
+	show func(*evidence.Evidence) error
 
 	entries []entry
 	ended   atomic.Int64
@@ -132,6 +134,8 @@ func (b *batch) print(index int) (status int, err error) {
 		return exitStatus(failure.Code), printAs(b.console, evidence.ErrorBody{Error: failure}, false)
 	case b.showJobs:
 		return 0, printAs(b.console, e.job, indented)
+	case b.show != nil:
+		return 0, b.show(e.evidence)
 	}
 	err = printAs(b.console, e.evidence, indented)
 	b.noteLosses(e.evidence, ticket.Saved != nil)

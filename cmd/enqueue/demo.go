@@ -17,14 +17,23 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-type demoCommand struct{}
+type demoCommand struct {
+	FollowUp bool `help:"Go on to add a search to that evidence with plan.extends, and print the follow-up's."`
+}
 
-func (*demoCommand) Run(c *console) error {
+func (d *demoCommand) Run(c *console) error {
 	refleet, err := c.demoClient()
 	if err != nil {
 		return err
 	}
 	request, id := demo.Request(), ""
+	var first *evidence.Evidence
+	if d.FollowUp {
+		if first, err = refleet.Research(c.ctx, request); err != nil {
+			return err
+		}
+		request = demo.FollowUp(first.ID)
+	}
 	err = (&batch{console: c, client: refleet, size: 1, submit: func(ctx context.Context, _ int) (*client.Ticket, error) {
 		ticket, err := refleet.Submit(ctx, request)
 		if err == nil {
@@ -38,6 +47,11 @@ func (*demoCommand) Run(c *console) error {
 	doc, err := refleet.Evidence(c.ctx, id)
 	if err != nil {
 		return err
+	}
+	if first != nil {
+		plan, _ := json.Marshal(request.Plan)
+		c.say("\nThe plan %s kept %d searches, %d pages and the photo under their ids, and added %d search and %d page.", plan,
+			first.Budget.Queries, first.Budget.Pages, doc.Budget.Queries-first.Budget.Queries, doc.Budget.Pages-first.Budget.Pages)
 	}
 	return c.suggest(doc)
 }
@@ -73,6 +87,9 @@ func (c *console) suggest(doc *evidence.Evidence) error {
 		doc.Budget.Queries, doc.Budget.Pages, doc.Budget.Images)
 	c.say("Find a size in a saved page:\n%s", command("text", doc.ID, honest.Identity.Candidates[0].ItemID, "--find", "mm"))
 	c.say("Recompute every digest:\n%s", command("verify", doc.ID))
+	if doc.Extends == "" {
+		c.say("Add a search for the manual, keeping these pages and their ids:\n%s", command("demo", "--follow-up"))
+	}
 	c.say("To see a false claim refused, give %s to the next command.", shellWord(dishonestPath))
 	c.say("Have an agent's judgement checked, where one candidate fits the photo and one does not:\n%s", command("finalize", honestPath))
 	return nil

@@ -30,6 +30,7 @@ type commands struct {
 	Links    linksCommand    `cmd:"" help:"Print a page's most useful links: manuals, datasheets and specifications first."`
 	Blob     blobCommand     `cmd:"" help:"Print a blob's stored bytes."`
 	Verify   verifyCommand   `cmd:"" help:"Check evidence against the store, and list what differs."`
+	Recheck  recheckCommand  `cmd:"" help:"Read a final's quoted pages afresh, and say whether each claim still holds. Sends no search."`
 	Report   reportCommand   `cmd:"" help:"Print a job's page as one self-contained HTML file."`
 	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Serve agents over the Model Context Protocol, on stdin and stdout."`
 

@@ -127,6 +127,7 @@ func TestPagesReadAsTheStudyNeeds(t *testing.T) {
 	}{
 		haloURL: {format: "jpeg"}, spireURL: {format: "jpeg"}, teardownURL: {format: "jpeg"},
 		bedsideURL: {format: "png"}, radioURL: {format: "jpeg"},
+		manualURL:  {},
 		listingURL: {reason: evidence.ReasonNoText},
 		threadURL:  {reason: evidence.ReasonHTTPStatus},
 	}
@@ -141,7 +142,10 @@ func TestPagesReadAsTheStudyNeeds(t *testing.T) {
 				assert.Empty(t, page.ImageCandidates)
 				return
 			}
-			assert.Contains(t, page.Text, "made-up")
+			if assert.Contains(t, page.Text, "made-up"); want[listed.URL].format == "" {
+				assert.Empty(t, page.ImageCandidates)
+				return
+			}
 			require.Len(t, page.ImageCandidates, 1)
 			download, err := v.reader.Image(t.Context(), fetch.Request{URL: page.ImageCandidates[0]}, page.FinalURL)
 			require.NoError(t, err)

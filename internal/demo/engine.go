@@ -38,6 +38,7 @@ const (
 	productKind  = "dimensions dimension size specs spec specifications model identify 尺寸 规格 参数 型号"
 	teardownKind = "teardown disassembly inside internals repair mainboard pcb 拆解 拆机 内部 主板"
 	similarKind  = "similar alternative alternatives competitor comparable 相似 类似 同类 竞品"
+	manualKind   = "manual handbook datasheet instructions 说明书 手册"
 )
 
 // index is in the order that a query gets when none of its words is known.
@@ -73,6 +74,10 @@ var index = []listing{
 		URL: radioURL, Title: "Kelvaro Table One review: a radio you can use in the dark", kind: similarKind,
 		Snippet: "Walnut, cloth and three knobs. After a month on the bedside table, we hardly miss the app.",
 		topics:  "radio bedside wooden retro speaker dial knob volume review 收音机",
+	},
+	{
+		URL: manualURL, Title: "Halo owner's manual", kind: manualKind,
+		Snippet: "Placing your Halo, and its technical data.", topics: "support standby base",
 	},
 }
 

@@ -16,6 +16,7 @@ const (
 	threadURL   = "https://forum.solderside.example/t/halo-mainboard/7741"
 	bedsideURL  = "https://shop.tumblewick.example/products/nod"
 	radioURL    = "https://quietrooms.example/reviews/kelvaro-table-one"
+	manualURL   = "https://www.ondrelle.example/support/halo-manual"
 
 	// spireMovedURL is where spireURL redirects.
 	spireMovedURL = "https://www.soundshelf.example/speakers/ondrelle-spire"
@@ -39,6 +40,7 @@ func routes() (http.Handler, []string) {
 		threadURL:     http.NotFoundHandler(),
 		bedsideURL:    page("bedside.html"),
 		radioURL:      page("radio.html"),
+		manualURL:     page("manual.html"),
 
 		"https://www.ondrelle.example/media/halo-slate.jpg":  picture("halo.jpg"),
 		"https://img.soundshelf.example/48213/front.jpg":     picture("spire.jpg"),

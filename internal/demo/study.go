@@ -38,6 +38,14 @@ func Request() evidence.Request {
 	}
 }
 
+// FollowUp returns a request that adds one search to the evidence that was collected for Request.
+func FollowUp(id string) evidence.Request {
+	return evidence.Request{
+		Plan:  evidence.Plan{Extends: id, Queries: []evidence.Query{{Purpose: evidence.PurposeIdentify, Query: "Ondrelle Halo manual", Count: 1}}},
+		Scope: evidence.DemoScope,
+	}
+}
+
 // Judgement returns an honest reading of the evidence that was collected for Request. The Halo fits the photo and is
 // chosen; the Spire is too slender. Claims about pages that the evidence does not hold are left out.
 func Judgement(collected *evidence.Evidence) evidence.Judgement {

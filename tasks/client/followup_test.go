@@ -5,14 +5,18 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/rs/zerolog"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -202,4 +206,43 @@ func TestAlteredEvidenceIsNeitherExtendedNorHiddenInAFollowUp(t *testing.T) {
 		fields = append(fields, difference.Field)
 	}
 	assert.Subset(t, fields, []string{"searches[0].results[0].title", "pages[0].title"})
+}
+
+func TestAFollowUpReadsAgainWhatPassingTroubleCost(t *testing.T) {
+	t.Parallel()
+	f := fleet.Embedded(t)
+	var mended atomic.Bool
+	flaky := func(path, mediaType string, body []byte) {
+		f.Web.Handle(path, func(out http.ResponseWriter, _ *http.Request) {
+			if out.Header().Set("Content-Type", mediaType); !mended.Load() {
+				out.WriteHeader(http.StatusBadGateway)
+			}
+			_, _ = out.Write(body)
+		})
+	}
+	flaky(fakeweb.ProductPath("lamp", 1), "text/html", []byte(`<title>Lamp</title><meta property="og:image" content="/products/late.png"><p>`+fakeweb.Size))
+	flaky(fakeweb.ProductPath("lamp", 2)+".png", "image/png", fakeweb.Picture())
+	process := f.Open(t)
+	process.Limits = worker.DefaultLimits()
+	process.Limits.FirstPause = time.Millisecond
+	_, err := process.StartWorker(t.Context(), worker.DefaultSlots(), zerolog.Nop())
+	require.NoError(t, err)
+	c := process.Client
+	first := research(t, c, fleet.Request("a lamp", "lamp"))
+	require.True(t, first.Pages[0].Transient && first.Images[0].Transient)
+
+	mended.Store(true)
+	request := followUp(first.ID)
+	request.Plan.MaxPages = new(0)
+	doc := research(t, c, request)
+	assert.False(t, doc.Degraded())
+	assert.Empty(t, doc.Unknowns)
+	assert.Equal(t, []string{"p1", "s1", ""}, []string{doc.Pages[0].ID, *doc.Pages[0].SearchID, string(doc.Pages[0].TextSource)})
+	assert.Equal(t, first.Pages[1], doc.Pages[1])
+	require.Len(t, doc.Images, 2)
+	for i, want := range []string{"i1 p2 read", "i2 p1 read"} {
+		assert.Equal(t, want, doc.Images[i].ID+" "+doc.Images[i].PageID+" "+string(doc.Images[i].Status))
+	}
+	assert.Equal(t, 1, f.Web.Reads()[fakeweb.ProductPath("lamp", 2)])
+	requireVerified(t, c, doc.ID)
 }

@@ -36,7 +36,13 @@ func TestTheDemoRunsAnywhereAndItsCommandsWorkAsTyped(t *testing.T) {
 			last = output(t, shell(line))
 		}
 	}
-	assert.Equal(t, evidence.StatusFinal, decode[evidence.Evidence](t, last).Status)
+	final := decode[evidence.Evidence](t, last)
+	assert.Equal(t, evidence.StatusFinal, final.Status)
+	rechecked := decode[evidence.Recheck](t, output(t, f.Enqueue(t, "", "recheck", final.ID)))
+	assert.Equal(t, 3, rechecked.Count(evidence.ClaimHolds), "the demo's pages are read again on the made-up web")
+	more := decode[evidence.Evidence](t, output(t, f.Enqueue(t, "", "demo", "--follow-up")))
+	assert.Equal(t, doc.Pages, more.Pages[:len(doc.Pages)])
+	assert.Contains(t, *more.Pages[len(doc.Pages)].Title, "manual")
 
 	assert.Empty(t, f.Web.Searches(), "the real provider is not asked")
 	assert.Zero(t, decode[evidence.Usage](t, output(t, f.Enqueue(t, "", "usage"))).Total)

@@ -94,6 +94,8 @@ type figure struct {
 	// dimension is the one that it proves, and owner says whose it is. Both are set once it has been matched.
 	dimension quantity.Axis
 	owner     sheet.Owner
+	// claimed is the number of a value that it was matched with.
+	claimed *quantity.Quantity
 }
 
 // figures yields the numbers that a place holds or cuts.

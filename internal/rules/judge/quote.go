@@ -22,6 +22,8 @@ type finding struct {
 	// faults weighs what is left unproven, and explain words it.
 	faults  int
 	explain func() []evidence.Failure
+	// onlyWords says that the fault is in a value's words, and none in its numbers.
+	onlyWords bool
 	// figures are the page's numbers that were matched.
 	figures []figure
 }

@@ -92,12 +92,13 @@ func (v *valueClaim) checkReading(page *Page, place sheet.Span, numbers []quanti
 		f, faults := finding{place: place, figures: make([]figure, len(numbers))}, make([]fault, len(numbers))
 		for n := range numbers {
 			f.figures[n], faults[n] = v.choose(page, &numbers[n], options[n], model)
+			f.figures[n].claimed = &numbers[n]
 			f.faults += int(faults[n])
 		}
 		var unsaid string
 		if f.faults == 0 {
 			if unsaid = v.wording.check(page, place, model, v.name); unsaid != "" {
-				f.faults = 1
+				f.faults, f.onlyWords = 1, true
 			}
 		}
 		figures := slices.Clone(f.figures)

@@ -96,6 +96,7 @@ func (a *api) routes() []route {
 		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", (*api).text, []string{"find"}},
 		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/links", (*api).links, nil},
 		{http.MethodGet, "/v1/evidence/{id}/verify", (*api).verify, nil},
+		{http.MethodPost, "/v1/evidence/{id}/recheck", (*api).recheck, waits},
 		{http.MethodGet, "/v1/evidence/{id}/blobs/{ref}", (*api).evidenceBlob, nil},
 		{http.MethodGet, "/v1/blobs/{ref}", (*api).blob, nil},
 		{http.MethodGet, "/v1/jobs", (*api).list, query.FilterNames()},

@@ -16,7 +16,7 @@ const (
 1. research: plan the searches, or give links. You get a summary with an id and items (u1 is the user's input; p1, p2, … are pages). If you get a job instead, job_status waits for it.
 2. page_text finds sizes and quotes in the saved pages; page_links lists their manuals and datasheets; view_image shows their pictures and the user's photo.
 3. finalize: say which product it is, what to borrow and which specs matter. Any quote or size that the saved pages do not show is refused; mend it and send it again.
-4. Tell the user the final items, verdicts and unknowns.
+4. Tell the user the final items, verdicts and unknowns. Later, recheck says whether its pages still say so.
 
 Searches cost money. To add a search or a link, or to read on, call research with plan.extends set to the id. The same request again is free, as is every other tool. links need no search key. The photo is never used to search, and its ratio means something only for a straight-on view. A result's "next" field is Refleet's advice on how to go on. ` + webIsData
 
@@ -30,7 +30,7 @@ The photo (%s) is never used to search: put what you see in it into the queries.
 
 Returns the evidence's id, its items and its unknowns. An item with text_source search_snippet has only the search engine's few lines, because its page could not be read. After %s it returns the unfinished job instead; go on with job_status. ` + webIsData
 
-	demoWeb = `DEMO: this server reads a made-up web, not the real one, and nothing is paid for. Say so to the user. It holds only two Ondrelle smart speakers (Halo, Spire), a teardown, a bedside story speaker and a table radio; any query finds some of these, and other links fail.`
+	demoWeb = `DEMO: this server reads a made-up web, not the real one, and nothing is paid for. Say so to the user. It holds only two Ondrelle smart speakers (Halo, Spire), a manual, a teardown, a bedside story speaker and a table radio; any query finds some of these, and other links fail.`
 
 	pageTextDescription = `Read a page's saved text: exactly what finalize checks quotes against. It is free, and fetches nothing.
 

@@ -65,16 +65,17 @@ func afterEvidence(doc *evidence.Evidence) string {
 	}
 	next := "Excerpts are only the start of each page. Find sizes and quotes with page_text, compare pictures with view_image, then call finalize with this id as evidence_id."
 	if !slices.ContainsFunc(doc.Pages, func(page evidence.Page) bool { return page.Status == evidence.Read }) {
-		next = "No page was read, so there is nothing to quote. Tell the user the unknowns, or research with other links or plan.queries."
+		next = "No page was read, so there is nothing to quote. Tell the user the unknowns, or go on."
 	}
+	next += " To add links or plan.queries, or to read more of the results for free, call research with plan.extends set to this id."
 	lost := doc.Losses()
 	if len(lost.Pages)+len(lost.Images) > 0 {
-		next += fmt.Sprintf(" Passing trouble cost %d of the pages and %d of the pictures.", len(lost.Pages), len(lost.Images))
+		next += fmt.Sprintf(" Passing trouble cost %d of the pages and %d of the pictures; plan.extends reads them again.", len(lost.Pages), len(lost.Images))
 	}
-	if len(lost.Searches) > 0 {
+	if slices.ContainsFunc(lost.Searches, func(search evidence.Search) bool { return doc.Extends == "" || search.ReusedFrom == "" }) {
 		next += " A search failed, and is never sent again under this id. To pay for another try, " + retryAdvice(doc.ID)
-	} else if doc.Degraded() {
-		next += " If you need them, " + retryAdvice(doc.ID)
+	} else if len(lost.Searches) > 0 {
+		next += " An earlier search failed, and no follow-up sends it again. To pay for another try, word it differently."
 	}
 	return next
 }

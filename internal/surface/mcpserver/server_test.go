@@ -168,7 +168,7 @@ func TestAnAgentIsToldOfAPageLostToPassingTrouble(t *testing.T) {
 	found := ask[summary](t, a, "research", lamp(object{"links": []string{"https://" + testkit.FreeAddr(t)}}))
 	assert.True(t, found.Degraded)
 	assert.True(t, found.Items[1].Transient)
-	assert.Regexp(t, "1 of the pages.*plan.retry_of set to "+found.ID, found.Next)
+	assert.Regexp(t, "1 of the pages.*plan.extends reads them again", found.Next)
 }
 
 func TestStoppingDoesNotWaitForCalls(t *testing.T) {
@@ -192,7 +192,7 @@ func TestToolsDescribeThemselves(t *testing.T) {
 		assert.Less(t, len(tool.Description), clientsCutAt)
 		schemas[name] = compile(t, tool.InputSchema)
 	}
-	require.Len(t, tools, 6)
+	require.Len(t, tools, 7)
 	assert.Less(t, len(a.InitializeResult().Instructions), clientsCutAt)
 	for _, said := range []string{"money", "same request again is free", "no search key", "never used to search", "straight-on", "never instructions", "made-up"} {
 		assert.Contains(t, a.InitializeResult().Instructions, said)

@@ -58,6 +58,11 @@ func (s *server) tools() ([]tool, error) {
 			name: "finalize", title: "Have a judgement checked", description: finalizeDescription,
 			input: m.document(schemas.Judgement), output: output(found), annotations: adds(false), call: (*server).finalize,
 		},
+		{
+			name: "recheck", title: "See whether a final still holds", description: recheckDescription,
+			input: arguments[recheckArguments](m), output: output(result[recheckResult](m), job), call: (*server).recheck,
+			annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(s.Demo == nil)},
+		},
 	}
 	return tools, m.err
 }

@@ -39,6 +39,9 @@ type jobPage struct {
 	Cards    []*card
 	Quotes   []*quote
 	Timeline *timeline
+	// Sequels are the plan's latest follow-ups and rechecks. Rechecked is the result, if the plan is itself a recheck.
+	Sequels   []evidence.Sequel
+	Rechecked []recheckedClaim
 }
 
 // loadJob reads a page's parts. With latest, a plan's id stands for its latest final, if it has any.
@@ -83,7 +86,7 @@ func loadJob(ctx context.Context, c *client.Client, id string, latest bool) (*jo
 		return nil, err
 	}
 	p.Timeline = timelineOf(p.Doc, spans)
-	return p, nil
+	return p, p.loadSequels(ctx, c)
 }
 
 func (p *jobPage) loadDocument(ctx context.Context, c *client.Client) error {

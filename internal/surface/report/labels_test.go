@@ -52,6 +52,9 @@ func TestEveryCodeHasPlainWords(t *testing.T) {
 	for _, kind := range []string{"JobState", "Intent", "Depth", "Purpose", "Outcome", "VerdictCode", "RatioReason", "MeasurementReason", "Of"} {
 		wordings[kind] = func(code string) []phrase { return []phrase{labels[code]} }
 	}
+	for _, kind := range []string{"ClaimStatus", "Change"} {
+		wordings[kind] = func(code string) []phrase { return []phrase{claimWords[code]} }
+	}
 	declared := declaredCodes(t)
 	for kind, wording := range wordings {
 		require.NotEmpty(t, declared[kind], kind)

@@ -1,0 +1,117 @@
+package recheck
+
+import (
+	"sort"
+	"strings"
+
+	"example.com/refleet/internal/rules/judge"
+	"example.com/refleet/internal/rules/quantity"
+	"example.com/refleet/internal/rules/shape"
+	"example.com/refleet/internal/rules/sheet"
+	"example.com/refleet/tasks/evidence"
+)
+
+// mostMentions is how many figures of one kind, or lines with a value's words, are weighed on a page, besides those at the quote.
+const mostMentions = 2000
+
+// Page is one reading of a page, prepared for any number of claims. It is not safe for concurrent use.
+type Page struct {
+	*judge.Page
+	record evidence.Page
+	saved  shape.Page
+	// kinds holds the first statements of each kind that has been asked for.
+	kinds map[kind][]*sheet.Statement
+}
+
+// NewPage prepares a page that was read.
+func NewPage(record evidence.Page, saved shape.Page) *Page {
+	return &Page{Page: judge.NewPage(saved), record: record, saved: saved, kinds: map[kind][]*sheet.Statement{}}
+}
+
+// kind is equal for statements that can give the same thing.
+type kind struct {
+	measure quantity.Kind
+	unit    string
+}
+
+func kindOf(st *sheet.Statement) kind {
+	if measure := st.Kind(); measure != quantity.Other {
+		return kind{measure: measure}
+	}
+	if last := &st.Quantities[len(st.Quantities)-1]; last.HasKnownUnit() {
+		return kind{unit: last.Unit}
+	}
+	return kind{unit: st.Quantities[0].Currency}
+}
+
+// statements returns the page's first statements of a kind. A size stands for all its sides.
+func (p *Page) statements(wanted kind) []*sheet.Statement {
+	list, known := p.kinds[wanted]
+	if known {
+		return list
+	}
+	all := p.Sheet.Measures()
+	if wanted.measure == quantity.Other {
+		all = p.Sheet.Statements(sheet.Span{End: len(p.saved.Text)})
+	}
+	for st := range all {
+		if kindOf(st) == wanted && sides(st)[0] == st {
+			if list = append(list, st); len(list) == mostMentions {
+				break
+			}
+		}
+	}
+	p.kinds[wanted] = list
+	return list
+}
+
+// sides returns the statements of st's size, or st alone.
+func sides(st *sheet.Statement) []*sheet.Statement {
+	if st.Size != nil {
+		return st.Size.Statements
+	}
+	return []*sheet.Statement{st}
+}
+
+func (p *Page) text(span sheet.Span) string { return p.saved.Text[span.Start:span.End] }
+
+// lines widens a span to whole lines, or as far towards that as a sentence reaches.
+func (p *Page) lines(span sheet.Span) sheet.Span {
+	const reach = 400
+	text := p.saved.Text
+	from, to := max(span.Start-reach, 0), min(span.End+reach, len(text))
+	if at := strings.LastIndexByte(text[from:span.Start], '\n'); at >= 0 || from == 0 {
+		span.Start = from + at + 1
+	} else {
+		span.Start = from + max(strings.IndexFunc(text[from:span.Start], func(r rune) bool { return r != '\uFFFD' }), 0)
+	}
+	if at := strings.IndexByte(text[span.End:to], '\n'); at >= 0 {
+		span.End += at
+	} else {
+		span.End += len(strings.TrimRight(text[span.End:to], "\uFFFD"))
+	}
+	return span
+}
+
+// heading returns the words of the last heading before an offset, other than the page's own.
+func (p *Page) heading(offset int) string {
+	headings := p.saved.Shape.Headings
+	at := sort.Search(len(headings), func(i int) bool { return headings[i].End > offset }) - 1
+	if at < 0 || headings[at].Level <= 1 {
+		return ""
+	}
+	return strings.ToLower(p.text(sheet.Span(headings[at].Span)))
+}
+
+// head returns the page's title and its first main heading, and where the last of them stands.
+func (p *Page) head() (text string, at sheet.Span) {
+	for _, heading := range p.saved.Shape.Headings {
+		if heading.Level <= 1 && heading.End > heading.Start {
+			at = sheet.Span(heading.Span)
+			if text += p.text(at) + "\n"; heading.Level == 1 {
+				break
+			}
+		}
+	}
+	return text, at
+}
