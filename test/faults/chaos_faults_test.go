@@ -31,6 +31,8 @@ func roundOfFaults(random *rand.Rand) []fault {
 		{"Redis wipe", func(c *chaos) { c.disturb(c.wipe) }},
 		{"Redis rollback", func(c *chaos) { c.disturb(c.restore) }},
 		{"store outage", (*chaos).storeOutage},
+		{"busy site", (*chaos).busySite},
+		{"sick worker", (*chaos).sickWorker},
 		{"provider 429", providerBurst(http.StatusTooManyRequests)},
 		{"provider 503", providerBurst(http.StatusServiceUnavailable)},
 	}

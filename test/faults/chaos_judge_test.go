@@ -29,6 +29,9 @@ type tally struct {
 	calls, settled, doubtful, neverSent int
 	// refused are the calls that a burst of the provider's turned away.
 	refused int
+	// reads are the pages and pictures of collected jobs, and lost those that were not read. turnedAway are the requests
+	// that busy sites refused, and foundSick the workers that found their own network at fault.
+	reads, lost, turnedAway, foundSick int
 }
 
 func (v *tally) problem(format string, args ...any) {
@@ -42,7 +45,9 @@ searches received   %d, of which bursts refused %d
 duplicates          %d
 doubtful searches   %d
 usage               %d, of which %d never reached the provider
-`, v.jobs, v.collected, v.stopped, v.faults, v.kinds, v.calls, v.refused, len(v.duplicates), v.doubtful, v.settled+v.doubtful, v.neverSent)
+pages and pictures  %d, of which lost %d; busy sites refused %d requests, and %d workers found themselves sick
+`, v.jobs, v.collected, v.stopped, v.faults, v.kinds, v.calls, v.refused, len(v.duplicates), v.doubtful, v.settled+v.doubtful, v.neverSent,
+		v.reads, v.lost, v.turnedAway, v.foundSick)
 }
 
 func (c *chaos) judge() *tally {
@@ -53,6 +58,7 @@ func (c *chaos) judge() *tally {
 	})
 	v := &tally{jobs: len(c.requests)}
 	v.faults, v.kinds = c.faultsStruck()
+	v.turnedAway, v.foundSick = int(c.turnedAway.Load()), c.foundSick()
 	// Each request is submitted once more, which must pay for nothing twice either.
 	for i, asked := range c.requests {
 		c.running.Go(func() { c.research(ctx, asked) })
@@ -120,5 +126,8 @@ func (c *chaos) judgeJob(v *tally, id string, queries []evidence.Query, received
 		v.problem("%s has no doubtful search, and no evidence that verifies: %v %v", id, err, evidence.OrZero(verification).Differences)
 		return
 	}
+	doc, _, err := c.host.Get(c.t.Context(), id)
+	require.NoError(c.t, err)
+	v.judgeReads(doc)
 	v.collected++
 }

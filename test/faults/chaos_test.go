@@ -55,6 +55,7 @@ func TestChaos(t *testing.T) {
 	assert.Empty(t, tally.duplicates)
 	assert.Empty(t, tally.problems)
 	assert.NotZero(t, tally.collected)
+	assert.NotZero(t, tally.reads)
 }
 
 func TestChaosFindsADoubleSendOnceTheLedgerCheckIsTakenOut(t *testing.T) {
@@ -112,6 +113,7 @@ type chaos struct {
 	// restore rolls Redis back to the start of the round.
 	restore func()
 	bursts  bursts
+	webTrouble
 
 	requests []evidence.Request
 	// running is the hosts, and what watches the aftermath of a fault.
