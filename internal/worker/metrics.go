@@ -57,6 +57,8 @@ func newMetrics(s *state.State) *metrics {
 	} {
 		m.stops.WithLabelValues(string(code))
 	}
+	m.retries.WithLabelValues(blamedSite)
+	m.retries.WithLabelValues(blamedWorker)
 	return m
 }
 
