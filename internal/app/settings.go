@@ -21,6 +21,7 @@ import (
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker"
+	"example.com/refleet/internal/worker/webhook"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -40,6 +41,7 @@ type Settings struct {
 	SiteConcurrency   int
 	Converter         string
 	Token             string
+	Webhook           webhook.Endpoint
 	// Roots is the PEM of more roots to trust. Go itself reads SSL_CERT_FILE on some systems only.
 	Roots []byte
 	// LogLevel is zerolog.NoLevel unless it was set.
@@ -103,6 +105,8 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	note("REFLEET_ROBOTS", err)
 	s.SiteConcurrency, err = parseSiteConcurrency(get("REFLEET_SITE_CONCURRENCY"))
 	note("REFLEET_SITE_CONCURRENCY", err)
+	s.Webhook, err = webhook.ParseEndpoint(get("REFLEET_WEBHOOK_URL"), get("REFLEET_WEBHOOK_SECRET"))
+	note("", err)
 	s.Roots, err = readRoots(getenv("SSL_CERT_FILE"))
 	note("SSL_CERT_FILE", err)
 	if s.LogLevel, err = zerolog.ParseLevel(get("REFLEET_LOG_LEVEL")); err != nil {

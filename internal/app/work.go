@@ -63,7 +63,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 			return worker.Config{}, evidence.Errorf(evidence.CodeConfig, "SSL_CERT_FILE: %w", err)
 		}
 		roots.AppendCertsFromPEM(s.Roots)
-		reading.RootCAs, s.Search.RootCAs = roots, roots
+		reading.RootCAs, s.Search.RootCAs, s.Webhook.RootCAs = roots, roots, roots
 	}
 	if a.IsDemo() {
 		web, err := demo.Start()
@@ -71,7 +71,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 			return worker.Config{}, err
 		}
 		a.onClose(web.Close)
-		reading, s = web.Fetch(), Settings{Search: web.Search(), SearchesPerSecond: demoSearchesPerSecond}
+		reading, s = web.Fetch(), Settings{Search: web.Search(), SearchesPerSecond: demoSearchesPerSecond, Webhook: s.Webhook}
 	}
 	provider, err := search.New(s.Search)
 	if err != nil {
@@ -80,7 +80,7 @@ func (a *App) workerConfig() (worker.Config, error) {
 	a.onClose(provider.Close)
 	config := worker.Config{
 		Search: dispatch.Config{Client: provider, Provider: provider.Provider(), PerSecond: s.SearchesPerSecond, Daily: s.Daily},
-		Reader: fetch.New(reading), SiteConcurrency: s.SiteConcurrency,
+		Reader: fetch.New(reading), SiteConcurrency: s.SiteConcurrency, Webhook: s.Webhook,
 		Patience: worker.DefaultPatience, ReadGrace: worker.DefaultReadGrace, Limits: worker.DefaultLimits(),
 	}
 	a.onClose(config.Reader.Close)

@@ -35,5 +35,8 @@ type runner interface {
 	// sender judges who sent a search that has no outcome. own says that its plan's dispatch is asking.
 	sender(ctx context.Context, entry *ledger.Entry, own bool) (live.Sender, error)
 
+	// takeMark returns the mark of the outbox that a worker is to post from. marks are all that the store has.
+	takeMark(ctx context.Context, worker string, marks map[string]time.Time, now time.Time) (mark, error)
+
 	close()
 }

@@ -107,6 +107,7 @@ func (w *Worker) release(s *step.Step, err error) {
 
 // ended counts each job that this worker's steps or its sweeper end, and logs those that stopped.
 func (w *Worker) ended(job *evidence.Job) {
+	w.courier.Wake()
 	if job.State == evidence.JobCollected {
 		w.metrics.collected.Inc()
 		return

@@ -25,6 +25,7 @@ import (
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker/dispatch"
 	"example.com/refleet/internal/worker/health"
+	"example.com/refleet/internal/worker/webhook"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -50,6 +51,8 @@ type Config struct {
 	Search    dispatch.Config
 	Reader    *fetch.Reader
 	Converter *picture.Converter
+	// Webhook has no URL if the ends of jobs are posted nowhere.
+	Webhook webhook.Endpoint
 	// Patience is how long a step sits out an outage of Redis or the store before it stops its job.
 	Patience time.Duration
 	// ReadGrace is how long other steps get at shutdown before they are handed to another worker.
@@ -68,6 +71,7 @@ type Worker struct {
 	heart      *live.Heart
 	jobs       *lifecycle.Jobs
 	dispatcher *dispatch.Dispatcher
+	courier    *webhook.Courier
 	metrics    *metrics
 	health     *health.Monitor
 	sick       atomic.Bool
@@ -117,6 +121,10 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 		w.self.Queues = append(w.self.Queues, stage.queue)
 	}
 	if err := w.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if err := w.startCourier(ctx); err != nil {
+		w.Stop()
 		return nil, err
 	}
 	w.background.Go(w.keepBeating)
@@ -212,6 +220,7 @@ func (w *Worker) drain() {
 	defer w.handlers.Unlock()
 	w.reads.end()
 	w.sends.end()
+	w.courier.Close()
 	w.alive.end()
 	w.background.Wait()
 	w.jobs.Close()

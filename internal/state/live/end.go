@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	stopScript    = script("job", "stop")
-	collectScript = script("job", "collect")
+	stopScript    = script("job", "post", "stop")
+	collectScript = script("job", "post", "collect")
 	expireScript  = script("job", "expire")
 )
 

@@ -26,6 +26,12 @@ const (
 	doubtfulKey = "refleet:doubtful"
 	// relistedKey says for which run of Redis its lost jobs have been listed again. It goes when Redis loses writes.
 	relistedKey = "refleet:recalled"
+	// webhookKey is there while the fleet has a webhook. It says who keeps the outbox, and, as relistedKey does for jobs,
+	// whether lost ends have been looked for.
+	webhookKey = "refleet:webhook"
+	// outboxKey scores each End that has yet to be posted by when it is due, and outboxEndsKey by when it happened.
+	outboxKey     = "refleet:outbox"
+	outboxEndsKey = "refleet:outbox-ends"
 	// probeKey is never there.
 	probeKey = "refleet:probe"
 
@@ -73,6 +79,7 @@ func BreakerKey(fingerprint string) string { return "refleet:provider:" + finger
 func luaKeys() (source string) {
 	for _, key := range [][2]string{
 		{"LEASES", leasesKey}, {"PULSE", pulseKey}, {"WORKERS", workersKey}, {"WORKER_INFO", workerInfoKey}, {"LANE_WORKERS", laneWorkersKey},
+		{"WEBHOOK", webhookKey}, {"OUTBOX", outboxKey}, {"OUTBOX_ENDS", outboxEndsKey},
 		{"EXPIRING", expiringKey}, {"DOUBTFUL", doubtfulKey}, {"RELISTED", relistedKey},
 		{"ALL_JOBS", allIndex}, {"DEGRADED_JOBS", degradedIndex}, {"BY_STATE", stateIndex("")}, {"BY_SCOPE", scopeIndex("")},
 		{"FORGOTTEN", barKey("")},

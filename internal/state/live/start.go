@@ -81,22 +81,27 @@ func (j *Jobs) Relist(ctx context.Context, job *evidence.Job) error {
 // AfterLoss calls walk if Redis may have lost jobs since a walk last reported that it was complete. A fleet that has only
 // been stopped and started has lost none, so its history is not walked.
 func (j *Jobs) AfterLoss(ctx context.Context, walk func() (complete bool, err error)) error {
+	return j.onceForEachRun(ctx, relistedKey, walk)
+}
+
+// onceForEachRun notes a complete walk in the fields "walk" and "done" of key, which a heartbeat clears after a loss.
+func (j *Jobs) onceForEachRun(ctx context.Context, key string, walk func() (complete bool, err error)) error {
 	server, err := j.serverRun(ctx)
 	if err != nil {
 		return err
 	}
-	if done, err := j.redis.HGet(ctx, relistedKey, "done").Result(); done == server || err != nil && !errors.Is(err, redis.Nil) {
+	if done, err := j.redis.HGet(ctx, key, "done").Result(); done == server || err != nil && !errors.Is(err, redis.Nil) {
 		return j.fault(err)
 	}
 	this := rand.Text()
-	if err := j.redis.HSet(ctx, relistedKey, "walk", this).Err(); err != nil {
+	if err := j.redis.HSet(ctx, key, "walk", this).Err(); err != nil {
 		return j.fault(err)
 	}
 	complete, err := walk()
-	if err != nil || !complete || j.redis.HGet(ctx, relistedKey, "walk").Val() != this { // Redis lost more meanwhile.
+	if err != nil || !complete || j.redis.HGet(ctx, key, "walk").Val() != this { // Redis lost more meanwhile.
 		return err
 	}
-	return j.fault(j.redis.HSet(ctx, relistedKey, "done", server).Err())
+	return j.fault(j.redis.HSet(ctx, key, "done", server).Err())
 }
 
 // serverRun returns a name that changes whenever Redis may have been restored from a backup with no worker to notice:

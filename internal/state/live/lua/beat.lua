@@ -7,6 +7,7 @@ local last, sweeper, term = unpack(redis.call('HMGET', PULSE, 'last', 'sweeper',
 local lost = tonumber(redis.call('ZSCORE', WORKERS, worker) or 0) < previous
 if lost or not last or now - last > lifetime / 2 then redis.call('HSET', PULSE, 'since', now) end
 if lost or not last then redis.call('DEL', RELISTED) end
+if lost then redis.call('HDEL', WEBHOOK, 'walk', 'done') end
 redis.call('HSET', PULSE, 'last', now)
 redis.call('ZADD', WORKERS, now, worker)
 redis.call('HSET', WORKER_INFO, worker, ARGV[2])
