@@ -8,6 +8,8 @@
 //	sequels/<id>.<id>     a plan's follow-up, or a final's recheck
 //	repeats/<final id>    when its judgement was last submitted again
 //	forgotten/<plan id>   its tombstone; its request and evidence are then fences
+//	revoked/<digest>      until when a scope's tokens are void
+//	posted/<outbox>       before when every end of a job has had its webhook
 //	trash/<digest>.<run>  a blob that a prune has set aside
 package archive
 

@@ -24,6 +24,8 @@ func afterFailure(toolName string, failure *evidence.Error) string {
 		return next + " page_text with find shows what a page really says."
 	case evidence.CodeNotFound:
 		return "Only items with the status ready have text, and only those with an image have a picture. job_status lists the items again, or says that the job has not finished."
+	case evidence.CodeForbidden:
+		return "Nothing was started or paid for. Your token works within one scope: leave scope out of the arguments."
 	case evidence.CodeForgotten:
 		return "This id's data was erased on request, and it never runs again. If the user wants it researched afresh, which is paid for, " +
 			"call research with the whole request and plan.retry_of set to that id."
