@@ -85,7 +85,8 @@ func (c *console) suggest(doc *evidence.Evidence) error {
 	}
 	c.say("\nCollected %s from a made-up web: %d searches, %d pages, %d images. Nothing was paid for.\n", doc.ID,
 		doc.Budget.Queries, doc.Budget.Pages, doc.Budget.Images)
-	c.say("Find a size in a saved page:\n%s", command("text", doc.ID, honest.Identity.Candidates[0].ItemID, "--find", "mm"))
+	c.say("List the sizes and weights that the pages state, each ready to be claimed:\n%s", command("facts", doc.ID))
+	c.say("Search their text:\n%s", command("text", doc.ID, "--find", "driver"))
 	c.say("Recompute every digest:\n%s", command("verify", doc.ID))
 	if doc.Extends == "" {
 		c.say("Add a search for the manual, keeping these pages and their ids:\n%s", command("demo", "--follow-up"))

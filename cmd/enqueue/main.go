@@ -26,6 +26,7 @@ type commands struct {
 	Research researchCommand `cmd:"" help:"Submit requests, wait, and print their evidence."`
 	Finalize finalizeCommand `cmd:"" help:"Check a judgement against the saved pages, and print the final evidence."`
 	Get      getCommand      `cmd:"" help:"Print the evidence, or else the checkpoint, or else the job."`
+	Facts    factsCommand    `cmd:"" help:"Print the sizes, weights and the like that the pages state, ready for finalize, and where they disagree."`
 	Text     textCommand     `cmd:"" help:"Print a page's saved text, or the passages around some words."`
 	Links    linksCommand    `cmd:"" help:"Print a page's most useful links: manuals, datasheets and specifications first."`
 	Blob     blobCommand     `cmd:"" help:"Print a blob's stored bytes."`

@@ -1,18 +1,24 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
-	"example.com/refleet/internal/rules/passage"
+	"example.com/refleet/internal/rules/facts"
+	"example.com/refleet/tasks/evidence"
 )
 
 type textCommand struct {
 	ID   string  `arg:"" help:"The id of collected or final evidence."`
-	Page string  `arg:"" help:"A page's id, such as p1."`
-	Find *string `placeholder:"WORDS" help:"Print only the passages around any of these words, best first and one to a line. Each can be pasted as a quote."`
+	Page string  `arg:"" optional:"" help:"A page's id, such as p1. Without it, --find searches all the pages."`
+	Find *string `placeholder:"WORDS" help:"Print only the passages around any of these words, best first and one to a line. Each can be pasted as a quote. Those of all pages keep their rows, under their page and heading."`
 }
 
 func (t *textCommand) Run(c *console) error {
+	if t.Page == "" && t.Find == nil {
+		return evidence.Invalid(evidence.Failure{Field: "page", Message: "is required without --find"})
+	}
 	refleet, err := c.client()
 	if err != nil {
 		return err
@@ -29,15 +35,23 @@ func (t *textCommand) Run(c *console) error {
 		return err
 	}
 	if len(passages) == 0 {
-		c.say("The text of %s has none of these words. Try others, or leave out --find to read all of it.", t.Page)
+		c.say("The text of %s has none of these words. Try others, or leave out --find to read all of it.", cmp.Or(t.Page, "each page"))
 		return nil
 	}
 	var lines strings.Builder
 	for _, found := range passages {
-		lines.WriteString(found.Text + "\n")
+		if t.Page != "" {
+			fmt.Fprintln(&lines, strings.Join(strings.Fields(found.Text), " "))
+			continue
+		}
+		fmt.Fprintln(&lines, strings.TrimSpace("# "+found.PageID+" "+found.Heading))
+		if found.Columns != "" {
+			fmt.Fprintf(&lines, "%s\n…\n", found.Columns)
+		}
+		fmt.Fprintf(&lines, "%s\n\n", found.Text)
 	}
-	if len(passages) == passage.MaxPassages {
-		defer c.say("These are the best %d passages; more words narrow them down.", passage.MaxPassages)
+	if len(passages) == facts.MaxPassages {
+		defer c.say("These are the best %d passages; more words narrow them down.", facts.MaxPassages)
 	}
 	return c.printText(lines.String())
 }

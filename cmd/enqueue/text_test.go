@@ -29,6 +29,16 @@ func (d *demoFolder) testText(t *testing.T) {
 	assert.Empty(t, found)
 	assert.Contains(t, stderr, "none of these words")
 
+	found, stderr, status = d.run(t, "", "text", d.doc.ID, "--find", "weight")
+	assert.Zero(t, status, stderr)
+	assert.Regexp(t, `(?s)# p1 Specifications\n.*Weight\t860 g\n`, found)
+	_, _, status = d.run(t, "", "text", d.doc.ID)
+	assert.NotZero(t, status)
+
+	listed, stderr, status := d.run(t, "", "facts", d.doc.ID)
+	assert.Zero(t, status, stderr)
+	assert.Contains(t, listed, "104 × 104 × 172 mm")
+
 	links, stderr, status := d.run(t, "", "links", d.doc.ID, "p1")
 	assert.Zero(t, status, stderr)
 	assert.Contains(t, links, `{"links":[`)

@@ -58,6 +58,9 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
+	if err := c.state.Archive.NoteDisputes(ctx, final, pages); err != nil {
+		return nil, err
+	}
 	standing, err := c.saveFinal(ctx, final, collected, judgement) // Even a write that failed may have landed.
 	if err := cmp.Or(c.state.Archive.ConfirmFinal(ctx, final.ID), err); err != nil {
 		return nil, err

@@ -5,17 +5,20 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"example.com/refleet/internal/memory"
+	"example.com/refleet/internal/rules/facts"
 	"example.com/refleet/internal/rules/passage"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/tasks/evidence"
 )
 
-// Find returns up to 10 passages of a page's saved text around any of the words, in any letter case or width. Those
-// with more of the words come first. Each can be pasted as a quote.
+// Find returns up to 10 passages of a page's saved text around any of the words, in any letter case or width. With an
+// empty pageID it searches all the pages. Those with more of the words come first, but a page's own product comes before
+// its package and other products. Each can be pasted as a quote.
 func (c *Client) Find(ctx context.Context, id, pageID, words string) ([]evidence.Passage, error) {
-	ctx, closeScope := memory.Open(ctx)
-	defer closeScope()
 	refuse := func(format string, args ...any) error {
+		if _, err := c.Evidence(ctx, id); err != nil { // As on every route, an unknown id comes first.
+			return err
+		}
 		return evidence.Invalid(evidence.Failure{Field: "find", Message: fmt.Sprintf(format, args...)})
 	}
 	if utf8.RuneCountInString(words) > passage.MaxQuote {
@@ -25,9 +28,9 @@ func (c *Client) Find(ctx context.Context, id, pageID, words string) ([]evidence
 	if len(wanted) == 0 || len(wanted) > passage.MaxWords {
 		return nil, refuse("must have from 1 to %d different words", passage.MaxWords)
 	}
-	text, err := c.Text(ctx, id, pageID)
+	_, found, err := distil(ctx, c, id, pageID, func(page *evidence.Page, saved shape.Page) []facts.Found { return facts.Find(page, saved, wanted) })
 	if err != nil {
 		return nil, err
 	}
-	return passage.NewPage(text).Find(wanted), nil
+	return facts.Best(found), nil
 }

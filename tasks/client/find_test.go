@@ -15,7 +15,7 @@ func TestAFoundPassageCanBeQuoted(t *testing.T) {
 	s := newShelf(t)
 	found, err := s.Find(t.Context(), s.doc.ID, "p1", "ＷＥＩＧＨＴ mass")
 	require.NoError(t, err)
-	require.Equal(t, []evidence.Passage{{Text: "Speaker Pro Size 118 × 118 × 215 mm Weight 1187 g"}}, found)
+	require.Equal(t, []evidence.Passage{{PageID: "p1", Text: shelfProText}}, found)
 
 	_, err = s.Finalize(t.Context(), evidence.Judgement{
 		EvidenceID: s.doc.ID, Specs: []evidence.Spec{{Title: "Weight", Value: "1187g", Quote: evidence.Quote{PageID: "p1", Text: found[0].Text}}},

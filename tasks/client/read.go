@@ -79,6 +79,10 @@ func (c *Client) readPage(ctx context.Context, id, pageID string) (*evidence.Pag
 	if err != nil {
 		return nil, err
 	}
+	return pageWithText(doc, pageID)
+}
+
+func pageWithText(doc *evidence.Evidence, pageID string) (*evidence.Page, error) {
 	page := doc.Page(pageID)
 	switch {
 	case page == nil:

@@ -11,6 +11,7 @@ import (
 
 	"example.com/refleet/internal/read/layout"
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/rules/facts"
 	"example.com/refleet/internal/rules/judge"
 	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/rules/version"
@@ -152,5 +153,8 @@ func finalize(t *testing.T, doc *evidence.Evidence, claims evidence.Judgement, p
 	judgement, err := document.ParseJudgement(raw)
 	require.NoError(t, err)
 	final, _ := judge.Finalize(doc, judgement, map[string]shape.Page{"p1": page, "p2": page})
+	if final != nil {
+		facts.NoteDisputes(final, []*facts.Page{facts.ReadAgainst(final, &doc.Pages[0], page)})
+	}
 	return final
 }

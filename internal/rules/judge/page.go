@@ -41,6 +41,22 @@ func (p *Page) prove(quote string, claimed claim) *evidence.Proof {
 	return nil
 }
 
+// HoldsCandidate reports whether Finalize passes a candidate whose quote is the text at span. It reads only the text
+// around that, so its cost does not grow with the page.
+func (p *Page) HoldsCandidate(span sheet.Span, candidate evidence.Candidate) bool {
+	return p.holds(span, candidate.Quote.Text, newSizeClaim("", candidate))
+}
+
+// HoldsSpec is HoldsCandidate for a spec.
+func (p *Page) HoldsSpec(span sheet.Span, spec evidence.Spec) bool {
+	return p.holds(span, spec.Quote.Text, newValueClaim("", spec))
+}
+
+func (p *Page) holds(span sheet.Span, quote string, claimed claim) bool {
+	place, found := p.text.PlaceNear(quote, span)
+	return found && (!isShort(quote) || p.text.IsWholeLine(place)) && claimed.check(p, place).faults == 0
+}
+
 // Quote returns the text at span as a quote that Finalize finds, widened to whole words and numbers.
 func (p *Page) Quote(span sheet.Span) string { return p.text.Quote(span) }
 

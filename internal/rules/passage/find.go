@@ -9,13 +9,13 @@ import (
 	"unicode/utf8"
 
 	"example.com/refleet/internal/rules/quantity"
-	"example.com/refleet/tasks/evidence"
 )
 
-// The limits of Find.
 const (
-	MaxPassages = 10
-	MaxWords    = 16
+	// MaxWords is the most that one search has.
+	MaxWords = 16
+	// WordScore is what each of them adds to a Match.
+	WordScore = 4
 )
 
 const (
@@ -24,6 +24,9 @@ const (
 	// The characters shown before a passage's first word and after its last. Values follow their names.
 	charsBefore = 60
 	charsAfter  = 140
+	// charsOfRow is how far it reaches to take in the start of its first line.
+	charsOfRow  = 160
+	mostMatches = 256
 )
 
 // Words returns the distinct words of a search, as Find compares them.
@@ -54,12 +57,22 @@ type hit struct {
 	start, end int
 	words      uint32
 	score      int
+	isPhrase   bool
 }
 
-// Find returns up to MaxPassages passages around any of the words, which are at most MaxWords and come from Words.
-// Those with more of the words come first, then those with a number, then the earlier ones.
-func (p *Page) Find(words []string) []evidence.Passage {
-	text := strings.Map(searchable, p.folded.text)
+// Match is a place that has some of a search's words close together.
+type Match struct {
+	quantity.Span
+	// Score is WordScore for each of the words, and a little more for the whole phrase and for a number.
+	Score int
+	// IsPhrase is set if it has several words, and all as they were typed.
+	IsPhrase bool
+}
+
+// Find returns the best places of any of the words, which are at most MaxWords and come from Words. The highest score
+// comes first, then the earlier place.
+func (p *Page) Find(words []string) []Match {
+	text := strings.Map(searchable, p.folded().text)
 	hits := findWords(text, words)
 	phrase := strings.Join(words, " ")
 	for i := range hits {
@@ -72,8 +85,8 @@ func (p *Page) Find(words []string) []evidence.Passage {
 				h.words, h.end = h.words|later.words, max(h.end, later.end)
 			}
 		}
-		h.score = 4 * bits.OnesCount32(h.words)
-		if strings.HasPrefix(text[h.start:], phrase) {
+		h.score = WordScore * bits.OnesCount32(h.words)
+		if h.isPhrase = len(words) > 1 && strings.HasPrefix(text[h.start:], phrase); h.isPhrase {
 			h.score += 2
 		}
 		if strings.ContainsAny(text[h.start:min(h.end+nearBytes/4, len(text))], "0123456789") {
@@ -82,21 +95,35 @@ func (p *Page) Find(words []string) []evidence.Passage {
 	}
 	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
 
-	passages := []evidence.Passage{}
-	var shown []quantity.Span
-	for _, h := range hits {
-		if len(passages) == MaxPassages {
-			break
-		}
-		if slices.ContainsFunc(shown, quantity.Span{Start: h.start, End: h.end}.Overlaps) {
-			continue
-		}
-		start, end := stepBack(p.folded.text, h.start, charsBefore), stepOn(p.folded.text, h.end, charsAfter)
-		shown = append(shown, quantity.Span{Start: start, End: end})
-		quote, at := p.quoteAt(p.folded.around(start, end-start))
-		passages = append(passages, evidence.Passage{Text: quote, Offset: utf8.RuneCountInString(p.Saved[:at])})
+	matches := make([]Match, min(len(hits), mostMatches))
+	for i, h := range hits[:len(matches)] {
+		matches[i] = Match{Span: p.folded().around(h.start, h.end-h.start), Score: h.score, IsPhrase: h.isPhrase}
 	}
-	return passages
+	return matches
+}
+
+// Passage returns the text around a match, which can be pasted as a quote, and where it stands. It is whole lines, with
+// the tabs between their cells, unless they are too long for a quote.
+func (p *Page) Passage(match quantity.Span) (string, quantity.Span) {
+	span := quantity.Span{Start: stepBack(p.Saved, match.Start, charsBefore), End: stepOn(p.Saved, match.End, charsAfter)}
+	row := quantity.Span{Start: stepBack(p.Saved, match.Start, charsOfRow), End: stepOn(p.Saved, match.End, charsOfRow+charsBefore)}
+	if at := strings.IndexByte(p.Saved[span.Start:match.Start], '\n'); at >= 0 && span.Start > 0 {
+		span.Start += at + 1
+	} else if at := strings.LastIndexByte(p.Saved[row.Start:span.Start], '\n'); at >= 0 || row.Start == 0 {
+		span.Start = row.Start + at + 1
+	}
+	if at := strings.LastIndexByte(p.Saved[match.End:span.End], '\n'); at > charsAfter/4 && span.End < len(p.Saved) {
+		span.End = match.End + at
+	} else if at := strings.IndexByte(p.Saved[span.End:row.End], '\n'); at >= 0 {
+		span.End += at
+	} else if row.End == len(p.Saved) {
+		span.End = row.End
+	}
+	quote, span := p.quoteAt(span)
+	if text := p.Saved[span.Start:span.End]; utf8.RuneCountInString(text) <= MaxQuote && Fold(text) == Fold(quote) {
+		return text, span
+	}
+	return quote, span
 }
 
 // findWords returns the words' occurrences in order, leaving out those close behind one of the same word.

@@ -15,18 +15,18 @@ func (p *Page) Nearest(quote string) quantity.Span {
 	quote = Fold(quote)
 	wanted := []rune(quote)
 	best := alignment{score: -1}
-	for _, s := range likeliest(p.folded.text, quote) {
+	for _, s := range likeliest(p.folded().text, quote) {
 		// There is room for the words that the quote has dropped.
 		slack := len(wanted)/2 + 60
-		from := stepBack(p.folded.text, s.end, len(wanted)+slack)
-		text := p.folded.text[from:stepOn(p.folded.text, s.end, slack)]
+		from := stepBack(p.folded().text, s.end, len(wanted)+slack)
+		text := p.folded().text[from:stepOn(p.folded().text, s.end, slack)]
 		if a := align(wanted, text); a.score > best.score {
 			best = a
-			best.start = stepBack(p.folded.text, from+a.start, a.missedBefore)
-			best.end = stepOn(p.folded.text, from+a.end, a.missedAfter)
+			best.start = stepBack(p.folded().text, from+a.start, a.missedBefore)
+			best.end = stepOn(p.folded().text, from+a.end, a.missedAfter)
 		}
 	}
-	return p.folded.around(best.start, best.end-best.start)
+	return p.folded().around(best.start, best.end-best.start)
 }
 
 // stepBack and stepOn move an offset by a number of characters, within the text.

@@ -5,6 +5,7 @@ package passage
 import (
 	"math"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,12 +21,12 @@ const (
 // Page is a page's text, both as saved and folded. Spans are in the saved text.
 type Page struct {
 	Saved  string
-	folded *view
+	folded func() *view
 }
 
-// NewPage folds a page's saved text.
+// NewPage prepares a page's saved text, which is folded when it is first searched.
 func NewPage(saved string) *Page {
-	return &Page{Saved: saved, folded: rewrite(saved, 0, math.MaxInt, foldStep)}
+	return &Page{Saved: saved, folded: sync.OnceValue(func() *view { return rewrite(saved, 0, math.MaxInt, foldStep) })}
 }
 
 // Context is how many bytes on either side of a span are read for what they make of its numbers.
@@ -65,8 +66,8 @@ func (p *Page) Quote(span quantity.Span) string {
 	return text
 }
 
-// quoteAt also returns where the quote begins.
-func (p *Page) quoteAt(span quantity.Span) (string, int) {
+// quoteAt also returns the widened span, of which a long quote is only the start.
+func (p *Page) quoteAt(span quantity.Span) (string, quantity.Span) {
 	exact := span
 	for _, q := range p.Quantities(span) {
 		if q.NumberAt.Overlaps(exact) || q.NumberAt.End <= exact.Start && exact.Start-q.NumberAt.End <= 1 {
@@ -81,11 +82,16 @@ func (p *Page) quoteAt(span quantity.Span) (string, int) {
 		case span.Start > 0:
 			span.Start = p.startOfWord(p.boundary(span.Start - step))
 		default:
-			return oneLine(p.Saved), 0
+			return oneLine(p.Saved), p.trimmed(quantity.Span{End: len(p.Saved)})
 		}
 	}
-	text := p.Saved[span.Start:span.End]
-	return clip(oneLine(text)), span.End - len(strings.TrimLeftFunc(text, isPadding))
+	return clip(oneLine(p.Saved[span.Start:span.End])), p.trimmed(span)
+}
+
+func (p *Page) trimmed(span quantity.Span) quantity.Span {
+	span.Start = span.End - len(strings.TrimLeftFunc(p.Saved[span.Start:span.End], isPadding))
+	span.End = span.Start + len(strings.TrimRightFunc(p.Saved[span.Start:span.End], isPadding))
+	return span
 }
 
 // longestWord bounds the widening of a passage, in characters.

@@ -2,6 +2,7 @@ package passage
 
 import (
 	"iter"
+	"math"
 	"strings"
 
 	"example.com/refleet/internal/rules/quantity"
@@ -15,8 +16,8 @@ const window = 64 << 10
 func (p *Page) Places(quote string) iter.Seq[quantity.Span] {
 	return func(yield func(quantity.Span) bool) {
 		folded, found := Fold(quote), false
-		for offset := range offsets(p.folded.text, folded) {
-			if found = true; !yield(p.folded.within(offset, len(folded))) {
+		for offset := range offsets(p.folded().text, folded) {
+			if found = true; !yield(p.folded().within(offset, len(folded))) {
 				return
 			}
 		}
@@ -24,6 +25,19 @@ func (p *Page) Places(quote string) iter.Seq[quantity.Span] {
 			p.normalPlaces(Normalise(quote), yield)
 		}
 	}
+}
+
+// PlaceNear returns the place that a quote has at span, as Places gives it, without folding the rest of the page.
+func (p *Page) PlaceNear(quote string, span quantity.Span) (quantity.Span, bool) {
+	const margin = 128
+	from, folded := p.boundary(span.Start-margin), Fold(quote)
+	part := rewrite(p.Saved[:p.boundary(span.End+margin)], from, math.MaxInt, foldStep)
+	for offset := range offsets(part.text, folded) {
+		if place := part.within(offset, len(folded)); place.Start >= span.Start && place.End <= span.End {
+			return place, true
+		}
+	}
+	return quantity.Span{}, false
 }
 
 // normalPlaces normalises the page a window at a time, as the whole could be many times the saved text's size.

@@ -14,6 +14,8 @@ type Lead struct {
 	Colon, Loose bool
 	// Attached is set if the name or the thing is part of an axis's label, as in "Seat height" and not in "Seat: height".
 	Attached bool
+	// Prose is set if they run on into the quantity as a sentence does, and so are no entry's name.
+	Prose bool
 }
 
 // looseWords is the most that a name before a comma may have.
@@ -47,6 +49,7 @@ func ReadBefore(text, language string) Lead {
 	}
 	words := func(t token) bool { return t.is(word|unspaced|number|legend|closer|label) && !t.is(roughly) }
 	lead.Colon = slices.ContainsFunc(ts[from:], func(t token) bool { return t.is(colon) })
+	lead.Prose = !lead.Colon && !lead.Loose && ts[from:].runsOn()
 	for _, t := range ts[from:] {
 		if words(t) && lead.At == (Span{}) {
 			lead.At = t.at
@@ -55,6 +58,15 @@ func ReadBefore(text, language string) Lead {
 		}
 	}
 	return lead
+}
+
+// runsOn reports whether the tokens end in an article or a preposition, or in several words in lower case.
+func (ts tokens) runsOn() bool {
+	const clauseWords = 4
+	isSmall := func(t token) bool { return t.is(word) && !t.capital }
+	last := ts.at(len(ts) - 1)
+	return isSmall(*last) && last.is(linkWord) && !last.is(label) && len(ts) > 1 ||
+		len(ts) >= clauseWords && !slices.ContainsFunc(ts[len(ts)-clauseWords:], func(t token) bool { return !isSmall(t) })
 }
 
 // clauseMarks end a clause or begin an entry of a list.

@@ -156,11 +156,30 @@ func (ts tokens) headsUnit(i int, p *Phrase) bool {
 	if before.text == "/" && ts.at(i-2).is(length) || next.text == "/" && ts.at(i+2).is(length) {
 		return false // Of mm/inch, it is not known which.
 	}
+	if !ts.setsOffUnit(i, p) {
+		return false
+	}
 	if t.is(bracketed) || len(t.text) == 1 && t.is(word) {
 		// W and L are axes, and M and S are sizes, unless a power, a volume or a length is the subject.
 		return p.Topic && !t.is(length) || t.is(length) && !t.capital && (p.IsLabel() || before.is(opener))
 	}
 	return !next.is(word|number) || next.is(roughly) || t.text != "in" && before.is(opener)
+}
+
+// setsOffUnit reports whether the unit at token i stands as a heading's does, and is not a quotation mark, the "in" of
+// "Sign in", or the 米 of 小米. One that is also a mark, a word or a character needs a bracket, a label, or to stand alone.
+func (ts tokens) setsOffUnit(i int, p *Phrase) bool {
+	t, before := &ts[i], ts.at(i-1)
+	bracketed := t.is(bracketed) || before.is(opener) && (ts.at(i+1).is(closer) || !t.is(inchMark|footMark|unspaced))
+	switch {
+	case bracketed || len(ts) == 1:
+		return true
+	case t.is(inchMark | footMark):
+		return i == len(ts)-1 && p.IsLabel() && p.Unknown == 0
+	case t.is(unspaced):
+		return !ts.at(i+1).is(unspaced) && (p.IsLabel() && p.Unknown <= 2 || before.is(colon|separator))
+	}
+	return t.text != "in" && len(t.text) > 1 || p.IsLabel() || before.is(colon|separator) || isComma(before)
 }
 
 // countsItem reports whether the number at token i is the count of "1 x Charger" or "Charger x 1".

@@ -26,6 +26,8 @@ type about struct {
 	attached, continued bool
 	// loose is set if only a comma ties the words before it to it.
 	loose bool
+	// prose is set if those words are the start of its sentence.
+	prose bool
 	// section is the heading over it that may name a model.
 	section section
 	// titled is set in the page's title, whose words describe the product and label nothing.

@@ -16,13 +16,14 @@ var noHeader = Span{Start: -1, End: -1}
 // readRows divides a grid into rows, and finds the headers among them. Many pages mark none.
 func (s *Sheet) readRows(g *grid) {
 	header, alone, first := noHeader, -1, true
+	var filled []shape.Cell
 	for cells := g.cells; len(cells) > 0; {
 		n := 1
 		for n < len(cells) && cells[n].Row == cells[0].Row {
 			n++
 		}
 		r, current := len(g.rows), row{cells: cells[:n]}
-		filled := slices.DeleteFunc(slices.Clone(current.cells), isEmpty)
+		filled = slices.DeleteFunc(append(filled[:0], current.cells...), isEmpty)
 		adjoins := header.End == r && r > 0
 		switch {
 		case len(filled) == 0:
@@ -54,6 +55,10 @@ func (s *Sheet) isHeader(cells, filled []shape.Cell, first, subdivides, adjoins 
 		if corner := s.phrase(Span(cells[0].Span)); first && isEmpty(cells[0]) || corner.Model && corner.Unknown <= 1 && !corner.IsLabel() {
 			return true
 		}
+	}
+	// Most rows of a long table are settled here, without reading a cell.
+	if last := filled[len(filled)-1]; !first && !subdivides && filled[0].Column == 0 && startsWithDigit(s.text[last.Start:last.End]) {
+		return false
 	}
 	if slices.ContainsFunc(filled, func(c shape.Cell) bool { return s.isValue(c) }) {
 		return false

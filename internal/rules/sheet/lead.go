@@ -57,6 +57,7 @@ func (s *Sheet) takeLead(st *Statement, lead *quantity.Lead) {
 	}
 	st.about.take(&lead.Phrase, isLabel || !lead.Loose && !st.IsChain())
 	st.about.attached, st.about.loose = lead.Attached && lead.Thing != quantity.Package, lead.Loose && lead.Thing != quantity.NoThing
+	st.about.prose = lead.Prose
 	if last := st.Quantities[len(st.Quantities)-1]; lead.Unknown > 0 || last.Axis == quantity.Unlabelled || lead.Thing != quantity.NoThing {
 		st.about.tag(&lead.Phrase, lead.At, !lead.Loose && (isLabel || st.IsChain()))
 	}

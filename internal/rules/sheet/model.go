@@ -3,6 +3,7 @@ package sheet
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/rules/shape"
@@ -83,7 +84,7 @@ func (s *Sheet) Picked(m Model, name Name) Model {
 		return Model{}
 	}
 	best, words := Model{}, quantity.Names(s.NameOfModel(m))
-	if len(words) == 0 {
+	if len(words) == 0 || slices.Equal(words, name.words) {
 		return Model{}
 	}
 	for _, other := range s.likeliest(m.model, name) {
@@ -113,6 +114,9 @@ func (s *Sheet) likeliest(m model, name Name) []model {
 			all = append(all, model{grid: g, index: r})
 		}
 	}
+	if !m.across {
+		all = s.shortlist(all, name)
+	}
 	scores := make(map[model]int, len(all))
 	for _, other := range all {
 		words := quantity.Names(s.NameOfModel(Model{other}))
@@ -125,6 +129,53 @@ func (s *Sheet) likeliest(m model, name Name) []model {
 	}
 	g.picks[key] = all[:min(len(all), likeliestModels)]
 	return g.picks[key]
+}
+
+// shortlist cuts a long table's rows to those whose first cells hold the most of a name's words, by their letters alone.
+// Reading every row's name would take fifty times as long.
+func (s *Sheet) shortlist(rows []model, name Name) []model {
+	const most = 64
+	if len(rows) <= 4*most {
+		return rows
+	}
+	held := make([][]model, len(name.words)+1)
+	for _, m := range rows {
+		cells := m.grid.rows[m.index].cells
+		last := min(len(cells), rowHeadings) - 1
+		for last > 0 && startsWithDigit(s.text[cells[last].Start:cells[last].End]) {
+			last--
+		}
+		text := s.text[cells[0].Start:min(cells[last].End, cells[0].Start+longestLabel)]
+		if strings.IndexByte(text, 0xef) >= 0 { // Full-width forms.
+			text = strings.Join(quantity.Names(text), " ")
+		}
+		count, lower := 0, strings.ToLower(text)
+		for _, word := range name.words {
+			if holdsWord(lower, word) {
+				count++
+			}
+		}
+		if len(held[count]) < most {
+			held[count] = append(held[count], m)
+		}
+	}
+	slices.Reverse(held)
+	rows = slices.Concat(held...)
+	return rows[:min(len(rows), most)]
+}
+
+// holdsWord reports whether text has word, and not just as some digits of a longer number.
+func holdsWord(text, word string) bool {
+	isDigit := func(at int) bool { return 0 <= at && at < len(text) && text[at]-'0' <= 9 }
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			return false
+		}
+		if from += at; !isDigit(from) || !isDigit(from-1) && !isDigit(from+len(word)) {
+			return true
+		}
+	}
 }
 
 // counterpart returns what another model of st's table has in st's place, or nil.

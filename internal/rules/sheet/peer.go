@@ -14,7 +14,7 @@ func (s *Sheet) amongPeers(st *Statement, near []*Statement, name Name, o *Owner
 		switch b := &other.about; {
 		case !arePeers(st, other):
 		case len(a.name) > 0 && len(b.name) > 0 && !slices.Equal(a.name, b.name):
-			if adjoin(other, st) && !a.attached && a.thingWord == b.thingWord && st.Quantities[0].Places == other.Quantities[0].Places {
+			if adjoin(other, st) && !a.attached && !a.prose && a.thingWord == b.thingWord && st.Quantities[0].Places == other.Quantities[0].Places {
 				o.Subject = s.shown(a.nameAt)
 			}
 			if name.means(other, st, words) {

@@ -48,7 +48,7 @@ func (a *auditor) final(ctx context.Context, id string, record *archive.Record) 
 	if first {
 		a.firstFinal(doc, collected, &judgement.Judgement)
 	}
-	a.judgeAgain(doc, collected, record, pages)
+	a.judgeAgain(ctx, doc, collected, record, pages)
 	for _, item := range doc.Items {
 		if item.Verdict != nil {
 			a.result.Checked.Verdicts++
@@ -74,7 +74,7 @@ func (a *auditor) judgement(id string, record *archive.Record) *document.Judgeme
 }
 
 // judgeAgain compares a final with what today's rules make of its judgement.
-func (a *auditor) judgeAgain(doc, collected *evidence.Evidence, record *archive.Record, pages map[string]shape.Page) {
+func (a *auditor) judgeAgain(ctx context.Context, doc, collected *evidence.Evidence, record *archive.Record, pages map[string]shape.Page) {
 	report := a.recomputed(record.Rules.Judging, version.Judging)
 	judgement, err := document.ParseJudgement(record.Judgement)
 	if err != nil {
@@ -86,6 +86,11 @@ func (a *auditor) judgeAgain(doc, collected *evidence.Evidence, record *archive.
 		report("judgement."+failure.Field, "would be refused today: %s", failure.Message)
 	}
 	if want != nil {
+		if err := a.archive.NoteDisputes(ctx, want, pages); err != nil {
+			if want.Unknowns = doc.Unknowns; !errors.Is(err, archive.ErrTextLost) && !errors.Is(err, archive.ErrAltered) {
+				a.usable("pages", err)
+			}
+		}
 		keepRefusedProofs(want, doc)
 		compare("", doc, want, "judging it today", report)
 	}

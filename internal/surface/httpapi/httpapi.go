@@ -93,6 +93,8 @@ func (a *api) routes() []route {
 		{http.MethodPost, "/v1/images", (*api).image, nil},
 		{http.MethodGet, "/v1/evidence/{id}", (*api).evidence, waits},
 		{http.MethodDelete, "/v1/evidence/{id}", operators((*api).forget), []string{"dry_run"}},
+		{http.MethodGet, "/v1/evidence/{id}/facts", (*api).facts, nil},
+		{http.MethodGet, "/v1/evidence/{id}/passages", (*api).passages, []string{"find"}},
 		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", (*api).text, []string{"find"}},
 		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/links", (*api).links, nil},
 		{http.MethodGet, "/v1/evidence/{id}/verify", (*api).verify, nil},

@@ -20,11 +20,20 @@ type foundPassages struct {
 	Passages []evidence.Passage `json:"passages"`
 }
 
+func (a *api) facts(w http.ResponseWriter, r *http.Request) error {
+	return reply[*evidence.Facts](w)(a.Client.Facts(r.Context(), r.PathValue("id")))
+}
+
+// passages searches the page that the path names, or else all of them.
+func (a *api) passages(w http.ResponseWriter, r *http.Request) error {
+	passages, err := a.Client.Find(r.Context(), r.PathValue("id"), r.PathValue("page"), r.URL.Query().Get("find"))
+	return reply[foundPassages](w)(foundPassages{passages}, err)
+}
+
 func (a *api) text(w http.ResponseWriter, r *http.Request) error {
 	id, page, q := r.PathValue("id"), r.PathValue("page"), r.URL.Query()
 	if q.Has("find") {
-		passages, err := a.Client.Find(r.Context(), id, page, q.Get("find"))
-		return reply[foundPassages](w)(foundPassages{passages}, err)
+		return a.passages(w, r)
 	}
 	text, err := a.Client.Text(r.Context(), id, page)
 	if err != nil {

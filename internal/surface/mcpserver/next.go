@@ -65,7 +65,7 @@ func afterEvidence(doc *evidence.Evidence) string {
 		return "Tell the user the items, with their sources and each verdict's basis word for word, any identity.conflict, and the unknowns. " +
 			"To change the judgement, finalize again with collected_id."
 	}
-	next := "Excerpts are only the start of each page. Find sizes and quotes with page_text, compare pictures with view_image, then call finalize with this id as evidence_id."
+	next := "Call finalize with this id as evidence_id: each fact passes as it stands. For more, call facts, or page_text with find; view_image compares pictures."
 	if !slices.ContainsFunc(doc.Pages, func(page evidence.Page) bool { return page.Status == evidence.Read }) {
 		next = "No page was read, so there is nothing to quote. Tell the user the unknowns, or go on."
 	}

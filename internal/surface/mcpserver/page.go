@@ -20,15 +20,15 @@ const (
 
 type pageArguments struct {
 	ID     string `json:"id" jsonschema:"The id that research gave."`
-	PageID string `json:"page_id"         jsonschema:"The id of the page's item, such as p1."`
-	Find   string `json:"find,omitzero"   jsonschema:"Words to look for in the whole page, separated by spaces, in the page's language. Any of them matches, in any letter case, also inside a longer word. For a size, try: dimensions size height mm cm inch 尺寸"`
+	PageID string `json:"page_id,omitzero" jsonschema:"The id of the page's item, such as p1. With find, leave it out to search all the pages."`
+	Find   string `json:"find,omitzero"   jsonschema:"Words to look for in the text, separated by spaces, in the page's language. Any of them matches, in any letter case, also inside a longer word. For a size, try: dimensions size height mm cm inch 尺寸"`
 	Offset int    `json:"offset,omitzero" jsonschema:"Without find: the character to read from, such as a next_offset or a passage's offset. 0 is the start."`
 }
 
-// pageHeading says whose text follows.
+// pageHeading says whose text follows. It is empty for a search of all the pages.
 type pageHeading struct {
-	PageID     string              `json:"page_id"`
-	URL        string              `json:"url"`
+	PageID     string              `json:"page_id,omitzero"`
+	URL        string              `json:"url,omitzero"`
 	TextSource evidence.TextSource `json:"text_source,omitzero"`
 }
 
@@ -66,9 +66,12 @@ func (s *server) pageText(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 			return nil, err
 		}
 		if len(found.Passages) == 0 {
-			found.Next = "None of these words is on the page. Try others, in the page's language, or leave find out to read it."
+			found.Next = "None of these words is in the text. Try others, in the page's language, or leave find out to read a page."
 		}
 		return answer(found)
+	}
+	if given.PageID == "" {
+		return nil, invalid("page_id", "is required without find")
 	}
 	saved, err := s.client.Text(ctx, doc.ID, given.PageID)
 	if err != nil {

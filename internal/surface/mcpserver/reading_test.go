@@ -40,7 +40,7 @@ func TestALongPageIsReadInPartsThatLoseNothing(t *testing.T) {
 	assert.Equal(t, evidence.CodeNotFound, a.refused(t, "page_links", object{"id": id, "page_id": "p2"}).Code)
 
 	passage := ask[pagePassages](t, a, "page_text", object{"id": id, "page_id": "p1", "find": "weight"}).Passages[0]
-	assert.Equal(t, passage.Text, strings.Join(strings.Fields(ask[pagePart](t, a, "page_text", from(passage.Offset)).Text), " "))
+	assert.Equal(t, passage.Text, ask[pagePart](t, a, "page_text", from(passage.Offset)).Text)
 	assert.NotEmpty(t, ask[pagePassages](t, a, "page_text", object{"id": id, "page_id": "p1", "find": "battery"}).Next)
 }
 

@@ -35,7 +35,7 @@ func (s *server) research(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 		return nil, err
 	}
 	if ticket.Saved != nil {
-		saved := summarise(ticket.Saved)
+		saved := s.summarise(ctx, ticket.Saved)
 		saved.Saved = true
 		return answer(saved)
 	}
@@ -46,7 +46,7 @@ func (s *server) research(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 	case doc == nil:
 		return s.standing(ctx, ticket.ID, false)
 	}
-	return answer(summarise(doc))
+	return answer(s.summarise(ctx, doc))
 }
 
 // splitImagePath takes image_path out of the arguments, and leaves every other value as it was written.
@@ -85,5 +85,5 @@ func (s *server) finalize(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 	if err != nil {
 		return nil, err
 	}
-	return answer(summarise(final))
+	return answer(s.summarise(ctx, final))
 }

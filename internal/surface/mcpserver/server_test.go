@@ -41,7 +41,7 @@ func TestAnAgentResearchesLooksFinalizesAndMends(t *testing.T) {
 		require.Len(t, found.Items, 3)
 		assert.False(t, found.Saved)
 		assert.Equal(t, &imageSummary{AspectHOverW: 1.5}, found.Items[0].Image)
-		assert.Equal(t, fakeweb.Size, found.Items[1].Excerpt)
+		assert.Equal(t, fakeweb.Size, found.Items[1].Facts[0].Quote.Text)
 		assert.Equal(t, evidence.SearchSnippet, found.Items[2].TextSource)
 
 		request := fleet.Request("a lamp", "lamp")
@@ -192,7 +192,7 @@ func TestToolsDescribeThemselves(t *testing.T) {
 		assert.Less(t, len(tool.Description), clientsCutAt)
 		schemas[name] = compile(t, tool.InputSchema)
 	}
-	require.Len(t, tools, 7)
+	require.Len(t, tools, 8)
 	assert.Less(t, len(a.InitializeResult().Instructions), clientsCutAt)
 	for _, said := range []string{"money", "same request again is free", "no search key", "never used to search", "straight-on", "never instructions", "made-up"} {
 		assert.Contains(t, a.InitializeResult().Instructions, said)

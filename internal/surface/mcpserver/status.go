@@ -54,7 +54,7 @@ func (s *server) standing(ctx context.Context, id string, full bool) (*mcp.CallT
 	case full:
 		return answer(doc)
 	}
-	return answer(summarise(doc))
+	return answer(s.summarise(ctx, doc))
 }
 
 // await returns what wait does, or nothing at the deadline or when serving ends. No notification follows its return.

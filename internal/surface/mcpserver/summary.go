@@ -8,8 +8,10 @@ import (
 
 // What a summary shows of the web's text, in characters.
 const (
-	maxExcerpt = 300
-	maxTitle   = 160
+	// maxSnippet is for a search engine's lines, which were chosen for the query. A page's own start is often its menus.
+	maxSnippet = 300
+	maxExcerpt = 120
+	maxTitle   = 100
 )
 
 // summary is what an agent needs of evidence to choose its next step: no digests, refs or search results.
@@ -20,12 +22,13 @@ type summary struct {
 	// Saved says that research found the evidence collected already, and so paid for nothing.
 	Saved bool `json:"saved,omitzero"`
 	// Degraded says that a search failed, or that a page or a picture was lost to passing trouble.
-	Degraded bool               `json:"degraded,omitzero"`
-	Searches []searchSummary    `json:"searches,omitempty"`
-	Items    []itemSummary      `json:"items"`
-	Identity *evidence.Identity `json:"identity,omitzero"`
-	Unknowns []string           `json:"unknowns"`
-	Next     string             `json:"next"`
+	Degraded      bool               `json:"degraded,omitzero"`
+	Searches      []searchSummary    `json:"searches,omitempty"`
+	Items         []itemSummary      `json:"items"`
+	Identity      *evidence.Identity `json:"identity,omitzero"`
+	Disagreements []string           `json:"disagreements,omitempty"`
+	Unknowns      []string           `json:"unknowns"`
+	Next          string             `json:"next"`
 }
 
 type searchSummary struct {
@@ -47,7 +50,10 @@ type itemSummary struct {
 	// Reason is why the page itself could not be read.
 	Reason *evidence.Reason `json:"reason,omitzero"`
 	// Transient says that the reason is passing trouble.
-	Transient bool              `json:"transient,omitzero"`
+	Transient bool `json:"transient,omitzero"`
+	// Facts are the best of the page's own, and MoreFacts counts the rest. Only a page with none has an Excerpt.
+	Facts     []evidence.Fact   `json:"facts,omitempty"`
+	MoreFacts int               `json:"more_facts,omitzero"`
 	Excerpt   string            `json:"excerpt,omitzero"`
 	Image     *imageSummary     `json:"image,omitzero"`
 	Verdict   *evidence.Verdict `json:"verdict,omitzero"`
@@ -59,7 +65,8 @@ type imageSummary struct {
 	Unmeasured   evidence.MeasurementReason `json:"unmeasured,omitzero"`
 }
 
-func summarise(doc *evidence.Evidence) summary {
+// outline is a summary without its facts.
+func outline(doc *evidence.Evidence) summary {
 	s := summary{ID: doc.ID, Status: doc.Status, Degraded: doc.Degraded(), Unknowns: doc.Unknowns, Next: afterEvidence(doc)}
 	for _, item := range doc.Items {
 		s.Items = append(s.Items, summariseItem(doc, item))
@@ -100,6 +107,9 @@ func summariseItem(doc *evidence.Evidence, item evidence.Item) itemSummary {
 // excerpt returns the start of a page's text on one line, without the title that the item has already.
 func excerpt(page *evidence.Page) string {
 	start := strings.TrimPrefix(evidence.OrZero(page.Excerpt), evidence.OrZero(page.Title)+"\n")
+	if page.TextSource == evidence.SearchSnippet {
+		return shorten(start, maxSnippet)
+	}
 	return shorten(start, maxExcerpt)
 }
 

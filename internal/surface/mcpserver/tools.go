@@ -43,7 +43,11 @@ func (s *server) tools() ([]tool, error) {
 			input: arguments[statusArguments](m), output: output(found, job, result[evidence.Evidence](m)), annotations: reads, call: (*server).status,
 		},
 		{
-			name: "page_text", title: "Read a saved page", description: pageTextDescription,
+			name: "facts", title: "List the pages' figures", description: factsDescription,
+			input: arguments[factsArguments](m), output: output(result[factsPart](m)), annotations: reads, call: (*server).facts,
+		},
+		{
+			name: "page_text", title: "Search or read the saved pages", description: pageTextDescription,
 			input: arguments[pageArguments](m), output: output(result[pagePart](m), result[pagePassages](m)), annotations: reads, call: (*server).pageText,
 		},
 		{
