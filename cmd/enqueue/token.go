@@ -1,18 +1,26 @@
 package main
 
-import "example.com/refleet/tasks/client"
+import (
+	"strings"
+
+	"example.com/refleet/tasks/client"
+	"example.com/refleet/tasks/evidence"
+)
 
 // soundSecretLength is that of 128 random bits in base64.
 const soundSecretLength = 22
 
 type tokenCommand struct {
-	Scope   string `arg:"" help:"The tenant or user."`
-	Expires string `xor:"revoke" placeholder:"WHEN" help:"After a while (90m, 30d), at a time, or at the end of a UTC day. Never, unless given."`
-	Revoke  bool   `xor:"revoke" help:"Make none, and end every token that has been made for the scope."`
+	Scope   string  `arg:"" help:"The tenant or user."`
+	Expires *string `xor:"revoke" placeholder:"WHEN" help:"After a while (90m, 30d), at a time, or at the end of a UTC day. Never, unless given."`
+	Revoke  bool    `xor:"revoke" help:"Make none, and end every token that has been made for the scope."`
 }
 
 func (t *tokenCommand) Run(c *console) error {
-	expires, err := client.ParseExpires(t.Expires)
+	if t.Expires != nil && strings.TrimSpace(*t.Expires) == "" { // A script's unset variable.
+		return evidence.Invalid(evidence.Failure{Field: "expires", Message: "is empty; leave it out for a token that never expires"})
+	}
+	expires, err := client.ParseExpires(evidence.OrZero(t.Expires))
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,8 @@ const (
 	// keyRounds slows down a tenant who tries guesses at the operator's token against the signature of its own.
 	keyRounds = 600_000
 	keySalt   = "refleet scope tokens"
+	// lastYear is the last that RFC 3339 can write.
+	lastYear = 9999
 )
 
 // Tokens makes, checks and revokes the tokens of scopes. A token is signed and not stored, so making one needs no
@@ -65,8 +67,8 @@ func (t *Tokens) Issue(scope string, expires time.Time) (*evidence.Token, error)
 	if err != nil {
 		return nil, err
 	}
-	if !expires.IsZero() && !expires.After(time.Now()) {
-		return nil, evidence.Invalid(evidence.Failure{Field: "expires", Message: "must be in the future"})
+	if !expires.IsZero() && !expires.After(time.Now()) || expires.UTC().Year() > lastYear {
+		return nil, evidence.Invalid(evidence.Failure{Field: "expires", Message: "must be in the future, and before the year 10000"})
 	}
 	key, err := t.key()
 	if err != nil {
