@@ -3,8 +3,8 @@ package evidence
 // Request asks for research on one product. Fields left at their zero value take the contract's defaults, or in a
 // follow-up what the earlier evidence has. Scope is never inherited.
 type Request struct {
-	Intent     Intent     `json:"intent,omitzero"`
-	Text       string     `json:"text,omitzero"`
+	Intent     Intent     `json:"intent"`
+	Text       string     `json:"text"`
 	Keep       []string   `json:"keep,omitempty"`
 	Changeable []string   `json:"changeable,omitempty"`
 	Depth      Depth      `json:"depth,omitzero"`

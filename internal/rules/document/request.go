@@ -118,7 +118,11 @@ func ParseRequest(raw []byte, checkLink func(string) error) (*Request, []byte, e
 
 // MarshalRequest returns the JSON that a host would write for request.
 func MarshalRequest(request evidence.Request) ([]byte, error) {
-	data, err := json.Marshal(request)
+	data, err := json.Marshal(struct { // A follow-up may leave these two out.
+		Intent evidence.Intent `json:"intent,omitzero"`
+		Text   string          `json:"text,omitzero"`
+		evidence.Request
+	}{request.Intent, request.Text, request})
 	if err != nil {
 		return nil, invalid("the request holds text that is not UTF-8")
 	}

@@ -18,7 +18,7 @@ func TestAFollowUpIsFinalizedAndRechecked(t *testing.T) {
 	s := serveFleet(t, f, "")
 	first := parse[evidence.Evidence](s.post("/v1/research"+patiently, s.asking("speaker")).is(http.StatusOK))
 	link := f.Web.Page("/manual", "<title>Manual</title><p>"+fakeweb.Size)
-	more := asJSON(t, evidence.Request{Links: []string{link}, Plan: evidence.Plan{Extends: first.ID}})
+	more := `{"links": ["` + link + `"], "plan": {"extends": "` + first.ID + `"}}`
 	doc := parse[evidence.Evidence](s.post("/v1/research"+patiently, more).is(http.StatusOK))
 	final := parse[evidence.Evidence](s.post("/v1/finalize", asJSON(t, evidence.Judgement{EvidenceID: doc.ID, Identity: &evidence.IdentityClaim{
 		ChosenItemID: new("p3"), Candidates: []evidence.Candidate{{
