@@ -15,17 +15,23 @@ type Queue string
 const (
 	Search   Queue = "search"
 	Page     Queue = "page"
+	Render   Queue = "render"
 	Image    Queue = "image"
 	Assemble Queue = "assemble"
 )
 
 // Queues returns every queue, in the order that a job meets them.
-func Queues() []Queue { return []Queue{Search, Page, Image, Assemble} }
+func Queues() []Queue { return []Queue{Search, Page, Render, Image, Assemble} }
+
+// Optional reports whether jobs finish without the queue. Render is served only by workers that have a browser, and
+// with none of those it gets no tasks.
+func (q Queue) Optional() bool { return q == Render }
 
 // TaskType returns the asynq type of the queue's tasks.
 func (q Queue) TaskType() string { return "refleet:" + string(q) }
 
-// Step names one piece of a job's work: "search", "assemble", or "page-" or "image-" and a digest of the page's URL.
+// Step names one piece of a job's work: "search", "assemble", or "page-", "render-" or "image-" and a digest of the
+// page's URL.
 type Step string
 
 // Queue returns the queue that runs the step.

@@ -124,6 +124,11 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+func TestAskingForTheRenderQueueNeedsABrowser(t *testing.T) {
+	t.Parallel()
+	assert.Contains(t, launch(t, embedded(t), "--queues=render").failure(1, evidence.CodeConfig), "REFLEET_BROWSER")
+}
+
 func TestEveryBadSettingIsNamedAtOnce(t *testing.T) {
 	t.Parallel()
 	bad := testkit.Env{

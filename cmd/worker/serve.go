@@ -5,6 +5,7 @@ import (
 	"io"
 	stdlog "log"
 	"net"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -38,7 +39,11 @@ func serve(ctx context.Context, given flags, getenv func(string) string, stderr 
 	if err != nil {
 		return err
 	}
-	if settings.Embedded() && len(slots) < len(tasks.Queues()) {
+	unserved := slices.DeleteFunc(tasks.Queues(), func(queue tasks.Queue) bool { return slots[queue] > 0 })
+	if slots[tasks.Render] > 0 && len(unserved) > 0 && settings.Browser.Program == "" {
+		return evidence.Errorf(evidence.CodeConfig, "--queues render needs REFLEET_BROWSER, the path of Chromium or of its headless shell")
+	}
+	if settings.Embedded() && slices.ContainsFunc(unserved, func(queue tasks.Queue) bool { return !queue.Optional() }) {
 		return evidence.Errorf(evidence.CodeConfig, "--queues needs REDIS_URL, and no --demo: an embedded worker is the only one, so it serves every queue")
 	}
 	address, err := resolve(given.Listen, settings.Token != "")

@@ -9,6 +9,7 @@ import (
 	"math"
 	"net/netip"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/state/quota"
+	"example.com/refleet/internal/web/browser"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker"
@@ -42,6 +44,8 @@ type Settings struct {
 	Converter         string
 	Token             string
 	Webhook           webhook.Endpoint
+	// Browser has no Program unless there is one.
+	Browser browser.Config
 	// Roots is the PEM of more roots to trust. Go itself reads SSL_CERT_FILE on some systems only.
 	Roots []byte
 	// LogLevel is zerolog.NoLevel unless it was set.
@@ -61,9 +65,9 @@ func Override(getenv func(string) string, values map[string]string) func(string)
 	}
 }
 
-// ForDemo hides what would let the demo reach a fleet, pay for a search or trust another web.
+// ForDemo hides what would let the demo reach a fleet, pay for a search, trust another web or start a browser.
 func ForDemo(getenv func(string) string) func(string) string {
-	return Override(getenv, map[string]string{"REDIS_URL": "", "WEB_SEARCH_API_KEY": "", "SSL_CERT_FILE": ""})
+	return Override(getenv, map[string]string{"REDIS_URL": "", "WEB_SEARCH_API_KEY": "", "SSL_CERT_FILE": "", "REFLEET_BROWSER": ""})
 }
 
 // Load reads the settings through getenv. The search key is read only if withKey is set, or in the embedded mode. A
@@ -103,6 +107,12 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	note("REFLEET_PROXY", err)
 	s.ObeyRobots, err = parseSwitch(get("REFLEET_ROBOTS"), "ignore", "obey")
 	note("REFLEET_ROBOTS", err)
+	if s.Browser.Program = get("REFLEET_BROWSER"); s.Browser.Program != "" {
+		_, err = exec.LookPath(s.Browser.Program)
+		note("REFLEET_BROWSER", err)
+	}
+	s.Browser.NoSandbox, err = parseSwitch(get("REFLEET_BROWSER_SANDBOX"), "on", "off")
+	note("REFLEET_BROWSER_SANDBOX", err)
 	s.SiteConcurrency, err = parseSiteConcurrency(get("REFLEET_SITE_CONCURRENCY"))
 	note("REFLEET_SITE_CONCURRENCY", err)
 	s.Webhook, err = webhook.ParseEndpoint(get("REFLEET_WEBHOOK_URL"), get("REFLEET_WEBHOOK_SECRET"))

@@ -23,6 +23,7 @@ func TestEveryBadSettingIsNamedAndNoSecretIs(t *testing.T) {
 		"WEB_SEARCH_QPS": "0", "WEB_SEARCH_DAILY_LIMIT": "-1", "REFLEET_ALLOW_NETWORKS": "10.0.0.0/8,intranet",
 		"REFLEET_DNS_SERVERS": "dns.example", "ABELIEN_REFERENCE_IMAGE_CONVERTER": "magick", "REFLEET_LOG_LEVEL": "loud",
 		"SSL_CERT_FILE": "settings_test.go", "REFLEET_PROXY": "socks5://me:hunter2@proxy", "REFLEET_ROBOTS": "yes",
+		"REFLEET_BROWSER": "/no/such/chromium", "REFLEET_BROWSER_SANDBOX": "no",
 		"REFLEET_SITE_CONCURRENCY": "0",
 	}
 	_, err := app.Load(env.Get, true)

@@ -12,6 +12,8 @@ import (
 	"example.com/refleet/internal/read/picture"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/queue"
+	"example.com/refleet/internal/web/browser"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker"
@@ -36,11 +38,34 @@ func (a *App) StartWorker(ctx context.Context, slots map[tasks.Queue]int, log ze
 	}
 	config.Slots, config.Log, config.Stalled = slots, log, a.Stalled
 	config.Limits = cmp.Or(a.Limits, config.Limits)
+	if a.Settings.Browser.Program != "" && slots[tasks.Render] > 0 {
+		if config.Browser, err = a.openBrowser(ctx, config); err != nil {
+			return nil, err
+		}
+	}
 	started, err := worker.Start(ctx, config)
 	if err == nil {
 		a.onClose(started.Stop)
 	}
 	return started, err
+}
+
+// openBrowser starts a fleet's browser at once, so that a worker never offers one that cannot run. The embedded mode's
+// starts when a page needs it.
+func (a *App) openBrowser(ctx context.Context, of worker.Config) (*browser.Browser, error) {
+	config, slots := a.Settings.Browser, of.Slots[tasks.Render]
+	config.Network, config.Tabs = of.Reader, slots+queue.Spare(slots)
+	opened := browser.New(config)
+	a.onClose(opened.Close)
+	if a.Settings.Embedded() {
+		return opened, nil
+	}
+	version, err := opened.Start(ctx)
+	if err != nil {
+		return nil, evidence.Errorf(evidence.CodeConfig, "REFLEET_BROWSER: %w", err)
+	}
+	of.Log.Info().Str("version", version).Bool("sandbox", !config.NoSandbox).Msg("the browser is running")
+	return opened, nil
 }
 
 // StartEmbeddedWorker starts the worker that a command needs when there is no fleet. With a fleet it does nothing.

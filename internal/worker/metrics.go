@@ -21,7 +21,7 @@ const scrapeTimeout = 3 * time.Second
 type metrics struct {
 	registry                       *prometheus.Registry
 	searches, pages, images, stops *prometheus.CounterVec
-	retries                        *prometheus.CounterVec
+	retries, renders               *prometheus.CounterVec
 	snippets, collected, redone    prometheus.Counter
 	stepSeconds                    *prometheus.HistogramVec
 }
@@ -39,6 +39,7 @@ func newMetrics(s *state.State) *metrics {
 		registry:  registry,
 		searches:  counter("searches_total", "Searches sent, by outcome and error code.", "provider", "outcome", "code"),
 		pages:     counter("pages_total", "Pages fetched: read, or the reason why not.", "result"),
+		renders:   counter("renders_total", "Pages sent to the browser: read, or the reason why the plain read stood.", "result"),
 		images:    counter("images_total", "Images fetched: read, or the reason why not.", "result"),
 		stops:     counter("jobs_stopped_total", "Jobs stopped, by error code.", "code"),
 		retries:   counter("read_retries_total", "Reads of pages and images that were put off to be tried again, by whose trouble it was.", "trouble"),
@@ -50,6 +51,7 @@ func newMetrics(s *state.State) *metrics {
 			Buckets: prometheus.ExponentialBuckets(0.005, 3, 10),
 		}, []string{"stage"}),
 	}
+	m.renders.WithLabelValues(string(evidence.Read))
 	// A series that first appears at 1 has no increase, and would not set off an alert.
 	for _, code := range []evidence.Code{
 		evidence.CodeReconciliationRequired, evidence.CodeConfig, evidence.CodeCheckpointRequired, evidence.CodeHost,

@@ -10,6 +10,7 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
@@ -24,28 +25,37 @@ func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
 	if err != nil {
 		return err
 	}
-	page := &evidence.Page{
+	read, err := w.savePage(ctx, s, url, got, fetched)
+	if err != nil {
+		return err
+	}
+	if read.Page.Scripted, read.Took = fetched.Scripted, planner.Millis(try.took().Milliseconds()); fetched.Scripted {
+		read.Length = len(fetched.Text)
+	}
+	w.metrics.pages.WithLabelValues(cmp.Or(string(got.reason), string(evidence.Read))).Inc()
+	return w.finishPage(ctx, s, read, fetched)
+}
+
+// savePage stores a page's text, if it has any, and returns its record.
+func (w *Worker) savePage(ctx context.Context, s *step.Step, url string, got outcome, fetched fetch.Page) (planner.Read, error) {
+	read := planner.Read{Page: &evidence.Page{
 		URL: url, Status: evidence.Unavailable, Reason: evidence.OrNull(got.reason),
 		HTTPStatus: got.Status, ReadAt: evidence.At(time.Now()), Transient: got.transient(),
 		FinalURL: evidence.OrNull(fetched.FinalURL), Title: evidence.OrNull(fetched.Title),
 		RawSHA256: evidence.OrNull(fetched.RawSHA256), PartialSHA256: fetched.PartialSHA256,
+	}}
+	if got.reason != "" {
+		logUnread(s, url, got.reason, got.cause)
+		return read, nil
 	}
 	// Only a page that was itself read offers a picture: whether a snippet will stand in for another is not known yet.
-	if got.reason == "" {
-		page.ImageCandidates = fetched.ImageCandidates
-		text, err := planner.SetText(page, fetched.Text)
-		if err != nil {
-			return err
-		}
-		memory.Keep(ctx, int64(len(fetched.Text)+cap(text.Bytes)))
-		if err := w.saveBlob(ctx, s, text, store.JSON); err != nil {
-			return err
-		}
-	} else {
-		logUnread(s, url, got.reason, got.cause)
+	read.Page.ImageCandidates = fetched.ImageCandidates
+	text, err := planner.SetText(read.Page, fetched.Text)
+	if err != nil {
+		return read, err
 	}
-	w.metrics.pages.WithLabelValues(cmp.Or(string(got.reason), string(evidence.Read))).Inc()
-	return w.finishPage(ctx, s, planner.Read{Page: page, Took: planner.Millis(try.took().Milliseconds())}, fetched)
+	memory.Keep(ctx, int64(len(fetched.Text)+cap(text.Bytes)))
+	return read, w.saveBlob(ctx, s, text, store.JSON)
 }
 
 // logUnread keeps what the evidence's reason leaves out. It names only the site: a path or a query may be a user's secret.
@@ -64,7 +74,10 @@ func (w *Worker) confirmBlobs(ctx context.Context, s *step.Step) error {
 }
 
 func (w *Worker) finish(ctx context.Context, s *step.Step, read planner.Read) error {
-	read.Span = evidence.Span{Worker: w.self.ID, StartedAt: evidence.At(s.Started), FinishedAt: evidence.At(time.Now())}
+	if read.Span.StartedAt.IsZero() { // A render step goes on from its plain read.
+		read.Span.StartedAt = evidence.At(s.Started)
+	}
+	read.Span = evidence.Span{Worker: w.self.ID, StartedAt: read.Span.StartedAt, FinishedAt: evidence.At(time.Now())}
 	if err := s.Retry.Do(ctx, func(ctx context.Context) error { return s.Finish(ctx, read) }); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"runtime"
 
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/worker/step"
@@ -26,6 +27,7 @@ var stages = []stage{
 	// The ledger, not a loop here, decides what a dispatch may do again.
 	{queue: tasks.Search, slots: 32, attempts: 1, needs: live.Needs{Submission: true}, endsAtShutdown: true, run: (*Worker).search},
 	{queue: tasks.Page, slots: 64, attempts: 3, run: (*Worker).readPage},
+	{queue: tasks.Render, slots: 2 * runtime.GOMAXPROCS(0), attempts: 3, needs: live.Needs{OwnPage: true}, run: (*Worker).render},
 	{queue: tasks.Image, slots: 32, attempts: 3, needs: live.Needs{OwnPage: true}, run: (*Worker).readImage},
 	{queue: tasks.Assemble, slots: 16, attempts: 3, needs: live.Needs{Submission: true, AllReads: true}, run: (*Worker).assemble},
 }

@@ -14,7 +14,7 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// history is what a page or an image step remembers between its tries.
+// history is what a page, render or image step remembers between its tries.
 type history struct {
 	// Spent is the time that sites have taken, with our pauses after their failures. Asked is the pauses that they asked for.
 	Spent time.Duration `json:"spent,omitzero"`
@@ -36,7 +36,7 @@ type history struct {
 	Lost      bool `json:"lost,omitzero"`
 }
 
-// try is one run of a page or an image step. It decides whether what came of a read is the step's result.
+// try is one run of a page, render or image step. It decides whether what came of a read is the step's result.
 type try struct {
 	history
 	w *Worker
@@ -60,8 +60,10 @@ func (o outcome) transient() bool { return o.Trouble != 0 }
 func (w *Worker) newTry(s *step.Step) *try {
 	t := &try{history: step.Recall[history](s), w: w, s: s, budget: w.Limits.Page}
 	t.headStart = time.Duration(s.Plan.HeadStart(s.Step)) * time.Millisecond
-	if s.Step.Queue() == tasks.Image {
+	if queue := s.Step.Queue(); queue == tasks.Image {
 		t.budget = w.Limits.Picture
+	} else if queue == tasks.Render { // The page is loaded twice.
+		t.budget = 2 * w.Limits.Page
 	}
 	if s.Plan.Dispensable(s.Step) {
 		t.round.Allowance, t.round.Closing = max(t.budget-t.headStart-t.Spent, w.Limits.Least), t.closing

@@ -53,6 +53,8 @@ type Config struct {
 	Converter *picture.Converter
 	// Webhook has no URL if the ends of jobs are posted nowhere.
 	Webhook webhook.Endpoint
+	// Browser may be nil. The render queue is then not served, whatever Slots says.
+	Browser Browser
 	// Patience is how long a step sits out an outage of Redis or the store before it stops its job.
 	Patience time.Duration
 	// ReadGrace is how long other steps get at shutdown before they are handed to another worker.
@@ -116,7 +118,9 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 	w.health = &health.Monitor{Probe: w.Reader.Probe, Fleet: w.State.Live.Workers, Changed: w.networkChanged}
 	w.metrics.watchNetwork(w.health)
 	w.jobs = lifecycle.New(w.State, lifecycle.Options{Ended: w.ended})
-	served := slices.DeleteFunc(slices.Clone(stages), func(s stage) bool { return config.Slots[s.queue] == 0 })
+	served := slices.DeleteFunc(slices.Clone(stages), func(s stage) bool {
+		return config.Slots[s.queue] == 0 || s.queue == tasks.Render && config.Browser == nil
+	})
 	for _, stage := range served {
 		w.self.Queues = append(w.self.Queues, stage.queue)
 	}

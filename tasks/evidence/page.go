@@ -27,6 +27,10 @@ type Page struct {
 	ReadAt Time `json:"read_at,omitzero"`
 	// Transient says that Reason is passing trouble and not the site's answer, so that a later read may succeed.
 	Transient bool `json:"transient,omitzero"`
+	// Rendered says that a browser drew the page. RawSHA256 is then the digest of the markup that it drew.
+	Rendered bool `json:"rendered,omitzero"`
+	// Scripted says that scripts draw the page, and that no browser drew it in full. It may show more than its text has.
+	Scripted bool `json:"scripted,omitzero"`
 }
 
 // ReadStatus says whether a page has quotable text, or an image has saved bytes.

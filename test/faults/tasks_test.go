@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hibiken/asynq"
@@ -26,13 +27,13 @@ func TestTasksThatAnOperatorRemovesComeBack(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newScene(t)
-			inspector := s.inspector()
-			for _, queue := range tasks.Queues() {
+			inspector, queues := s.inspector(), slices.DeleteFunc(tasks.Queues(), tasks.Queue.Optional)
+			for _, queue := range queues {
 				require.NoError(t, inspector.PauseQueue(string(queue)))
 			}
 			s.StartWorker(t)
 			ticket := s.submit("one")
-			for _, queue := range tasks.Queues() {
+			for _, queue := range queues {
 				testkit.Until(t, "a task to remove from "+string(queue), func() bool {
 					removed, err := remove(inspector, string(queue))
 					require.NoError(t, err)

@@ -90,5 +90,12 @@ func unknowns(doc *evidence.Evidence, links []string, searches []Search, words w
 	add(len(searches)+len(links)+len(doc.Pages) == 0, words.NothingPlanned())
 	add(anyPage(func(page evidence.Page) bool { return page.TextSource != "" }) &&
 		!anyPage(func(page evidence.Page) bool { return page.TextSource == "" }), words.OnlySnippets())
+	var undrawn []string
+	for _, page := range doc.Pages {
+		if page.Scripted {
+			undrawn = append(undrawn, page.ID)
+		}
+	}
+	add(len(undrawn) > 0, words.NotDrawn(undrawn))
 	return sentences
 }

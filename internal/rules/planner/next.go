@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"maps"
+
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -16,7 +18,11 @@ func Next(state State) []tasks.Step {
 		}
 	}
 	for _, step := range state.sureReads() {
-		if _, done := state.Done[step]; !done {
+		switch _, done := state.Done[step]; {
+		case done:
+		case state.Drafts[step]:
+			steps = append(steps, RenderStep(step))
+		default:
 			steps = append(steps, step)
 		}
 	}
@@ -24,6 +30,19 @@ func Next(state State) []tasks.Step {
 		return []tasks.Step{AssembleStep}
 	}
 	return steps
+}
+
+// Before returns the state as it was before a page, render or image step recorded its result.
+func (s State) Before(step tasks.Step) State {
+	drafts := map[tasks.Step]bool{}
+	maps.Copy(drafts, s.Drafts)
+	s.Done, s.Drafts = maps.Clone(s.Done), drafts
+	if drawn := step.Queue() == tasks.Render; drawn || step.Queue() == tasks.Page {
+		step = PageStepOf(step)
+		s.Drafts[step] = drawn
+	}
+	delete(s.Done, step)
+	return s
 }
 
 // Progress counts the job's steps.
@@ -42,8 +61,11 @@ func Progress(state State) evidence.Progress {
 	return progress
 }
 
-// URL returns what a page step reads, if the step is one of this job's.
+// URL returns what a page or a render step reads, if the step is one of this job's.
 func (s State) URL(step tasks.Step) (string, bool) {
+	if step.Queue() == tasks.Render {
+		step = PageStepOf(step)
+	}
 	for _, page := range s.choose() {
 		if page.step == step {
 			return page.key, true

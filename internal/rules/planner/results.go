@@ -43,6 +43,8 @@ type Read struct {
 	Span  evidence.Span  `json:"span"`
 	// Measuring is the version of the rules that measured the image.
 	Measuring int `json:"measuring,omitzero"`
+	// Length is the size of a scripted page's text, which a browser must better.
+	Length int `json:"length,omitzero"`
 	// Took is a page's Effort.Took. It is kept with the job's steps, and not with the result.
 	Took Millis `json:"-"`
 }

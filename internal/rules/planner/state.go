@@ -4,6 +4,7 @@ package planner
 
 import (
 	"strconv"
+	"strings"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/urlpolicy"
@@ -56,7 +57,11 @@ type State struct {
 	Found map[string][]string
 	// Done holds the finished page and image steps. The value is true for a page that has image candidates.
 	Done map[tasks.Step]bool
-	// Efforts holds those of the finished page steps. They decide how long a step is waited for, never which steps there are.
+	// Drafts holds the page steps whose plain read is on record and waits for a browser. They are not Done: their render
+	// steps stand in for them, and record their results.
+	Drafts map[tasks.Step]bool
+	// Efforts holds those of the finished and drafted page steps.
+	// They decide how long a step is waited for, never which steps there are.
 	Efforts map[tasks.Step]Effort
 }
 
@@ -78,9 +83,16 @@ func PageStep(key string) tasks.Step {
 }
 
 // ImageStep returns the step that saves a page step's picture.
-func ImageStep(page tasks.Step) tasks.Step { return tasks.Step(tasks.Image) + page[len(tasks.Page):] }
+func ImageStep(page tasks.Step) tasks.Step { return sibling(page, tasks.Image) }
 
-// PageStepOf is the inverse of ImageStep.
-func PageStepOf(image tasks.Step) tasks.Step {
-	return tasks.Step(tasks.Page) + image[len(tasks.Image):]
+// RenderStep returns the step that draws a page step's page in a browser.
+func RenderStep(page tasks.Step) tasks.Step { return sibling(page, tasks.Render) }
+
+// PageStepOf is the inverse of ImageStep and of RenderStep. It returns a page step as it is.
+func PageStepOf(step tasks.Step) tasks.Step { return sibling(step, tasks.Page) }
+
+// sibling returns the step that another stage has for the same page.
+func sibling(step tasks.Step, stage tasks.Queue) tasks.Step {
+	_, digest, _ := strings.Cut(string(step), "-")
+	return tasks.Step(string(stage) + "-" + digest)
 }

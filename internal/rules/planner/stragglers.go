@@ -19,7 +19,7 @@ type Effort struct {
 	Took Millis
 }
 
-// Dispensable reports whether the job may go on without a page or an image step that is slow. A search's result may be
+// Dispensable reports whether the job may go on without a page, render or image step that is slow. A search's result may be
 // left behind, with its picture. A link that the user gave may not.
 func (s State) Dispensable(step tasks.Step) bool {
 	for _, lost := range s.Sequel.LostPictures {
@@ -27,9 +27,7 @@ func (s State) Dispensable(step tasks.Step) bool {
 			return lost.Result
 		}
 	}
-	if step.Queue() == tasks.Image {
-		step = PageStepOf(step)
-	}
+	step = PageStepOf(step)
 	return slices.ContainsFunc(s.choose(), func(page slot) bool {
 		return page.step == step && page.search != fromLinks && (page.search != fromLost || s.Sequel.LostPages[page.rank].Result)
 	})
@@ -46,10 +44,13 @@ func (s State) Closing() bool {
 	return len(s.Found) >= len(s.Counts) && 2*read >= len(slots)
 }
 
-// HeadStart returns the time that sites had taken before a step could start. For a page that is none. An image waits for
-// its own page, and for as many of the pages before it as decide that it is within max_images.
+// HeadStart returns the time that sites had taken before a step could start. For a page that is none, and for a
+// render step its plain read's. An image waits for its own page, and for as many of the pages before it as decide that it
+// is within max_images.
 func (s State) HeadStart(step tasks.Step) Millis {
-	if step.Queue() != tasks.Image {
+	if step.Queue() == tasks.Render {
+		return s.Efforts[PageStepOf(step)].Took
+	} else if step.Queue() != tasks.Image {
 		return 0
 	}
 	slots, earlier := s.choose(), s

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"strings"
 
 	"example.com/refleet/tasks/evidence"
 )
@@ -55,4 +56,11 @@ func (w Words) NothingPlanned() string {
 // OnlySnippets says that no page itself was read.
 func (w Words) OnlySnippets() string {
 	return w.pick("所有页面都未能直接读取，可引用的只有搜索摘要", "No page could be read directly, so only search snippets can be quoted")
+}
+
+// NotDrawn names the pages that were lost, in whole or in part, for want of a browser.
+func (w Words) NotDrawn(pageIDs []string) string {
+	return fmt.Sprintf(w.pick("有页面需要运行 JavaScript，但未能用浏览器完整读取，内容可能缺失（%s）",
+		"Pages that need JavaScript were not read in full by a browser, so some of what they show may be missing (%s)"),
+		strings.Join(pageIDs, w.pick("、", ", ")))
 }

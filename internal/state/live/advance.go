@@ -38,6 +38,8 @@ func parseSnapshot(id string, steps fields) (snapshot, error) {
 		s.plan.Found[search] = keys
 	})
 	steps.each("done", func(step, value string) { s.plan.Done[tasks.Step(step)] = value == "1" })
+	s.plan.Drafts = map[tasks.Step]bool{}
+	steps.each("draft", func(step, _ string) { s.plan.Drafts[tasks.Step(step)] = true })
 	s.plan.Efforts = effortsIn(steps)
 	if err != nil {
 		return s, store.Damaged(stepsKey(id), err)
@@ -53,7 +55,7 @@ func (s snapshot) task(step tasks.Step) queue.Task {
 	}
 	if step == planner.DispatchStep {
 		task.Searches = len(s.plan.Counts) - len(s.plan.Found)
-	} else if task.Site == "" && step.Queue() == tasks.Page {
+	} else if task.Site == "" && (step.Queue() == tasks.Page || step.Queue() == tasks.Render) {
 		url, _ := s.plan.URL(step)
 		task.Site = urlpolicy.Site(url)
 	}

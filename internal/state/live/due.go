@@ -11,7 +11,7 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-var overdueScript = script("job", "overdue")
+var overdueScript = script("job", "browser", "overdue")
 
 // silentWorkerStays is how long a silent worker stays on the fleet's list.
 const silentWorkerStays = time.Hour
@@ -46,8 +46,11 @@ func (j *Jobs) RestoreIdle(ctx context.Context, state evidence.JobState, after s
 	}
 	for _, id := range IDs(positions) {
 		reply, err := j.run(ctx, overdueScript, id, strconv.FormatInt(since.UnixMilli(), 10))
-		if reply["answer"] == "overdue" {
+		switch reply["answer"] {
+		case "overdue":
 			err = j.restore(ctx, id, reply)
+		case "browserless":
+			err = j.letDraftsStand(ctx, id, reply)
 		}
 		if err != nil && !store.Unreadable(err) {
 			return next, err

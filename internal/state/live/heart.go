@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"example.com/refleet/tasks"
 )
 
 var beatScript = script("beat")
@@ -56,7 +58,10 @@ func (h *Heart) Release(token string, finished bool) {
 // Beat renews the leases, and tells the queues whether the fleet is mixed. It must not be called concurrently.
 func (h *Heart) Beat(ctx context.Context, worker Worker) (Pulse, error) {
 	h.mu.Lock()
-	args := []string{worker.ID, encode(worker), strconv.FormatInt(h.lastBeat, 10), millis(h.jobs.Lifetime), strconv.Itoa(len(h.running))}
+	args := []string{
+		worker.ID, encode(worker), strconv.FormatInt(h.lastBeat, 10), millis(h.jobs.Lifetime),
+		flag(slices.Contains(worker.Queues, tasks.Render)), strconv.Itoa(len(h.running)),
+	}
 	args = append(slices.AppendSeq(args, maps.Keys(h.running)), h.finished...)
 	reported := len(h.finished)
 	h.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
@@ -20,6 +21,8 @@ const (
 	workerInfoKey = "refleet:worker-info"
 	// laneWorkersKey is workersKey without those of the first release, which know nothing of a queue's lanes.
 	laneWorkersKey = "refleet:lane-workers"
+	// browsersKey scores each worker that serves the render queue by when its heartbeat runs out.
+	browsersKey = "refleet:browsers"
 	// expiringKey scores each job that has ended by when it leaves Redis.
 	expiringKey = "refleet:expiring"
 	// doubtfulKey is the set of jobs that need reconciliation and have not been retried.
@@ -82,7 +85,7 @@ func luaKeys() (source string) {
 		{"WEBHOOK", webhookKey}, {"OUTBOX", outboxKey}, {"OUTBOX_ENDS", outboxEndsKey},
 		{"EXPIRING", expiringKey}, {"DOUBTFUL", doubtfulKey}, {"RELISTED", relistedKey},
 		{"ALL_JOBS", allIndex}, {"DEGRADED_JOBS", degradedIndex}, {"BY_STATE", stateIndex("")}, {"BY_SCOPE", scopeIndex("")},
-		{"FORGOTTEN", barKey("")},
+		{"FORGOTTEN", barKey("")}, {"BROWSERS", browsersKey}, {"RENDER_PAUSED", queue.PausedKey(tasks.Render)},
 	} {
 		source += fmt.Sprintf("local %s = %q\n", key[0], key[1])
 	}

@@ -17,7 +17,7 @@ import (
 
 var (
 	takeScript    = script("job", "take")
-	finishScript  = script("job", "finish")
+	finishScript  = script("job", "browser", "finish")
 	workingScript = script("job", "working")
 	senderScript  = script("sender")
 )
@@ -44,7 +44,7 @@ type Lease struct {
 type Needs struct {
 	// Submission brings the checkpoint too.
 	Submission bool
-	// OwnPage is the result of an image step's page, and AllReads that of every page and image.
+	// OwnPage is the result of an image or a render step's page, and AllReads that of every page and image.
 	OwnPage, AllReads bool
 }
 
@@ -89,6 +89,9 @@ func (l *Lease) Planned() (plan planner.State, wanted bool, err error) {
 // NewPlan reports that no dispatch has run for this plan before.
 func (l *Lease) NewPlan() bool { return l.inputs["new"] != "" }
 
+// Deaths returns how many workers have died while running the step.
+func (l *Lease) Deaths() int { return int(l.inputs.number("deaths:" + string(l.Step))) }
+
 // SubmissionJSON returns the Run's Submission.
 func (l *Lease) SubmissionJSON() []byte { return []byte(l.inputs["submission"]) }
 
@@ -104,7 +107,8 @@ func (l *Lease) Reads() (map[tasks.Step]planner.Read, error) {
 	return reads, err
 }
 
-// Finish records a page's or an image's result, and queues the steps that it makes possible.
+// Finish records a page's or an image's result, and queues the steps that it makes possible. The plain read of a page that
+// scripts draw is only a draft while the fleet has a browser: the page's render step then gives its result.
 func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	var imageSite string
 	if read.HasCandidates() {
@@ -113,7 +117,7 @@ func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	args := []string{string(l.Step), flag(read.HasCandidates()), encode(read), imageSite}
 	if read.Page != nil {
 		effort := read.Effort()
-		args = append(args, effortKinds[effort.Read], strconv.Itoa(int(effort.Took)))
+		args = append(args, effortKinds[effort.Read], strconv.Itoa(int(effort.Took)), flag(read.Page.Scripted && l.Step.Queue() == tasks.Page))
 	}
 	reply, err := l.jobs.run(ctx, finishScript, l.Job, args...)
 	if err != nil || reply["answer"] == "skip" {
@@ -125,10 +129,8 @@ func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	}
 	// Results are recorded one at a time, so what could start before this one is another finisher's to queue.
 	var queued []tasks.Step
-	if reply["answer"] == "first" {
-		delete(job.plan.Done, l.Step)
-		queued = planner.Next(job.plan)
-		job.plan.Done[l.Step] = read.HasCandidates()
+	if reply["answer"] != "again" {
+		queued = planner.Next(job.plan.Before(l.Step))
 	}
 	_, err = advance(ctx, job, queued, l.jobs.queues.Enqueue)
 	return err

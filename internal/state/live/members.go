@@ -35,6 +35,7 @@ type Witness struct {
 func (j *Jobs) Leave(ctx context.Context, ids ...string) error {
 	pipe := j.redis.Pipeline()
 	pipe.ZRem(ctx, workersKey, ids)
+	pipe.ZRem(ctx, browsersKey, ids)
 	pipe.HDel(ctx, workerInfoKey, ids...)
 	return j.fault(exec(ctx, pipe))
 }

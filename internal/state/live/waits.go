@@ -89,5 +89,6 @@ func (j *Jobs) standstills(ctx context.Context) (map[tasks.Queue]evidence.WaitRe
 	for _, queue := range paused {
 		reasons[queue] = evidence.WaitPaused
 	}
+	delete(reasons, tasks.Render) // The sweeper is about to let its pages' plain reads stand.
 	return reasons, err
 }

@@ -53,6 +53,14 @@ func (q *Queues) Restore(ctx context.Context, task Task) error {
 	return nil
 }
 
+// Withdraw takes a task that is no longer wanted out of its queue, if it can. One that stays does nothing when it is run.
+func (q *Queues) Withdraw(task tasks.Payload) {
+	_ = q.inspector.DeleteTask(string(task.Step.Queue()), task.ID())
+}
+
+// PausedKey returns the key that exists while a queue is paused.
+func PausedKey(queue tasks.Queue) string { return key(queue, "paused") }
+
 func (q *Queues) enqueue(ctx context.Context, task Task) (added bool, err error) {
 	body, err := json.Marshal(task.Payload)
 	if err != nil {

@@ -55,11 +55,14 @@ type Pool struct {
 	turns map[string]*Turn
 }
 
+// Spare returns how many more steps than its slots a pool may run, for the scopes that hold less than an equal share.
+func Spare(slots int) int { return slots / 4 }
+
 // Serve starts a pool.
 func (q *Queues) Serve(config PoolConfig) (*Pool, error) {
 	queue := config.Queue
 	p := &Pool{
-		PoolConfig: config, redis: q.redis, waker: newWaker(q.options), slots: newRoom(config.Slots, config.Slots/4), seats: newRoom(seats, seats),
+		PoolConfig: config, redis: q.redis, waker: newWaker(q.options), slots: newRoom(config.Slots, Spare(config.Slots)), seats: newRoom(seats, seats),
 		closed: make(chan struct{}), turns: map[string]*Turn{},
 	}
 	client := &admitter{

@@ -75,7 +75,7 @@ func (q *Queues) Active(ctx context.Context) ([]tasks.Payload, error) {
 func (q *Queues) Paused(ctx context.Context) ([]tasks.Queue, error) {
 	var keys []string
 	for _, queue := range tasks.Queues() {
-		keys = append(keys, key(queue, "paused"))
+		keys = append(keys, PausedKey(queue))
 	}
 	marks, err := q.redis.MGet(ctx, keys...).Result()
 	var paused []tasks.Queue

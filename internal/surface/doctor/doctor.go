@@ -1,5 +1,6 @@
 // Package doctor finds what would keep Refleet from working, and says how to mend it. It sends no search and starts no
-// job. All that it writes is the store's create-only probe, and the embedded mode's folder if that is missing.
+// job. All that it writes is the store's create-only probe, the embedded mode's folder if that is missing, and a
+// browser's temporary one.
 package doctor
 
 import (
@@ -62,9 +63,9 @@ func Examine(ctx context.Context, getenv func(string) string, patience time.Dura
 	defer cancel()
 	settings, bad := app.Load(getenv, true)
 	e := examination{Settings: settings, getenv: getenv}
-	mode, checks := "fleet", []func(context.Context) []Finding{e.fleet, e.bucket, e.dns}
+	mode, checks := "fleet", []func(context.Context) []Finding{e.fleet, e.bucket, e.dns, e.browser}
 	if e.Embedded() {
-		mode, checks = "embedded", []func(context.Context) []Finding{e.embedded, e.dns}
+		mode, checks = "embedded", []func(context.Context) []Finding{e.embedded, e.dns, e.browser}
 	}
 	found := make([][]Finding, len(checks))
 	var running sync.WaitGroup

@@ -34,6 +34,10 @@ func workers(ctx context.Context, s *state.State) []Finding {
 			waiting += fmt.Sprintf("; %d for a site or a later try", backlog.Deferred)
 		}
 		serving := slices.DeleteFunc(slices.Clone(members), func(w live.Worker) bool { return !slices.Contains(w.Queues, queue) })
+		if queue.Optional() && (backlog.Paused || len(serving) == 0) {
+			findings = append(findings, undrawn(check, backlog.Paused))
+			continue
+		}
 		if backlog.Paused {
 			findings = append(findings, found(check, Problem, "the %s queue is paused (%s)", queue, waiting).mend("Resume it on any worker's /queues/ page."))
 		}

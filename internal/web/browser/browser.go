@@ -54,9 +54,6 @@ type Config struct {
 type Request struct {
 	URL    string
 	Locale evidence.Locale
-	// Admit, if set, is asked before each request that the page makes, and may wait. done is called when the response has
-	// ended; status is 0 if none came. An error from Admit ends the read, and Render returns it.
-	Admit func(ctx context.Context, host string) (done func(status int), err error)
 }
 
 // Page is what came of drawing a page.
@@ -128,7 +125,8 @@ func (b *Browser) process(ctx context.Context) (running *process, err error) {
 var errLost = errors.New("the browser was lost")
 
 // Render draws a page. A failed read is a result with a Reason. The error is only for the end of ctx or a fault on this
-// side, such as a browser that does not start. Waiting for a tab does not count against the page's time.
+// side, such as a browser that does not start. Waiting for a tab does not count against the page's time. Each request
+// is made under ctx, and so takes its place from the fetch.Sites there, whose error ends the read.
 func (b *Browser) Render(ctx context.Context, request Request) (Page, error) {
 	u, err := urlpolicy.Resolve(nil, request.URL)
 	if err != nil {

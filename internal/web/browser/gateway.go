@@ -114,15 +114,14 @@ func (g *gateway) ServeHTTP(out http.ResponseWriter, req *http.Request) {
 	if err != nil {
 		panic(http.ErrAbortHandler)
 	}
-	status := 0
-	defer func() { leave(status) }()
+	defer leave()
 
 	out.Header()["Content-Type"] = nil // or net/http would guess one, with a charset
 	(&httputil.ReverseProxy{
 		Transport: g.network, ErrorLog: silent,
 		Rewrite: func(r *httputil.ProxyRequest) { g.address(r, body) },
 		ModifyResponse: func(resp *http.Response) error {
-			status, resp.Body = resp.StatusCode, &metered{resp.Body, g, req}
+			resp.Body = &metered{resp.Body, g, req}
 			return g.inspect(resp)
 		},
 		ErrorHandler: func(out http.ResponseWriter, _ *http.Request, err error) {
@@ -136,8 +135,8 @@ func (g *gateway) ServeHTTP(out http.ResponseWriter, req *http.Request) {
 	}).ServeHTTP(out, req)
 }
 
-// admit waits for one of the read's places at the host, and then for the request's own say.
-func (g *gateway) admit(req *http.Request) (leave func(status int), err error) {
+// admit waits for one of the read's places at the host.
+func (g *gateway) admit(req *http.Request) (leave func(), err error) {
 	host := hostOf(req)
 	g.mu.Lock()
 	if g.hosts[host] == nil {
@@ -150,17 +149,11 @@ func (g *gateway) admit(req *http.Request) (leave func(status int), err error) {
 	case <-req.Context().Done():
 		return nil, req.Context().Err()
 	}
-	done := func(int) {}
-	if err = req.Context().Err(); err == nil && g.request.Admit != nil {
-		done, err = g.request.Admit(req.Context(), host)
-	}
-	if err != nil {
-		if <-places; req.Context().Err() == nil {
-			g.fail(err)
-		}
+	if err := req.Context().Err(); err != nil {
+		<-places
 		return nil, err
 	}
-	return func(status int) { done(status); <-places }, nil
+	return func() { <-places }, nil
 }
 
 func (g *gateway) address(r *httputil.ProxyRequest, body []byte) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -96,27 +97,27 @@ func TestRequests(t *testing.T) {
 		open, most, ended := 0, 0, map[string]int{}
 		s.file("/part", "text/plain", quiet, "x")
 		address := s.page("/parts", `<p>215 mm<script>for (let i = 0; i < 20; i++) fetch("https://api.example.com/part?" + i).then(r => r.text())</script>`)
-		_, err := s.Render(t.Context(), Request{URL: address, Admit: func(_ context.Context, host string) (func(int), error) {
+		_, err := s.Render(fetch.WithSites(t.Context(), places(func(host string) (func(), error) {
 			mu.Lock()
 			defer mu.Unlock()
 			if host == "api.example.com" {
 				open++
 				most = max(most, open)
 			}
-			return func(status int) {
+			return func() {
 				mu.Lock()
 				defer mu.Unlock()
-				if ended[fmt.Sprint(host, " ", status)]++; host == "api.example.com" {
+				if ended[host]++; host == "api.example.com" {
 					open--
 				}
 			}, nil
-		}})
+		})), Request{URL: address})
 		require.NoError(t, err)
-		assert.Equal(t, map[string]int{"shop.example.com 200": 1, "api.example.com 200": 20}, ended)
+		assert.Equal(t, map[string]int{"shop.example.com": 1, "api.example.com": 20}, ended)
 		assert.LessOrEqual(t, most, perHost)
 
 		notNow := errors.New("not now")
-		_, err = s.Render(t.Context(), Request{URL: address, Admit: func(context.Context, string) (func(int), error) { return nil, notNow }})
+		_, err = s.Render(fetch.WithSites(t.Context(), places(func(string) (func(), error) { return nil, notNow })), Request{URL: address})
 		assert.ErrorIs(t, err, notNow)
 	})
 
@@ -157,3 +158,9 @@ func TestAProxyThatIsDownIsNoFailureOfThePage(t *testing.T) {
 	require.ErrorIs(t, err, fetch.ErrProxy)
 	assert.Empty(t, s.asked(""))
 }
+
+// places is a fetch.Sites that hears of no refusal.
+type places func(host string) (leave func(), err error)
+
+func (p places) Enter(_ context.Context, host string) (func(), error) { return p(host) }
+func (places) Refused(context.Context, string, time.Duration)         {}

@@ -126,7 +126,7 @@ func startedIn(t *testing.T, dir string) procfs.Procs {
 
 func TestTheBrowserHasNoSecretOfItsWorkerAndDoesNotOutliveIt(t *testing.T) {
 	t.Parallel()
-	program := chromium(t)
+	program := testkit.Browser(t)
 	dir, err := os.MkdirTemp("", "") //nolint:usetesting // A test's own folder is too long a path for Chromium's socket.
 	require.NoError(t, err)
 	defer os.RemoveAll(dir)
@@ -148,7 +148,7 @@ func TestTheBrowserHasNoSecretOfItsWorkerAndDoesNotOutliveIt(t *testing.T) {
 }
 
 func TestTheSandboxIsNeverDroppedSilently(t *testing.T) {
-	program := chromium(t)
+	program := testkit.Browser(t)
 	start := func(program string) error {
 		b := New(Config{Program: program})
 		defer b.Close()

@@ -11,7 +11,6 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
-	"os/exec"
 	"slices"
 	"sync"
 	"testing"
@@ -40,20 +39,8 @@ type site struct {
 	requests []*http.Request
 }
 
-// chromium returns the program that REFLEET_BROWSER names, or the one on the PATH.
-func chromium(tb testing.TB) string {
-	testkit.Slow(tb)
-	for _, name := range []string{os.Getenv("REFLEET_BROWSER"), "chromium-headless-shell", "chromium"} {
-		if program, err := exec.LookPath(name); err == nil {
-			return program
-		}
-	}
-	testkit.Missing(tb, "chromium on the PATH")
-	return ""
-}
-
 func newSite(tb testing.TB, change ...func(*fetch.Config)) *site {
-	program := chromium(tb)
+	program := testkit.Browser(tb)
 	s := &site{mux: http.NewServeMux()}
 	s.server = httptest.NewUnstartedServer(http.HandlerFunc(func(out http.ResponseWriter, req *http.Request) {
 		s.mu.Lock()

@@ -106,12 +106,15 @@ func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err 
 		memory.Keep(ctx, 0) // It may wait long for its turn.
 		doc, err = v.reader.readPDF(ctx, found.body)
 	}
-	result.Title, result.Text, result.ImageCandidates = doc.Title, doc.Text, doc.ImageCandidates
-	result.Shape, result.Scripted = doc.Shape, doc.Scripted
+	result.fill(doc)
 	if doc.Reason != "" {
 		err = failure(doc.Reason)
 	}
 	return result, doc.Refresh, err
+}
+
+func (p *Page) fill(doc page.Document) {
+	p.Title, p.Text, p.ImageCandidates, p.Shape, p.Scripted = doc.Title, doc.Text, doc.ImageCandidates, doc.Shape, doc.Scripted
 }
 
 func (v *visit) extract(found reply, data []byte) page.Document {

@@ -1,8 +1,9 @@
 -- One worker's heartbeat: renews its leases, forgets those it finished, and stands for sweeper.
--- ARGV: worker id, its description, its last beat's time, lifetime, the number of running tokens, those, the finished.
+-- ARGV: worker id, its description, its last beat's time, lifetime, whether it serves the render queue, the number of
+-- running tokens, those, the finished.
 -- Returns the time, whether this worker sweeps, whether Redis has lost writes, whether it is steady, and whether a
 -- worker of the first release is alive.
-local worker, previous, lifetime, running = ARGV[1], tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
+local worker, previous, lifetime, running = ARGV[1], tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[6])
 local last, sweeper, term = unpack(redis.call('HMGET', PULSE, 'last', 'sweeper', 'term'))
 local lost = tonumber(redis.call('ZSCORE', WORKERS, worker) or 0) < previous
 if lost or not last or now - last > lifetime / 2 then redis.call('HSET', PULSE, 'since', now) end
@@ -11,8 +12,12 @@ if lost then redis.call('HDEL', WEBHOOK, 'walk', 'done') end
 redis.call('HSET', PULSE, 'last', now)
 redis.call('ZADD', WORKERS, now, worker)
 redis.call('HSET', WORKER_INFO, worker, ARGV[2])
-for i = 6, #ARGV do
-  if i < 6 + running then redis.call('ZADD', LEASES, now + lifetime, ARGV[i]) else redis.call('ZREM', LEASES, ARGV[i]) end
+if ARGV[5] == '1' then
+  redis.call('ZREMRANGEBYSCORE', BROWSERS, '-inf', now)
+  redis.call('ZADD', BROWSERS, now + lifetime, worker)
+end
+for i = 7, #ARGV do
+  if i < 7 + running then redis.call('ZADD', LEASES, now + lifetime, ARGV[i]) else redis.call('ZREM', LEASES, ARGV[i]) end
 end
 local sweeps = not sweeper or sweeper == worker or now > tonumber(term) or not redis.call('ZSCORE', WORKERS, sweeper)
 if sweeps then redis.call('HSET', PULSE, 'sweeper', worker, 'term', now + math.floor(lifetime * 3 / 8)) end

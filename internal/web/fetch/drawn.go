@@ -1,0 +1,43 @@
+package fetch
+
+import (
+	"context"
+	"net/url"
+
+	"example.com/refleet/internal/read/page"
+	"example.com/refleet/tasks/evidence"
+)
+
+// ErrNoPlace is what [Sites.Enter] returns to fail one request, as a time-out, and let its read go on.
+var ErrNoPlace error = errTimeout
+
+// Drawn reads the markup that a browser drew at finalURL, as [Reader.Page] reads what a site serves.
+func Drawn(askedURL, finalURL, contentType string, markup []byte) Page {
+	asked, _ := url.Parse(askedURL)
+	final, _ := url.Parse(finalURL)
+	result := Page{FinalURL: finalURL, RawSHA256: digest(markup)}
+	doc := page.Read(page.Source{Body: markup, ContentType: contentType, URL: final, Asked: asked})
+	result.Reason = doc.Reason
+	result.fill(doc)
+	return result
+}
+
+// TroubleOf says whether a browser's failure may pass. The plain read has just reached the page, so a name that does not
+// resolve is no answer of the site's.
+func TroubleOf(reason evidence.Reason, status int) Trouble {
+	if reason == evidence.ReasonHTTPStatus {
+		return statusTrouble(status)
+	} else if reason == evidence.ReasonDNS {
+		return Down
+	}
+	return troubleOf(failure(reason))
+}
+
+// Time runs a read that is made elsewhere on the round's clock. It reports whether that was cut off as a straggler.
+func (r *Round) Time(ctx context.Context, read func(context.Context)) (cutOff bool) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer r.begin(ctx, cancel, 0).stop()
+	read(ctx)
+	return ReasonOf(context.Cause(ctx)) == evidence.ReasonRoundBudget
+}
