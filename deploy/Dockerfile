@@ -7,6 +7,18 @@ COPY . .
 # Without nodynamic, the image decoders would link against a C library even with cgo off.
 RUN CGO_ENABLED=0 go install -tags nodynamic -ldflags='-s -w' ./cmd/...
 
+# Optional, for the render pool: docker build -f deploy/Dockerfile --target browser -t refleet-browser .
+FROM debian:trixie-slim AS browser
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates chromium-headless-shell tini wget \
+    && rm -rf /var/lib/apt/lists/* && install -d -o 65532 -g 65532 /data
+COPY --from=build /go/bin/worker /go/bin/enqueue /usr/local/bin/
+# Chromium's sandbox does not run as root.
+USER 65532:65532
+ENV REFLEET_DATA_DIR=/data REFLEET_BROWSER=/usr/bin/chromium-headless-shell
+EXPOSE 8080
+# The init process reaps what a crashed Chromium leaves behind.
+ENTRYPOINT ["tini", "--", "worker", "--listen", ":8080"]
+
 # The binaries need only CA roots. Alpine adds wget, for health checks.
 FROM alpine:3.23
 RUN apk add --no-cache ca-certificates && mkdir /data && chown 65532:65532 /data

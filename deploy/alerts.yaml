@@ -114,7 +114,8 @@ groups:
           runbook: docs/operations.md#a-worker-cannot-reach-the-web
 
       - alert: RefleetQueueUnserved
-        expr: max by (queue) (refleet_queue_workers) == 0
+        # No job waits for the render queue, which only workers with a browser serve.
+        expr: max by (queue) (refleet_queue_workers{queue!="render"}) == 0
         for: 2m
         labels: {severity: critical}
         annotations:

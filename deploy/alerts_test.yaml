@@ -155,6 +155,7 @@ tests:
     input_series:
       - {series: 'refleet_redis_up{instance="a"}', values: 1x70}
       - {series: 'refleet_queue_workers{queue="image"}', values: 1 0x20}
+      - {series: 'refleet_queue_workers{queue="render"}', values: 0x21}
       - {series: 'refleet_queue_age_seconds{queue="image"}', values: 0+60x20}
     promql_expr_test:
       - eval_time: 2m

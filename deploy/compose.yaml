@@ -14,7 +14,7 @@ x-worker: &worker
   build:
     context: ..
     dockerfile: deploy/Dockerfile
-  environment:
+  environment: &settings
     REDIS_URL: redis://:${REFLEET_REDIS_PASSWORD:?set it in .env}@redis:6379
     S3_ENDPOINT: http://store:8333
     AWS_ACCESS_KEY_ID: refleet
@@ -53,6 +53,23 @@ services:
     ports: ["127.0.0.1:${REFLEET_HTTP_PORT:-8080}:8080"]
 
   worker: *worker
+
+  # Optional: add --profile browser. It draws the pages that need JavaScript, and does not get the search key.
+  render:
+    <<: *worker
+    profiles: [browser]
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+      target: browser
+    command: [--queues, render, --slots, render=4]
+    environment:
+      <<: *settings
+      WEB_SEARCH_API_KEY: ""
+    # Chromium's sandbox needs user namespaces, which Docker's own seccomp profile refuses.
+    security_opt: ["no-new-privileges:true", "seccomp:unconfined"]
+    tmpfs: [/tmp]
+    mem_limit: 4g
 
   redis:
     <<: *service

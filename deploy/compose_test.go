@@ -91,6 +91,16 @@ func TestComposePublishesOneWorkerAndLetsAllDrain(t *testing.T) {
 	}
 }
 
+func TestComposesOptionalBrowserGetsNoKeyAndKeepsItsSandbox(t *testing.T) {
+	t.Parallel()
+	services := composeServices(t, newSecrets().With(testkit.Env{"COMPOSE_PROFILES": "browser", "WEB_SEARCH_API_KEY": "a-key"}))
+	render := services["render"]
+	assert.Subset(t, render.Command, []string{"--queues", "render"})
+	assert.Equal(t, services["worker"].Environment.With(testkit.Env{"WEB_SEARCH_API_KEY": ""}), render.Environment)
+	assert.NotContains(t, render.Environment, "REFLEET_BROWSER_SANDBOX")
+	assert.Empty(t, render.Ports)
+}
+
 // The servers run with compose's own commands and settings. Only addresses and paths are changed.
 func TestComposesServersHoldAFleet(t *testing.T) {
 	t.Parallel()

@@ -41,7 +41,20 @@ func TestTheImageHasTheModulesGoAndIsNotRoot(t *testing.T) {
 	t.Parallel()
 	dockerfile := read(t, "deploy/Dockerfile")
 	assert.Equal(t, matches(t, `(?m)^go (\S+)`, read(t, "go.mod")), matches(t, `FROM golang:([\d.]+)`, dockerfile))
-	assert.Equal(t, matches(t, `runAsUser: (\d+)`, read(t, "deploy/kubernetes/every-pool.yaml")), matches(t, `(?m)^USER ([1-9]\d*)`, dockerfile))
+	assert.Equal(t, matches(t, `runAsUser: (\d+)`, read(t, "deploy/kubernetes/every-pool.yaml")), slices.Compact(matches(t, `(?m)^USER (\w+)`, dockerfile)))
+}
+
+func TestOnlyTheOptionalImageHasABrowserAndItKeepsItsSandbox(t *testing.T) {
+	t.Parallel()
+	stages := strings.Split(read(t, "deploy/Dockerfile"), "\nFROM ")
+	require.Len(t, stages, 4)
+	browser, usual := stages[2], stages[3]
+	assert.NotContains(t, usual, "chromium")
+	installed := strings.Fields(matches(t, `apt-get install (.*)`, browser)[0])
+	assert.Contains(t, installed, filepath.Base(matches(t, `REFLEET_BROWSER=(\S+)`, browser)[0]))
+	assert.Contains(t, installed, matches(t, `ENTRYPOINT \["(\w+)"`, browser)[0], "the first process is an init")
+	assert.Contains(t, browser, "\nUSER ")
+	assert.NotContains(t, browser, "REFLEET_BROWSER_SANDBOX")
 }
 
 func TestTheBuildContextIsTheSourceAndNothingElse(t *testing.T) {

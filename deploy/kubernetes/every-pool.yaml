@@ -26,7 +26,6 @@ spec:
           matchLabelKeys: [app.kubernetes.io/component]
       containers:
         - name: worker
-          image: refleet
           ports:
             - {name: http, containerPort: 8080}
           envFrom:

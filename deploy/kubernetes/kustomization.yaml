@@ -7,6 +7,9 @@ images:
   - name: refleet
     newName: registry.example.com/refleet # Yours, built from deploy/Dockerfile.
     newTag: "1"
+  - name: refleet-browser
+    newName: registry.example.com/refleet-browser # Only for render.yaml: the same file's target "browser".
+    newTag: "1"
 
 configMapGenerator:
   - name: refleet
@@ -19,6 +22,7 @@ configMapGenerator:
 resources:
   - pools.yaml
   - service.yaml
+  # - render.yaml
 
 patches:
   - path: every-pool.yaml

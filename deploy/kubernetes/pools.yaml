@@ -17,6 +17,7 @@ spec:
     spec:
       containers:
         - name: worker
+          image: refleet
           args: [--queues, search]
           resources:
             requests: {cpu: 100m, memory: 512Mi}
@@ -40,6 +41,7 @@ spec:
     spec:
       containers:
         - name: worker
+          image: refleet
           args: [--queues, page]
           resources:
             requests: {cpu: 500m, memory: 512Mi}
@@ -60,6 +62,7 @@ spec:
     spec:
       containers:
         - name: worker
+          image: refleet
           args: [--queues, image]
           resources:
             requests: {cpu: 500m, memory: 768Mi}
@@ -80,6 +83,7 @@ spec:
     spec:
       containers:
         - name: worker
+          image: refleet
           args: [--queues, assemble]
           resources:
             requests: {cpu: 250m, memory: 256Mi}

@@ -3,6 +3,9 @@
 package check
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,7 +31,14 @@ type manifests struct {
 // render does what kubectl apply -k does before it calls the cluster.
 func render(t *testing.T) manifests {
 	t.Helper()
-	rendered, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), "..")
+	m := renderIn(t, "..")
+	require.Len(t, m.pools, 4)
+	return m
+}
+
+func renderIn(t *testing.T, dir string) manifests {
+	t.Helper()
+	rendered, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), dir)
 	require.NoError(t, err)
 	m := manifests{pools: map[string]apps.Deployment{}}
 	for _, resource := range rendered.Resources() {
@@ -52,7 +62,6 @@ func render(t *testing.T) manifests {
 			t.Fatalf("%s is not checked here; a Secret must not be shipped at all", kind)
 		}
 	}
-	require.Len(t, m.pools, 4)
 	return m
 }
 
@@ -138,4 +147,24 @@ func TestEveryPoolIsProbedDrainedAndLockedDown(t *testing.T) {
 			}, worker.SecurityContext)
 		})
 	}
+}
+
+func TestTheOptionalPoolDiffersOnlyByWhatItsBrowserNeeds(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("..")))
+	file := filepath.Join(dir, "kustomization.yaml")
+	text, err := os.ReadFile(file)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(file, bytes.Replace(text, []byte("# - render.yaml"), []byte("- render.yaml"), 1), 0o600))
+
+	m := renderIn(t, dir)
+	require.Contains(t, m.pools, "render")
+	assert.Equal(t, []string{"render"}, m.selectedBy(t, m.pools["render"].Spec.Selector))
+	drawing, reading := m.pools["render"].Spec.Template.Spec.Containers[0], m.pools["page"].Spec.Template.Spec.Containers[0]
+	assert.Equal(t, "registry.example.com/refleet-browser:1", drawing.Image)
+	assert.Equal(t, "registry.example.com/refleet:1", reading.Image)
+	assert.Equal(t, reading.Env, drawing.Env)
+	assert.Equal(t, "/tmp", drawing.VolumeMounts[0].MountPath)
+	reading.SecurityContext.SeccompProfile = &core.SeccompProfile{Type: core.SeccompProfileTypeUnconfined}
+	assert.Equal(t, reading.SecurityContext, drawing.SecurityContext)
 }
