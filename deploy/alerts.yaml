@@ -134,6 +134,18 @@ groups:
             WEB_SEARCH_QPS, however many serve it, and the tasks in refleet_queue_deferred no faster than their sites.
           runbook: docs/operations.md#doctor
 
+      - alert: RefleetWebhookBehind
+        # Ends that are found again after a loss of Redis are old, and soon posted.
+        expr: max(refleet_webhook_age_seconds) > 600
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A job's end has waited {{ $value | humanizeDuration }} for the webhook's receiver"
+          action: >-
+            The workers' log has the receiver's answer. Mend it, or REFLEET_WEBHOOK_URL and REFLEET_WEBHOOK_SECRET. Jobs
+            go on meanwhile, and an end is given up after 72 hours.
+          runbook: docs/operations.md#the-webhook-is-behind
+
       - alert: RefleetWorkersDying
         # Counts takeovers, not steps: one death can leave a hundred. Restarts show the deaths that nobody outlives.
         expr: |

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/internal/testkit/receiver"
 )
 
 func TestPromtoolAcceptsTheRulesAndTheirCases(t *testing.T) {
@@ -40,6 +41,7 @@ func TestEveryAlertIsTestedDocumentedAndSaysWhatToDo(t *testing.T) {
 func TestTheRulesAndTheManualNameWhatAWorkerExports(t *testing.T) {
 	t.Parallel()
 	f := fleet.Embedded(t)
+	f.Env = f.Env.With(receiver.Start(t).Env)
 	f.Env["REFLEET_TOKEN"] = rand.Text()
 	worker := f.StartWorker(t)
 	call := func(method, path string, body []byte) string {

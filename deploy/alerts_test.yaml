@@ -232,6 +232,23 @@ tests:
         expr: *firing
         exp_samples: []
 
+  - name: the webhook's receiver is down for half an hour
+    interval: 1m
+    input_series:
+      - {series: 'refleet_redis_up{instance="a"}', values: 1x70}
+      - {series: 'refleet_webhook_age_seconds{instance="a"}', values: 0+60x30 0x30}
+    promql_expr_test:
+      - eval_time: 14m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 20m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="RefleetWebhookBehind"}', value: 1}
+      - eval_time: 35m
+        expr: *firing
+        exp_samples: []
+
   - name: nearly every page falls back on its snippet
     interval: 1m
     input_series:
