@@ -184,7 +184,8 @@ func TestToAStrangerEveryToolHasNothingOfAnotherScope(t *testing.T) {
 	require.NotEmpty(t, offered.Tools)
 	for _, tool := range offered.Tools {
 		var schema struct {
-			Required []string `json:"required"`
+			Required   []string            `json:"required"`
+			Properties map[string]struct{} `json:"properties"`
 		}
 		require.NoError(t, json.Unmarshal([]byte(asJSON(t, tool.InputSchema)), &schema))
 		calls := func(id string) []string {
@@ -193,7 +194,10 @@ func TestToAStrangerEveryToolHasNothingOfAnotherScope(t *testing.T) {
 			}
 			arguments := map[string]string{"id": id, "page_id": "p1", "item_id": "u1"}
 			require.Subset(t, slices.Collect(maps.Keys(arguments)), schema.Required, "give this test the arguments of %s", tool.Name)
-			maps.DeleteFunc(arguments, func(name, _ string) bool { return !slices.Contains(schema.Required, name) })
+			maps.DeleteFunc(arguments, func(name, _ string) bool {
+				_, taken := schema.Properties[name]
+				return !taken
+			})
 			return []string{asJSON(t, arguments)}
 		}
 		served := false
