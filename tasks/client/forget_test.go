@@ -275,3 +275,31 @@ func TestErasingRefusesWhatWouldChooseTooMuch(t *testing.T) {
 	}
 	assertWhole(t, s.Client, s.doc.ID)
 }
+
+func TestForgettingTakesARecheckAlongAndLeavesNoLaneWithTheScopesName(t *testing.T) {
+	erasing(t, func(t *testing.T, f *fleet.Fleet) {
+		f.Env["REFLEET_SITE_CONCURRENCY"] = "1"
+		process, _ := f.Work(t)
+		c, request := process.Client, private()
+		judgement := evidence.Judgement{}
+		for i, path := range []string{"/a", "/b"} {
+			request.Links = append(request.Links, f.Web.Page(path, "<title>Lamp</title><p>Weight: 800 g"))
+			quote := evidence.Quote{PageID: fmt.Sprint("p", i+1), Text: "Weight: 800 g"}
+			judgement.Specs = append(judgement.Specs, evidence.Spec{Title: "Weight " + path, Value: "800 g", Quote: quote})
+		}
+		judgement.EvidenceID = research(t, c, request).ID
+		final, err := c.Finalize(t.Context(), judgement)
+		require.NoError(t, err)
+		f.Web.Hold("/a")
+		f.Web.Hold("/b")
+		recheck, err := c.SubmitRecheck(t.Context(), final.ID)
+		require.NoError(t, err)
+		testkit.Until(t, "a page to wait for its site", func() bool { return len(inRedis(t, process).Holding("@"+leaver)) > 0 })
+
+		erasure := forget(t, c, judgement.EvidenceID)
+		assert.ElementsMatch(t, []evidence.ErasedPlan{{ID: judgement.EvidenceID, Finals: []string{final.ID}}, {ID: recheck.ID, Finals: []string{}}}, erasure.Plans)
+		assert.Empty(t, erasure.Kept)
+		assert.Empty(t, inRedis(t, process).Holding(secret, leaver))
+		assert.Empty(t, f.Stored(t).Holding(secret))
+	})
+}

@@ -68,6 +68,7 @@ func (c *chaos) judge() *tally {
 	}
 	c.running.Wait()
 
+	c.judgeErasure(v)
 	received := c.Web.Searches()
 	for query, times := range received {
 		if v.calls += times; times > 1 {

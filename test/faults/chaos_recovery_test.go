@@ -68,7 +68,7 @@ func (c *chaos) goesOn(token string) bool {
 	id, step := parts[0], parts[1]
 	current, err := c.host.Job(c.t.Context(), id)
 	if err != nil || current.State == evidence.JobFailed { // Redis has lost it, and its host will submit it again.
-		return false
+		return evidence.CodeOf(err) == evidence.CodeForgotten
 	}
 	steps := c.state.Redis.HGetAll(c.t.Context(), "refleet:steps:"+id).Val()
 	holder, searches := steps["claim:"+step], current.Progress.Searches

@@ -49,7 +49,9 @@ func TestChaos(t *testing.T) {
 	for len(faults) < *chaosFaults {
 		faults = append(faults, roundOfFaults(c.random)...)
 	}
+	c.beginErasing()
 	c.run(*chaosJobs, faults[:*chaosFaults])
+	c.eraser.stop()
 	tally := c.judge()
 	t.Logf("seed %d\n%s%s", *chaosSeed, tally, c.recoveries())
 	assert.Empty(t, tally.duplicates)
@@ -114,6 +116,8 @@ type chaos struct {
 	restore func()
 	bursts  bursts
 	webTrouble
+
+	eraser *eraser
 
 	requests []evidence.Request
 	// running is the hosts, and what watches the aftermath of a fault.

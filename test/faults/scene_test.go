@@ -73,7 +73,7 @@ func parsed(tb testing.TB, asked evidence.Request) *document.Request {
 	tb.Helper()
 	raw, err := document.MarshalRequest(asked)
 	require.NoError(tb, err)
-	normal, _, err := document.ParseRequest(raw, nil)
+	normal, _, err := document.ParseRequest(raw, func(string) error { return nil })
 	require.NoError(tb, err)
 	return normal
 }
