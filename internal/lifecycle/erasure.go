@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -9,9 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
-	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -31,63 +27,6 @@ type erasure struct {
 
 func (j *Jobs) newErasure(dryRun bool) *erasure {
 	return &erasure{Jobs: j, dryRun: dryRun, plans: map[string]evidence.ErasedPlan{}, heirs: map[string]evidence.Heir{}}
-}
-
-// remains is what the store has of a plan.
-type remains struct {
-	// submission is nil if it is erased, damaged or was never stored.
-	submission *archive.Submission
-	tombstone  archive.Tombstone
-	// buried says that the tombstone is stored.
-	buried bool
-}
-
-// inspect fails with CodeNotFound, and remains that can be used, if nothing has the id. It fails with
-// store.ErrNewerFormat for a plan of which a later release may keep more than this one knows of.
-func (j *Jobs) inspect(ctx context.Context, id string) (remains, error) {
-	tombstone, tombstoneErr := j.archive.Tombstone(ctx, id)
-	submission, requestErr := j.archive.Submission(ctx, id)
-	record, recordErr := j.archive.Record(ctx, id)
-	receipts, ledgerErr := j.ledger.Receipts(ctx, id)
-	for _, err := range []error{tombstoneErr, requestErr, recordErr, ledgerErr} {
-		if err != nil && !isAbsent(err) {
-			return remains{}, err
-		}
-	}
-	r := remains{buried: tombstone != nil || tombstoneErr != nil, tombstone: evidence.OrZero(tombstone)}
-	var doc evidence.Evidence
-	if recordErr == nil {
-		_ = json.Unmarshal(record.Evidence, &doc) // What cannot be read here is found by the next prune.
-	}
-	if requestErr == nil {
-		r.submission, r.tombstone.Scope, r.tombstone.Searches = submission, submission.Request.Scope, len(submission.Request.Plan.Queries)
-		doc.Pages = append(doc.Pages, submission.Earlier.Pages...)
-		for _, search := range submission.Earlier.Searches {
-			doc.Searches = append(doc.Searches, search.Search)
-		}
-	}
-	r.tombstone.Receipts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.tombstone.Receipts, receipts, resultBlobs(&doc)))))
-	if !r.buried && evidence.CodeOf(requestErr) == evidence.CodeNotFound && evidence.CodeOf(recordErr) == evidence.CodeNotFound {
-		if listed, err := j.live.Has(ctx, id); !listed {
-			return r, cmp.Or(err, requestErr)
-		}
-	}
-	return r, nil
-}
-
-// resultBlobs returns the refs of a document's blobs that hold search results.
-func resultBlobs(doc *evidence.Evidence) (refs []string) {
-	for _, search := range doc.Searches {
-		if search.ReceiptBlobRef != nil {
-			refs = append(refs, *search.ReceiptBlobRef)
-		}
-	}
-	for _, page := range doc.Pages {
-		if page.TextSource == evidence.SearchSnippet && page.TextBlobRef != nil {
-			refs = append(refs, *page.TextBlobRef)
-		}
-	}
-	return refs
 }
 
 // erase forgets one plan, even one whose request is yet to be stored. Each step is safe to repeat, and the order is such
