@@ -29,13 +29,17 @@ func (d *demoCommand) Run(c *console) error {
 	request, id := demo.Request(), ""
 	var first *evidence.Evidence
 	if d.FollowUp {
-		if first, err = refleet.Research(c.ctx, request); err != nil {
+		ticket, err := submitAfresh(c.ctx, refleet, request)
+		if err == nil {
+			first, err = ticket.Wait(c.ctx)
+		}
+		if err != nil {
 			return err
 		}
 		request = demo.FollowUp(first.ID)
 	}
 	err = (&batch{console: c, client: refleet, size: 1, submit: func(ctx context.Context, _ int) (*client.Ticket, error) {
-		ticket, err := refleet.Submit(ctx, request)
+		ticket, err := submitAfresh(ctx, refleet, request)
 		if err == nil {
 			id = ticket.ID
 		}
@@ -54,6 +58,17 @@ func (d *demoCommand) Run(c *console) error {
 			first.Budget.Queries, first.Budget.Pages, doc.Budget.Queries-first.Budget.Queries, doc.Budget.Pages-first.Budget.Pages)
 	}
 	return c.suggest(doc)
+}
+
+// submitAfresh lets the demo, whose request never changes, run again after it has been forgotten.
+func submitAfresh(ctx context.Context, refleet *client.Client, request evidence.Request) (*client.Ticket, error) {
+	for {
+		ticket, err := refleet.Submit(ctx, request)
+		if evidence.CodeOf(err) != evidence.CodeForgotten || evidence.AsError(err).JobID == request.Plan.RetryOf {
+			return ticket, err
+		}
+		request.Plan.RetryOf = evidence.AsError(err).JobID
+	}
 }
 
 // suggest says what to try next, in commands that work as typed.

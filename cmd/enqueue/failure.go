@@ -73,7 +73,7 @@ func nextStep(failure *evidence.Error) string {
 	case evidence.CodeNotFound:
 		return `"enqueue list" shows the jobs; check that REDIS_URL or REFLEET_DATA_DIR is as it was.`
 	case evidence.CodeForgotten:
-		return "To research it afresh, and pay for that, submit the request with plan.retry_of set to that id."
+		return "To research it afresh, and pay for that, submit the request with plan.retry_of set to " + id + "."
 	case evidence.CodeReconciliationRequired:
 		return fmt.Sprintf(`Compare "enqueue get %s" with the provider's records; "enqueue retry %[1]s" pays again for only what is missing.`, id)
 	case evidence.CodeCancelled:

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"example.com/refleet/internal/lifecycle"
@@ -42,8 +41,9 @@ func (c *Client) Forget(ctx context.Context, ids []string, options ForgetOptions
 // ForgetScope is Forget for every plan of a scope, however old. It reads every stored request. If one cannot be read,
 // the rest are erased all the same, and are returned with the error. The scope may go on submitting new requests.
 func (c *Client) ForgetScope(ctx context.Context, scope string, options ForgetOptions) (*evidence.Erasure, error) {
-	if strings.TrimSpace(scope) == "" { // A caller's unset variable must not choose all the plans that have no scope.
-		return nil, evidence.Invalid(evidence.Failure{Field: "scope", Message: "is empty"})
+	scope, err := document.ParseScope(scope) // A caller's unset variable must not choose all the plans that have no scope.
+	if err != nil {
+		return nil, err
 	}
 	return c.jobs.ForgetScope(ctx, scope, options.DryRun)
 }

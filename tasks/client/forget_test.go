@@ -131,7 +131,8 @@ func TestForgettingLeavesNoWordAndPruningNoPhoto(t *testing.T) {
 		assertWhole(t, c, stays.ID)
 
 		afresh := private(secret+" lamp", "lamp")
-		afresh.Plan.RetryOf = doc.ID
+		afresh.Plan.RetryOf = evidence.AsError(errorOf(c.Evidence(ctx, final.ID))).JobID
+		require.Equal(t, doc.ID, afresh.Plan.RetryOf)
 		assertWhole(t, c, research(t, c, afresh).ID)
 		assert.Equal(t, map[string]int{secret + " lamp": 2, "lamp": 3}, f.Web.Searches(), "only the new id paid again")
 		afresh.Scope = other.Scope
@@ -211,7 +212,7 @@ func TestRetriesAndFollowUpsOutliveTheirPlan(t *testing.T) {
 		assert.Equal(t, map[string]int{secret: 1, "lamp": 1, "shade": 1, "bulb": 1, "cord": 1}, f.Web.Searches())
 		assert.Equal(t, 5, bill(t, c).Total)
 
-		all, err := c.ForgetScope(t.Context(), leaver, client.ForgetOptions{})
+		all, err := c.ForgetScope(t.Context(), " "+leaver+"\n", client.ForgetOptions{})
 		require.NoError(t, err)
 		assert.Len(t, all.Plans, 5)
 		assert.Empty(t, all.Kept)

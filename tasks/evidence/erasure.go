@@ -1,8 +1,8 @@
 package evidence
 
-// Forgotten returns the CodeForgotten error of an id.
-func Forgotten(id string) *Error {
-	return Errorf(CodeForgotten, "%s was forgotten: its data is erased, and it never runs again", id)
+// Forgotten returns the CodeForgotten error of a plan. Its JobID is what plan.retry_of takes to start afresh.
+func Forgotten(plan string) *Error {
+	return Errorf(CodeForgotten, "%s was forgotten: its data is erased, and it never runs again", plan).For(plan)
 }
 
 // Erasure is what forgetting erased, or with DryRun what it would erase.

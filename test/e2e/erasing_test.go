@@ -69,3 +69,11 @@ func TestWhatFormat1StoredIsForgottenPlanByPlanAndThenByAge(t *testing.T) {
 		assert.Empty(t, f.Web.Searches())
 	})
 }
+
+func TestTheDemoRunsAgainAfterItIsForgotten(t *testing.T) {
+	t.Parallel()
+	f := fleet.Embedded(t)
+	first := decode[evidence.Evidence](t, output(t, f.Enqueue(t, "", "demo")))
+	output(t, f.Enqueue(t, "", "forget", first.ID))
+	assert.NotEqual(t, first.ID, decode[evidence.Evidence](t, output(t, f.Enqueue(t, "", "demo"))).ID)
+}

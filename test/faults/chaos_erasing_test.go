@@ -29,7 +29,7 @@ type eraser struct {
 	forgotten []string
 	// refused are the jobs whose submission failed. A write of theirs may yet have landed.
 	refused []string
-	deleted   int
+	deleted int
 }
 
 func (c *chaos) beginErasing() {

@@ -37,7 +37,7 @@ func (a *Archive) Tombstone(ctx context.Context, plan string) (*Tombstone, error
 func (a *Archive) Remembered(ctx context.Context, id string) error {
 	switch _, err := a.store.Get(ctx, "forgotten/"+document.PlanID(id)); {
 	case err == nil:
-		return evidence.Forgotten(id)
+		return evidence.Forgotten(document.PlanID(id))
 	case errors.Is(err, store.ErrNotFound):
 		return nil
 	default:
