@@ -117,7 +117,7 @@ func (r *reader) newEntry(statements []*sheet.Statement, owner sheet.Owner) *ent
 	st := statements[0]
 	e := &entry{
 		Fact: evidence.Fact{
-			Kind: kinds[st.Kind()], Of: owner.Of, Subject: clip(owner.Subject, maxName), OtherModel: owner.Picked != "", Aside: st.Aside,
+			Kind: kinds[st.Kind()], Of: r.whose(st, owner), Subject: clip(owner.Subject, maxName), OtherModel: owner.Picked != "", Aside: st.Aside,
 			Label: r.labelOf(st), Quote: evidence.Quote{PageID: r.id},
 		},
 		statements: statements, figures: figuresOf(statements), line: r.Sheet.Line(st.Start).Start,
@@ -131,6 +131,21 @@ func (r *reader) newEntry(statements []*sheet.Statement, owner sheet.Owner) *ent
 		e.Kind = evidence.FactOther
 	}
 	return e
+}
+
+// whose is stricter than the judge, which refuses only what is surely not the product's: the rows of a table that is
+// headed "Part" are parts, and a box that is not the product is its package.
+func (r *reader) whose(st *sheet.Statement, owner sheet.Owner) evidence.Of {
+	if owner.Of == evidence.OfPart && quantity.ReadPhrase(owner.Part, "").Thing == quantity.Box {
+		return evidence.OfPackage
+	}
+	if header := r.Sheet.HeaderOver(st.Start); owner.Of == evidence.OfProduct && owner.Subject != "" && owner.Subject == st.Row {
+		corner, _, _ := strings.Cut(r.text[header.Start:header.End], "\t")
+		if keyOf(strings.ToLower(corner)) == "parts" {
+			return evidence.OfPart
+		}
+	}
+	return owner.Of
 }
 
 // sidesOf returns an entry for each of e's statements.

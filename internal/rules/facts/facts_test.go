@@ -67,6 +67,14 @@ func TestWhatAPageLists(t *testing.T) {
 			"Torch", "<p>Battery: 5000 mAh<p>Capacity: 0.5 l<p>Power: 15 W<p>SKU: VR4V1B<p>Discount: 10%<p>It shines for 200 m.",
 			[]string{"product volume Capacity = 0.5 l", "product power Power = 15 W", "product other Battery = 5000 mAh"},
 		},
+		"a table of parts": {
+			"Teardown", table("!Part|Measurement", "Mainboard|70 × 100 mm", "Radiator|70 × 40 mm"),
+			[]string{"part size [Mainboard] Measurement = 70 × 100 mm", "part size [Radiator] Measurement = 70 × 40 mm"},
+		},
+		"a box in prose": {
+			"Radio", `<p>8" W x 5" D x 4" H. Its box is 30 x 20 x 15 cm.`,
+			[]string{`product size size = 8" W x 5" D x 4" H → w203.2 d127 h101.6`, "package size size = 30 x 20 x 15 cm"},
+		},
 		"not what is struck out": {"Mug", "<p>Weight: <s>410 g</s> 390 g", []string{"product weight Weight = 390 g"}},
 		"not the products beside it": {
 			"Rail", "<main><h1>Rail</h1><p>Size (W × H): 60 × 4 cm</main><aside><h2>You may also like</h2><p>Desk 105x50 cm<p>Size: 30 x 20 cm</aside>",

@@ -75,6 +75,8 @@ func (r *reader) labelOf(st *sheet.Statement) string {
 	case st.Kind() == quantity.Other:
 		label, _ := r.field(st)
 		return label
+	case st.IsChain() && st.LabelAt == q.LabelAt && q.LabelAt != st.Quantities[len(st.Quantities)-1].LabelAt:
+		return "" // The label of its first side is not that of the whole.
 	case st.IsChain():
 		return st.Label
 	case q.IsLength():
@@ -136,7 +138,7 @@ func (r *reader) field(st *sheet.Statement) (label string, value sheet.Span) {
 func (r *reader) quotable(e *entry) []sheet.Span {
 	const shortLead, around = 120, 24
 	first, last := e.statements[0], e.statements[len(e.statements)-1]
-	figures := first.Span.Join(last.Span)
+	figures := first.Join(last.Span)
 	for _, st := range e.statements {
 		figures = figures.Join(st.Quantities[0].Whole())
 	}

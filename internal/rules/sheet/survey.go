@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/rules/shape"
@@ -12,7 +13,8 @@ import (
 // The most that a Survey reads, which bounds its time whatever a page holds.
 const (
 	surveyedStretches = 16
-	surveyedMeasures  = 128
+	// Of surveyedMeasures, one outside a table counts twice: finding its model takes that much longer.
+	surveyedMeasures = 160
 )
 
 // Survey returns, in order, the statements of those stretches that are likeliest to describe the page's product.
@@ -28,30 +30,34 @@ func (s *Sheet) Survey() (list []*Statement, whole bool) {
 		prospects = append(prospects, prospect{own, s.promise(own)})
 	}
 	slices.SortStableFunc(prospects, func(a, b prospect) int { return cmp.Compare(b.promise, a.promise) })
+	defer func() { slices.SortFunc(list, func(a, b *Statement) int { return cmp.Compare(a.Start, b.Start) }) }()
 	stretches, measures := 0, 0
-	whole = true
 	for _, p := range prospects {
 		if !s.mayMeasure(p.own) {
 			continue
 		}
-		if stretches++; stretches > surveyedStretches || measures >= surveyedMeasures {
-			whole = false
-			break
+		if stretches++; stretches > surveyedStretches {
+			return list, false
 		}
 		for _, st := range s.stretch((p.own.End - 1) / stretchBytes) {
+			if measures >= surveyedMeasures {
+				return list, false
+			}
 			if list = append(list, st); st.Kind() != quantity.Other && !st.Aside {
-				measures++
+				if measures++; st.Cell == (Span{}) {
+					measures++
+				}
 			}
 		}
 	}
-	slices.SortFunc(list, func(a, b *Statement) int { return cmp.Compare(a.Start, b.Start) })
-	return list, whole
+	return list, true
 }
 
 // promise guesses how likely a stretch is to have the product's figures, many times quicker than reading it. A label
 // that only names a measure counts for most, then one with other words, then a chain.
 func (s *Sheet) promise(own Span) int {
-	const mostTried = 6
+	// Once it has found a label, it tries only those that are short enough to be a better one.
+	const mostTried, shortLabel = 6, 24
 	var chained, labelled, aside int
 	text, tried, last := s.text[own.Start:own.End], 0, ""
 	for at := 0; at < len(text) && labelled < 3; at++ {
@@ -64,7 +70,7 @@ func (s *Sheet) promise(own Span) int {
 		case strings.HasSuffix(before, "×") || strings.IndexByte("xX*", before[len(before)-1]) >= 0:
 			chained = 1
 		case tried < mostTried && (strings.HasSuffix(before, "：") || strings.IndexByte(":\t\n", before[len(before)-1]) >= 0):
-			if label := lastField(before); label != last && hasLetter(label) && !startsWithDigit(label) {
+			if label := lastField(before); (labelled == 0 || len(label) <= shortLabel) && label != last && hasLetter(label) && !startsWithDigit(label) {
 				if p := quantity.ReadPhrase(label, s.shape.Language); p.Sized || p.Topic || p.NamesAxis() {
 					labelled = 3 - min(p.Unknown, 1)
 				}
@@ -82,7 +88,11 @@ func (s *Sheet) promise(own Span) int {
 func lastField(text string) string {
 	const fieldBytes = 40
 	text = strings.TrimRight(text[max(len(text)-fieldBytes, 0):], " \t\n:")
-	return strings.ToValidUTF8(text[strings.LastIndexAny(text, "\t\n")+1:], "")
+	text = text[max(strings.LastIndexByte(text, '\t'), strings.LastIndexByte(text, '\n'))+1:]
+	for text != "" && !utf8.RuneStart(text[0]) {
+		text = text[1:]
+	}
+	return text
 }
 
 // IsLabelled reports whether a label or a heading says what st measures.
