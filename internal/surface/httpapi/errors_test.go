@@ -33,7 +33,7 @@ func TestEveryMistakeGetsTheJSONBody(t *testing.T) {
 	f := fleet.Embedded(t)
 	s := serveFleet(t, f, "")
 	for _, route := range append(s.routes(), s.probes()...) {
-		wrong := s.do(s.request(http.MethodDelete, route.filled(unknownID), ""))
+		wrong := s.do(s.request(http.MethodPut, route.filled(unknownID), ""))
 		wrong.refused(405, codeMethodNotAllowed)
 		assert.Contains(t, wrong.header.Get("Allow"), route.method)
 		if strings.Contains(route.path, "{id}") || strings.Contains(route.path, "{ref}") {
