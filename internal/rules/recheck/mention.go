@@ -56,7 +56,7 @@ func (p *Page) figureMention(st *sheet.Statement, name sheet.Name, names []strin
 		text += " " + p.text(after)
 	}
 	if st.Size != nil {
-		m.at = st.Size.Statements[len(st.Size.Statements)-1].Span.Join(st.Span)
+		m.at = st.Size.Statements[len(st.Size.Statements)-1].Join(st.Span)
 		m.quote = m.quote.Join(st.Size.Span())
 	}
 	// A name in the value's own line is weighed with the line's other words.
@@ -115,11 +115,12 @@ func (p *Page) wordMentions(line sheet.Span, passed []string) iter.Seq[mention] 
 		if isRow {
 			start += len(row) + 1
 		}
-		for next := start; start < line.End; start = next {
+		for start < line.End {
 			at := sheet.Span{Start: start, End: line.End}
-			if next = line.End; sentenceEnd.MatchString(p.text(at)) {
-				end := sentenceEnd.FindStringIndex(p.text(at))
-				at.End, next = start+end[0], start+end[1]
+			if end := sentenceEnd.FindStringIndex(p.text(at)); end != nil {
+				at.End, start = start+end[0], start+end[1]
+			} else {
+				start = line.End
 			}
 			text := p.text(at)
 			if strings.TrimSpace(text) == "" {

@@ -122,14 +122,20 @@ func (w wording) fits(then, title wording) fit {
 	case w.thing != "" && !slices.Contains(known, w.thing) && !shared:
 		return unfit
 	case !w.label:
-		plain := len(then.own) == 0 || !then.label && then.thing == "" && then.senses == 0 && then.topical && w.topical
-		if plain || shared || overlap(w.own, known) || overlap(w.all, title.all) || then.label && overlap(w.all, then.all) {
+		if shared || overlap(w.own, known) || w.rewords(then, title) {
 			return reworded
 		}
 	case shared && (w.thing == "" || then.thing == "" || w.thing == then.thing), w.relabels(then, title):
 		return relabelled
 	}
 	return unfit
+}
+
+// rewords reports whether prose may say what the saved wording did: that named nothing in particular, or the prose has a word of its
+// label or of the title.
+func (w wording) rewords(then, title wording) bool {
+	plain := len(then.own) == 0 || !then.label && then.thing == "" && then.senses == 0 && then.topical && w.topical
+	return plain || overlap(w.all, title.all) || then.label && overlap(w.all, then.all)
 }
 
 // relabels reports whether a label names what the saved wording did. "Battery runtime" may be "Battery life", but "Stand material"
