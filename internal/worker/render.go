@@ -102,7 +102,9 @@ func (t *try) draw(ctx context.Context, url string) (drawing, error) {
 
 	drawn := drawing{outcome: outcome{page.Reason, page.Cause, fetch.Contact{Status: page.Status, Trouble: fetch.TroubleOf(page.Reason, page.Status)}}}
 	if err == nil && page.Reason == "" {
-		drawn.page = fetch.Drawn(url, page.FinalURL, browser.ContentType, page.HTML)
+		if drawn.page, err = fetch.Drawn(ctx, url, page.FinalURL, browser.ContentType, page.HTML); err != nil {
+			return drawing{}, err
+		}
 		drawn.reason, drawn.whole = drawn.page.Reason, !page.Incomplete
 		// What did not arrive may have been the specifications. A page that was quick is worth drawing again.
 		if page.Incomplete {

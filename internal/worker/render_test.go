@@ -138,6 +138,31 @@ func TestWhatComesOfEachDrawing(t *testing.T) {
 	assert.Equal(t, []string{"rendered"}, marks(f.collect(linking(f.Web.Page("/mended", shell)))))
 }
 
+func TestFollowUpsAndRechecksDrawToo(t *testing.T) {
+	f := newTroubled(t)
+	f.startReader(true)
+	var drawn atomic.Int32
+	f.startRenderer(func(_ context.Context, url string) (browser.Page, error) {
+		if drawn.Add(1) == 1 {
+			return browser.Page{}, errors.New("the browser did not start")
+		}
+		return drawnAs(url, "<p>"+fakeweb.Size), nil
+	})
+	first := f.collect(linking(f.Web.Page("/lamp", shell)))
+	require.True(t, first.Degraded())
+
+	doc := f.collect(evidence.Request{Plan: evidence.Plan{Extends: first.ID}})
+	assert.Equal(t, []string{"rendered"}, marks(doc))
+	assert.Empty(t, doc.Unknowns)
+	final, err := f.Client.Finalize(t.Context(), evidence.Judgement{EvidenceID: doc.ID, Specs: []evidence.Spec{
+		{Title: "Size", Value: "150 mm", Quote: evidence.Quote{PageID: "p1", Text: fakeweb.Size}},
+	}})
+	require.NoError(t, err)
+	_, err = f.Client.Recheck(t.Context(), final.ID)
+	require.NoError(t, err)
+	assert.EqualValues(t, 3, drawn.Load())
+}
+
 func TestAResultThatIsSlowToDrawIsAStraggler(t *testing.T) {
 	f := newTroubled(t)
 	f.startReader(true)

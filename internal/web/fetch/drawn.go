@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/page"
 	"example.com/refleet/tasks/evidence"
 )
@@ -11,15 +12,19 @@ import (
 // ErrNoPlace is what [Sites.Enter] returns to fail one request, as a time-out, and let its read go on.
 var ErrNoPlace error = errTimeout
 
-// Drawn reads the markup that a browser drew at finalURL, as [Reader.Page] reads what a site serves.
-func Drawn(askedURL, finalURL, contentType string, markup []byte) Page {
+// Drawn reads the markup that a browser drew at finalURL, as [Reader.Page] reads what a site serves. The error is only for
+// the end of ctx.
+func Drawn(ctx context.Context, askedURL, finalURL, contentType string, markup []byte) (Page, error) {
+	if err := memory.Take(ctx, pageRoom(len(markup))); err != nil {
+		return Page{}, err
+	}
 	asked, _ := url.Parse(askedURL)
 	final, _ := url.Parse(finalURL)
 	result := Page{FinalURL: finalURL, RawSHA256: digest(markup)}
 	doc := page.Read(page.Source{Body: markup, ContentType: contentType, URL: final, Asked: asked})
 	result.Reason = doc.Reason
 	result.fill(doc)
-	return result
+	return result, nil
 }
 
 // TroubleOf says whether a browser's failure may pass. The plain read has just reached the page, so a name that does not
