@@ -143,7 +143,7 @@ func TestFollowUpsAndRechecksDrawToo(t *testing.T) {
 	f.startReader(true)
 	var drawn atomic.Int32
 	f.startRenderer(func(_ context.Context, url string) (browser.Page, error) {
-		if drawn.Add(1) == 1 {
+		if count := drawn.Add(1); count == 1 || count > 3 {
 			return browser.Page{}, errors.New("the browser did not start")
 		}
 		return drawnAs(url, "<p>"+fakeweb.Size), nil
@@ -158,9 +158,16 @@ func TestFollowUpsAndRechecksDrawToo(t *testing.T) {
 		{Title: "Size", Value: "150 mm", Quote: evidence.Quote{PageID: "p1", Text: fakeweb.Size}},
 	}})
 	require.NoError(t, err)
-	_, err = f.Client.Recheck(t.Context(), final.ID)
+	again, err := f.Client.Recheck(t.Context(), final.ID)
 	require.NoError(t, err)
-	assert.EqualValues(t, 3, drawn.Load())
+	assert.Equal(t, evidence.ClaimHolds, again.Claims[0].Status)
+
+	// The browser is broken again. The page's menus are no proof that its size has gone.
+	f.Web.Page("/lamp", shell+`<nav><a href="/">Home</a> <a href="/lamps">Lamps</a> <a href="/help">Help</a></nav>`)
+	again, err = f.Client.Recheck(t.Context(), final.ID)
+	require.NoError(t, err)
+	assert.Equal(t, evidence.ClaimUnreadable, again.Claims[0].Status)
+	assert.EqualValues(t, evidence.ReasonNotDrawn, again.Claims[0].Reason)
 }
 
 func TestAResultThatIsSlowToDrawIsAStraggler(t *testing.T) {
@@ -189,7 +196,7 @@ func TestNoJobWaitsForABrowser(t *testing.T) {
 	// Each prepares the fleet, and returns what happens once the page is in the render queue, if it is to get there.
 	for name, prepare := range map[string]func(*troubled) func(){
 		"there is none": func(*troubled) func() { return nil },
-		"its queue is paused": func(f *troubled) func() {
+		"its queue is paused": func(f *troubled) func() { //nolint:unparam // The other cases do return something.
 			f.startRenderer(never)
 			require.NoError(f.t, inspect(f).PauseQueue(string(tasks.Render)))
 			return nil

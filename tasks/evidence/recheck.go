@@ -19,7 +19,7 @@ type Rechecked struct {
 	Was   string `json:"was,omitzero"`
 	// PageID is the claim's page in the recheck's evidence.
 	PageID string `json:"page_id"`
-	// Change says how a changed claim has, and Reason why an unreadable one is: as its page has it, or ReasonOnlyInSnippet.
+	// Change says how a changed claim has, and Reason why an unreadable one is: as its page has it, ReasonOnlyInSnippet or ReasonNotDrawn.
 	Change     Change `json:"change,omitzero"`
 	Reason     Reason `json:"reason,omitzero"`
 	HTTPStatus int    `json:"http_status,omitzero"`
@@ -63,6 +63,9 @@ const (
 
 // ReasonOnlyInSnippet is the reason of a claim that rested on a snippet, and of which the page itself says nothing. No page has it.
 const ReasonOnlyInSnippet = "only_in_snippet"
+
+// ReasonNotDrawn is the reason of a claim that was not found on a page which is now Scripted. No page has it.
+const ReasonNotDrawn = "not_drawn"
 
 // Count returns how many of the claims have the status.
 func (r *Recheck) Count(status ClaimStatus) (count int) {

@@ -82,8 +82,12 @@ func (c Claim) result(then, now evidence.Page) evidence.Rechecked {
 // Check compares the claim's page as the final has it with the page as it is now.
 func (c Claim) Check(then, now *Page) evidence.Rechecked {
 	result, found := c.result(then.record, now.record), (&comparison{Claim: c, then: then, now: now}).run()
-	switch {
-	case result.OnSnippet && (found.change == evidence.ChangeGone || found.change == evidence.ChangeProduct):
+	switch absent := found.change == evidence.ChangeGone || found.change == evidence.ChangeProduct; {
+	case now.record.Scripted && (absent || found.change != "" && then.record.Rendered && !now.record.Rendered):
+		// It may stand, as it was, in what no browser drew.
+		result.Status, result.Reason = evidence.ClaimUnreadable, evidence.ReasonNotDrawn
+		return result
+	case result.OnSnippet && absent:
 		// Nothing shows that the page ever said it, so it cannot be said to have changed.
 		result.Status, result.Reason = evidence.ClaimUnreadable, evidence.ReasonOnlyInSnippet
 		return result

@@ -21,6 +21,7 @@ var claimWords = map[string]phrase{
 	"other_product":   {"The page is now about another product.", "页面现在介绍的是另一款产品。"},
 	"gone":            {"The page no longer gives it.", "页面不再给出这一项。"},
 	"misread":         {"Earlier rules accepted this claim, and today's do not find it on the page.", "早先的规则接受了这一说法，按现在的规则，页面并不支持它。"},
+	"not_drawn":       {"The page needs JavaScript, and no browser drew it in full.", "页面需要 JavaScript，但未能用浏览器完整读取。"},
 	"only_in_snippet": {"The page itself does not say this.", "页面本身没有这样的内容。"},
 }
 

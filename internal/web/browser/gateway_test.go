@@ -97,6 +97,7 @@ func TestRequests(t *testing.T) {
 		open, most, ended := 0, 0, map[string]int{}
 		s.file("/part", "text/plain", quiet, "x")
 		address := s.page("/parts", `<p>215 mm<script>for (let i = 0; i < 20; i++) fetch("https://api.example.com/part?" + i).then(r => r.text())</script>`)
+		s.render(t, address) // Each host's robots.txt takes a place too, until it is cached.
 		_, err := s.Render(fetch.WithSites(t.Context(), places(func(host string) (func(), error) {
 			mu.Lock()
 			defer mu.Unlock()

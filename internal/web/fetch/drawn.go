@@ -30,12 +30,14 @@ func Drawn(ctx context.Context, askedURL, finalURL, contentType string, markup [
 // TroubleOf says whether a browser's failure may pass. The plain read has just reached the page, so a name that does not
 // resolve is no answer of the site's.
 func TroubleOf(reason evidence.Reason, status int) Trouble {
-	if reason == evidence.ReasonHTTPStatus {
+	switch reason {
+	case evidence.ReasonHTTPStatus:
 		return statusTrouble(status)
-	} else if reason == evidence.ReasonDNS {
+	case evidence.ReasonDNS:
 		return Down
+	default:
+		return troubleOf(failure(reason))
 	}
-	return troubleOf(failure(reason))
 }
 
 // Time runs a read that is made elsewhere on the round's clock. It reports whether that was cut off as a straggler.
