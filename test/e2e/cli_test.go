@@ -92,10 +92,11 @@ func TestAServerThatIsDownIsNamed(t *testing.T) {
 	for setting, url := range map[string]string{"REDIS_URL": "redis://:hunter2@" + nowhere, "S3_ENDPOINT": "http://" + nowhere} {
 		f.Env = healthy.With(testkit.Env{setting: url})
 		for _, input := range []string{request, request + "\n" + request} {
-			failed := failure(t, f.Enqueue(t, input, "research"), 1)
-			assert.Equal(t, evidence.CodeHost, failed.Code)
-			assert.Contains(t, failed.Message, nowhere)
-			assert.NotContains(t, failed.Message, "hunter2")
+			command := f.Enqueue(t, input, "research")
+			assert.Equal(t, evidence.CodeHost, failure(t, command, 1).Code)
+			assert.Contains(t, command.Stderr.String(), nowhere)
+			assert.NotContains(t, command.Stdout.String(), nowhere)
+			assert.NotContains(t, command.Stdout.String()+command.Stderr.String(), "hunter2")
 		}
 	}
 }

@@ -40,8 +40,11 @@ func TestSIGTERMRecordsSearchesInFlightAndHandsBackTheRest(t *testing.T) {
 func TestSIGTERMHandsBackAPageThatOutlastsItsGrace(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
-	leaving, page := s.StartWorker(t), s.Web.Hold(fakeweb.ProductPath("one", 1))
-	ticket := s.submit("one")
+	leaving, page := s.StartWorker(t), s.Web.Hold(fakeweb.ProductPath("link", 1))
+	asked := request("one")
+	asked.Links = []string{s.Web.URL(fakeweb.ProductPath("link", 1))} // A search's result would be cut off as a straggler first.
+	ticket, err := s.host.Submit(t.Context(), asked)
+	require.NoError(t, err)
 	testkit.Await(t, page.Arrived, "the page")
 	s.signal(leaving.Process, syscall.SIGTERM)
 	assert.Zero(t, leaving.Wait(t))
