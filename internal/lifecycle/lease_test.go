@@ -68,6 +68,19 @@ func TestAJobOfANewerFormatIsLeftAlone(t *testing.T) {
 	assert.Equal(t, steps, f.redis.HGetAll(f.ctx, stepsKey(id)).Val())
 }
 
+func TestAnOutageOfRedisDoesNotMakeADispatchLookIdle(t *testing.T) {
+	f := setup(t)
+	id, _ := f.submit("one")
+	f.die(f.take(f.task(id)), time.Second)
+	for _, beating := range []time.Duration{0, 10 * f.live.Lifetime} {
+		f.beating(beating)
+		f.sweep()
+		sending, err := f.runner.sending(f.ctx, id)
+		require.NoError(t, err)
+		assert.Equal(t, beating == 0, sending, "with heartbeats for %v", beating)
+	}
+}
+
 func TestAStepThatIsPutOffNeedsNoWorkerAndKeepsItsMemo(t *testing.T) {
 	f := setup(t)
 	id, _ := f.submit("one")

@@ -136,7 +136,7 @@ func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	return err
 }
 
-// Working reports whether a live lease holds a step, even of a job that another has stopped since.
+// Working reports whether a lease still holds a step, even of a job that another has stopped since.
 func (j *Jobs) Working(ctx context.Context, id string, step tasks.Step) (bool, error) {
 	reply, err := j.run(ctx, workingScript, id, string(step))
 	return reply["answer"] == "working", err
