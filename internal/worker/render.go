@@ -22,6 +22,8 @@ const (
 	placePatience = 5 * time.Second
 	// deathsByDrawing is how many workers may die over a page before it is left undrawn, which spares its job.
 	deathsByDrawing = 2
+	// mostDisplaced is how often a drawing starts over for want of a place. A page may be what fills its own site.
+	mostDisplaced = 2
 )
 
 // Browser draws pages. It is a browser.Browser.
@@ -90,17 +92,21 @@ func (t *try) draw(ctx context.Context, url string) (drawing, error) {
 		return drawing{}, err
 	}
 	var page browser.Page
-	request, sites := t.request(url), openPage{t.s.Turn, urlpolicy.Site(url)}
+	request, sites := t.request(url), openPage{Turn: t.s.Turn, round: &t.round}
+	if t.Displaced < mostDisplaced {
+		sites.site = urlpolicy.Site(url)
+	}
 	cutOff := t.round.Time(fetch.WithSites(ctx, sites), func(ctx context.Context) {
 		page, err = t.w.Browser.Render(ctx, browser.Request{URL: request.URL, Locale: request.Locale})
 	})
-	if _, closed := errors.AsType[queue.SiteClosed](err); cutOff && err != nil {
+	if _, full := errors.AsType[queue.SiteFull](err); cutOff && err != nil {
 		page.Reason, err = evidence.ReasonRoundBudget, nil
-	} else if err != nil && !closed {
-		return drawing{}, err
+	} else if full {
+		t.Displaced++
 	}
 
-	drawn := drawing{outcome: outcome{page.Reason, page.Cause, fetch.Contact{Status: page.Status, Trouble: fetch.TroubleOf(page.Reason, page.Status)}}}
+	contact := fetch.Contact{Status: page.Status, Trouble: fetch.TroubleOf(page.Reason, page.Status), Obstacle: page.Obstacle}
+	drawn := drawing{outcome: outcome{page.Reason, page.Cause, contact}}
 	if err == nil && page.Reason == "" {
 		if drawn.page, err = fetch.Drawn(ctx, url, page.FinalURL, browser.ContentType, page.HTML); err != nil {
 			return drawing{}, err
@@ -120,11 +126,13 @@ func (t *try) draw(ctx context.Context, url string) (drawing, error) {
 // openPage gives places to the requests of a page in the browser, which waits for them in its slot.
 type openPage struct {
 	*queue.Turn
-	site string
+	round *fetch.Round
+	site  string
 }
 
 // Enter puts the step off if the page's own site has no place. Any other host, which may be only a tracker, fails that one request.
 func (p openPage) Enter(ctx context.Context, host string) (leave func(), err error) {
+	defer p.round.Pause()()
 	leave, err = p.EnterWithin(ctx, host, placePatience)
 	if _, waits := waitIn(err); waits && host != p.site {
 		return nil, fetch.ErrNoPlace

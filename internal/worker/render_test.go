@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -136,6 +137,19 @@ func TestWhatComesOfEachDrawing(t *testing.T) {
 	assert.Contains(t, doc.Unknowns[0], "p2、p3、p4、p5")
 
 	assert.Equal(t, []string{"rendered"}, marks(f.collect(linking(f.Web.Page("/mended", shell)))))
+}
+
+func TestARenderWorkersOwnTroubleCostsNoPage(t *testing.T) {
+	f := newTroubled(t)
+	f.startReader(true)
+	var tries atomic.Int32
+	f.startRenderer(func(_ context.Context, url string) (browser.Page, error) {
+		if tries.Add(1) == 1 {
+			return browser.Page{}, syscall.EMFILE
+		}
+		return drawnAs(url, "<p>"+fakeweb.Size), nil
+	})
+	assert.Equal(t, []string{"rendered"}, marks(f.collect(linking(f.Web.Page("/lamp", shell)))))
 }
 
 func TestFollowUpsAndRechecksDrawToo(t *testing.T) {

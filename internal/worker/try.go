@@ -31,6 +31,9 @@ type history struct {
 	// FailedOn lists the workers that have met that failure.
 	FailedOn []string `json:"failed_on,omitempty"`
 
+	// Displaced counts the times that a drawing was given up for want of a place at its own site.
+	Displaced int `json:"displaced,omitzero"`
+
 	// Candidate is the picture that an image step has come to. Lost says that an earlier one was lost to passing trouble.
 	Candidate int  `json:"candidate,omitzero"`
 	Lost      bool `json:"lost,omitzero"`

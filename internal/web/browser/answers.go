@@ -48,8 +48,8 @@ func (g *gateway) lost(req *http.Request, err error) {
 	case reason == "":
 		g.fail(err)
 	case isDocument(req):
-		g.fail(failed(reason, "%v", err))
-	case reason == evidence.ReasonTimeout, reason == evidence.ReasonTransport:
+		g.fail(&failure{reason: reason, cause: err.Error(), obstacle: fetch.ObstacleOf(req.Host, err)})
+	case fetch.MayPass(err):
 		g.incomplete.Store(true)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -62,6 +63,8 @@ type Page struct {
 	Reason evidence.Reason
 	// Cause is what else is known of a failure, for the log.
 	Cause string
+	// Obstacle is set if a fault of this machine's network would explain the failure.
+	Obstacle *fetch.Obstacle
 	// FinalURL is where redirects and scripts led, and Status the last that a site gave for the page itself.
 	FinalURL string
 	Status   int
@@ -142,7 +145,7 @@ func (b *Browser) Render(ctx context.Context, request Request) (Page, error) {
 		return Page{}, ctx.Err()
 	}
 	if failed, ok := errors.AsType[*failure](err); ok {
-		return Page{Reason: failed.reason, Cause: failed.cause, FinalURL: page.FinalURL, Status: page.Status}, nil
+		return Page{Reason: failed.reason, Cause: failed.cause, Obstacle: failed.obstacle, FinalURL: page.FinalURL, Status: page.Status}, nil
 	} else if err != nil {
 		return Page{}, err
 	}
@@ -175,12 +178,13 @@ func (b *Browser) attempt(ctx context.Context, request Request, tabs int) (Page,
 
 // failure is an error that is the page's doing, and so a result.
 type failure struct {
-	reason evidence.Reason
-	cause  string
+	reason   evidence.Reason
+	cause    string
+	obstacle *fetch.Obstacle
 }
 
 func (f *failure) Error() string { return string(f.reason) + ": " + f.cause }
 
 func failed(reason evidence.Reason, format string, args ...any) error {
-	return &failure{reason, fmt.Sprintf(format, args...)}
+	return &failure{reason: reason, cause: fmt.Sprintf(format, args...)}
 }

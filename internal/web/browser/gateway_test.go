@@ -90,6 +90,14 @@ func TestRequests(t *testing.T) {
 			page := s.render(t, s.page(fmt.Sprint("/part", code), fmt.Sprintf(`<p>215 mm<script>fetch("/status/%d")</script>`, code)))
 			assert.Equal(t, want, page.Incomplete, code)
 		}
+		assert.True(t, s.render(t, s.page("/unresolved", `<p>215 mm<script>fetch("https://servfail.example.com/")</script>`)).Incomplete)
+	})
+
+	t.Run("a failure that may be this machine's says so", func(t *testing.T) {
+		page, err := s.Render(t.Context(), Request{URL: "https://servfail.example.com/"})
+		require.NoError(t, err)
+		require.NotNil(t, page.Obstacle)
+		assert.Equal(t, fetch.PartResolver, page.Obstacle.Part)
 	})
 
 	t.Run("each request is admitted, a few to a host at once", func(t *testing.T) {
@@ -97,7 +105,9 @@ func TestRequests(t *testing.T) {
 		open, most, ended := 0, 0, map[string]int{}
 		s.file("/part", "text/plain", quiet, "x")
 		address := s.page("/parts", `<p>215 mm<script>for (let i = 0; i < 20; i++) fetch("https://api.example.com/part?" + i).then(r => r.text())</script>`)
-		s.render(t, address) // Each host's robots.txt takes a place too, until it is cached.
+		for _, host := range []string{shop, "https://api.example.com"} { // Each one's robots.txt takes a place too, until it is cached.
+			s.render(t, host+"/part")
+		}
 		_, err := s.Render(fetch.WithSites(t.Context(), places(func(host string) (func(), error) {
 			mu.Lock()
 			defer mu.Unlock()

@@ -82,6 +82,9 @@ const (
 )
 
 func (s *site) LookupNetIP(_ context.Context, _, host string) ([]netip.Addr, error) {
+	if host == "servfail.example.com" {
+		return nil, &net.DNSError{Err: "server misbehaving", Name: host, IsTemporary: true}
+	}
 	if host == "inside.example.com" {
 		return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
 	}

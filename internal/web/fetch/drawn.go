@@ -40,6 +40,20 @@ func TroubleOf(reason evidence.Reason, status int) Trouble {
 	}
 }
 
+// MayPass reports whether a request's failure is passing trouble.
+func MayPass(err error) bool { return troubleOf(err) != 0 }
+
+// Pause stops the round's clock until resume is called, for a wait that is not a site's doing.
+func (r *Round) Pause() (resume func()) {
+	add := func(pauses int) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.pauses += pauses
+	}
+	add(1)
+	return func() { add(-1) }
+}
+
 // Time runs a read that is made elsewhere on the round's clock. It reports whether that was cut off as a straggler.
 func (r *Round) Time(ctx context.Context, read func(context.Context)) (cutOff bool) {
 	ctx, cancel := context.WithCancelCause(ctx)

@@ -26,8 +26,9 @@ type Round struct {
 	// no read is cut off.
 	Closing func(context.Context) bool
 
-	mu    sync.Mutex
-	spent time.Duration
+	mu     sync.Mutex
+	spent  time.Duration
+	pauses int
 }
 
 // Spent returns the time that sites have taken so far.
@@ -82,6 +83,10 @@ func (s *stint) overdue() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if s.stopped {
+		return false
+	}
+	if r.pauses > 0 {
+		s.timer.Reset(s.nextTick())
 		return false
 	}
 	r.spent, s.left = r.spent+s.length, s.left-s.length
