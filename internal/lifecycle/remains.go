@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
@@ -26,7 +27,7 @@ func (j *Jobs) inspect(ctx context.Context, id string) (remains, error) {
 	tombstone, tombstoneErr := j.archive.Tombstone(ctx, id)
 	submission, requestErr := j.archive.Submission(ctx, id)
 	record, recordErr := j.archive.Record(ctx, id)
-	receipts, ledgerErr := j.ledger.Receipts(ctx, id)
+	searches, ledgerErr := j.ledger.Outcomes(ctx, id)
 	for _, err := range []error{tombstoneErr, requestErr, recordErr, ledgerErr} {
 		if err != nil && !isAbsent(err) {
 			return remains{}, err
@@ -36,7 +37,10 @@ func (j *Jobs) inspect(ctx context.Context, id string) (remains, error) {
 	var doc evidence.Evidence
 	if recordErr == nil {
 		_ = json.Unmarshal(record.Evidence, &doc) // What cannot be read here is found by the next prune.
+	} else {
+		doc.Pages = snippetPages(searches)
 	}
+	doc.Searches = append(doc.Searches, searches...)
 	if requestErr == nil {
 		r.submission, r.tombstone.Scope, r.tombstone.Searches = submission, submission.Request.Scope, len(submission.Request.Plan.Queries)
 		doc.Pages = append(doc.Pages, submission.Earlier.Pages...)
@@ -44,13 +48,26 @@ func (j *Jobs) inspect(ctx context.Context, id string) (remains, error) {
 			doc.Searches = append(doc.Searches, search.Search)
 		}
 	}
-	r.tombstone.Receipts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.tombstone.Receipts, receipts, resultBlobs(&doc)))))
+	r.tombstone.Receipts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.tombstone.Receipts, resultBlobs(&doc)))))
 	if !r.buried && evidence.CodeOf(requestErr) == evidence.CodeNotFound && evidence.CodeOf(recordErr) == evidence.CodeNotFound {
 		if listed, err := j.live.Has(ctx, id); !listed {
 			return r, cmp.Or(err, requestErr)
 		}
 	}
 	return r, nil
+}
+
+// snippetPages returns a page for each snippet that an assembly may have stored, or be about to, ahead of its evidence.
+func snippetPages(searches []evidence.Search) (pages []evidence.Page) {
+	for _, search := range searches {
+		for _, result := range search.Results {
+			page := evidence.Page{TextSource: evidence.SearchSnippet}
+			if _, err := planner.SetText(&page, result.Snippet); err == nil && result.Snippet != "" {
+				pages = append(pages, page)
+			}
+		}
+	}
+	return pages
 }
 
 // resultBlobs returns the refs of a document's blobs that hold search results.

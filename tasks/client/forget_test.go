@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	"example.com/refleet/internal/app"
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
@@ -164,6 +166,47 @@ func TestForgettingFromAnotherProcessStopsAJobAndWhatItHasInFlight(t *testing.T)
 			})
 		})
 	}
+}
+
+func TestForgettingFindsASnippetThatWasStoredAheadOfItsEvidence(t *testing.T) {
+	erasing(t, func(t *testing.T, f *fleet.Fleet) {
+		process, _ := f.Work(t)
+		snippet, page := "the "+secret+" lamp", f.Web.Hold("/lamp")
+		f.Web.Handle("lamp", fakeweb.Results(fakeweb.Hit{URL: f.Web.URL("/lamp"), Snippet: snippet}))
+		ticket, err := process.Client.Submit(t.Context(), private("lamp"))
+		require.NoError(t, err)
+		testkit.Await(t, page.Arrived, "the page")
+		state, err := process.OpenState()
+		require.NoError(t, err)
+		blob, err := document.TextBlob(snippet)
+		require.NoError(t, errors.Join(err, state.Archive.SaveBlob(t.Context(), blob, store.JSON)))
+
+		forget(t, process.Client, ticket.ID)
+		assert.Empty(t, f.Stored(t).Holding(secret))
+		page.Release()
+	})
+}
+
+func TestAForgottenPlanIsNoCoverForAnAlteredSearchInItsRetry(t *testing.T) {
+	erasing(t, func(t *testing.T, f *fleet.Fleet) {
+		process, _ := f.Work(t)
+		c, ctx, request := process.Client, t.Context(), private("lamp")
+		request.Plan.RetryOf = forget(t, c, research(t, c, request).ID).Plans[0].ID
+		doc := research(t, c, request)
+		state, err := process.OpenState()
+		require.NoError(t, err)
+		record, err := state.Archive.Record(ctx, doc.ID)
+		require.NoError(t, err)
+		doc.Searches[0].ReusedFrom, doc.Searches[0].Results[0].Snippet = request.Plan.RetryOf, "altered"
+		record.Evidence, err = document.MarshalEvidence(doc)
+		require.NoError(t, err)
+		record.Digest, err = record.Sum()
+		require.NoError(t, errors.Join(err, store.Save(ctx, state.Store, "evidence/"+doc.ID, record)))
+
+		verification, err := c.Verify(ctx, doc.ID)
+		require.NoError(t, err)
+		assert.Contains(t, fmt.Sprint(verification.Differences), "searches[0].results[0].snippet")
+	})
 }
 
 func TestRetriesAndFollowUpsOutliveTheirPlan(t *testing.T) {

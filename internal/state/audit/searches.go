@@ -32,7 +32,8 @@ func (a *auditor) searches(ctx context.Context, id string, plan planner.Results,
 		case !a.usable(field, err):
 		case reused && (entry == nil || search.ReusedFrom != entry.Search.ReusedFrom):
 			*search = *inherited[i]
-		case search.ReusedFrom != "" && search.ReusedFrom != evidence.OrZero(entry).Search.ReusedFrom && a.orphaned(ctx, plan.Request):
+		case search.ReusedFrom != "" && evidence.OrZero(entry).Search.Status != evidence.SearchCompleted &&
+			search.ReusedFrom != evidence.OrZero(entry).Search.ReusedFrom && a.orphaned(ctx, plan.Request):
 			// It was copied from a plan that is forgotten. The record's digest and the receipt's are what is left to check.
 		case entry != nil && entry.Search.Settled():
 			*search = entry.Search

@@ -101,9 +101,9 @@ func (l *Ledger) forget(ctx context.Context, entryKey, plan, scope string) (rece
 	return settled.Search.ReceiptBlobRef, store.Save(ctx, l.store, entryKey, sent.blank())
 }
 
-// Receipts returns the refs of the receipts that a plan's outcomes name.
-func (l *Ledger) Receipts(ctx context.Context, plan string) ([]string, error) {
-	var refs []string
+// Outcomes returns the searches of a plan that have one, without those that cannot be read.
+func (l *Ledger) Outcomes(ctx context.Context, plan string) ([]evidence.Search, error) {
+	var searches []evidence.Search
 	for listed, err := range l.store.ListPrefix(ctx, outcomesFolder, plan+".") {
 		if err != nil {
 			return nil, err
@@ -112,11 +112,11 @@ func (l *Ledger) Receipts(ctx context.Context, plan string) ([]string, error) {
 		case isForgotten(err), errors.Is(err, store.ErrDamaged):
 		case err != nil:
 			return nil, err
-		case entry.Search.ReceiptBlobRef != nil:
-			refs = append(refs, *entry.Search.ReceiptBlobRef)
+		default:
+			searches = append(searches, entry.Search.Search)
 		}
 	}
-	return refs, nil
+	return searches, nil
 }
 
 // Bequeath gives a retry its own copy of each search that it inherits, before a plan that it descends from is forgotten.
