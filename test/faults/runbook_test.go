@@ -40,7 +40,7 @@ func (s *scene) runbook(text string, replacements ...string) string {
 	return shell.Stdout.String()
 }
 
-// remove deletes an object as an operator would: Refleet's own store cannot.
+// remove deletes an object as an operator would, with a client of their own.
 func (s *scene) remove(key string) {
 	s.t.Helper()
 	bucket, err := minio.New(s.toStore.Addr, &minio.Options{Creds: credentials.NewStaticV4(s.Env["AWS_ACCESS_KEY_ID"], s.Env["AWS_SECRET_ACCESS_KEY"], "")})

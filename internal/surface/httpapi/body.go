@@ -70,7 +70,7 @@ func receive(ctx context.Context, w http.ResponseWriter, body io.Reader) (pieces
 		case pressed && errors.Is(err, os.ErrDeadlineExceeded):
 			return nil, busy(err)
 		case err != nil:
-			return nil, errors.Join(invalid("", "the body did not arrive whole: %v", err), err)
+			return nil, errors.Join(invalid("", "the body did not arrive whole"), err)
 		case len(piece) < bodyPiece:
 			_ = connection.SetReadDeadline(time.Time{}) // Or it would end the request's context.
 			return pieces, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -61,6 +62,9 @@ func (s *server) standing(ctx context.Context, id string, full bool) (*mcp.CallT
 func (s *server) await(
 	ctx context.Context, call *mcp.CallToolRequest, id string, deadline time.Time, wait func(context.Context) (*evidence.Evidence, error),
 ) (*evidence.Evidence, error) {
+	if memory.Overdrawn(ctx) { // The job may need the room that this call's body holds.
+		return nil, nil
+	}
 	waiting, stop := context.WithDeadline(ctx, deadline)
 	var reporting sync.WaitGroup
 	defer reporting.Wait()
