@@ -128,26 +128,25 @@ func TestNoWriterThatComesDuringOrAfterAForgetLeavesAWord(t *testing.T) {
 	for nth, during := int64(1), true; during; nth++ {
 		submission, outcome := f.scoped(fmt.Sprint("scope ", nth))
 		id := outcome.Plan
-		write := func() error {
+		write := func() {
 			if isForgotten(f.ledger.Settle(f.ctx, outcome)) {
 				require.NoError(t, f.Disown(f.ctx, id, []string{*outcome.Search.ReceiptBlobRef}))
 			}
 			_, _ = f.archive.SaveRecord(f.ctx, id, &archive.Record{Evidence: []byte(`"` + secret + `"`)})
 			_ = f.final(id)
 			_, _ = f.accept(f.ctx, &archive.Submission{Request: submission.Request}, permit{from: []evidence.JobState{"unknown"}})
-			return nil
 		}
 		during = false
 		_, err := f.through(nth, func() error {
-			if during {
-				return nil
+			if !during {
+				during = true
+				write()
 			}
-			during = true
-			return write()
+			return nil
 		}).Forget(f.ctx, []string{id}, false)
 		require.NoError(t, err)
 		if !during {
-			require.NoError(t, write())
+			write()
 		}
 		f.assertErased(id, int(nth))
 

@@ -18,7 +18,7 @@ var (
 // longer pause are found in the store.
 const webhookLinger = time.Hour
 
-// Settled, in a Visit, takes an end out of the outbox.
+// Settled is what a Visit says to take an end out of the outbox.
 const Settled = -time.Millisecond
 
 // End is one end of one job, as the outbox holds it. It has none of a user's words.
