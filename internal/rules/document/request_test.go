@@ -98,6 +98,7 @@ func TestARefusalNamesEveryField(t *testing.T) {
 	for _, tc := range []struct{ raw, want string }{
 		{`{}`, "intent: is required; text: is required"},
 		{`{"intent":"create","text":" \n"}`, "text: must not be blank"},
+		{`{"intent":"create","text":"x","depth":"deep"}`, `depth: must be one of "appearance", "assembly", "functional", null`},
 		{`{"intent":"make","text":"x"}`, `intent: must be one of "restore", "create", "modify"`},
 		{`{"intent":"create","text":"` + strings.Repeat("𠮷", 4001) + `"}`, "text: must have at most 4000 characters, but has 4001"},
 		{with(`"colour":1,"userImage":"x"`), "colour: is not a known field; userImage: is not a known field"},

@@ -86,6 +86,8 @@ func plainly(keyword, message string) string {
 		if strings.HasSuffix(message, "got 0") {
 			return "must not be blank"
 		}
+	case "enum":
+		message = strings.Replace(message, ", <nil>", ", null", 1)
 	case "maxLength":
 		return strings.NewReplacer("length must be <=", "must have at most", ", but got", " characters, but has").Replace(message)
 	}
