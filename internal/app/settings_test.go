@@ -24,7 +24,7 @@ func TestEveryBadSettingIsNamedAndNoSecretIs(t *testing.T) {
 		"REFLEET_DNS_SERVERS": "dns.example", "ABELIEN_REFERENCE_IMAGE_CONVERTER": "magick", "REFLEET_LOG_LEVEL": "loud",
 		"SSL_CERT_FILE": "settings_test.go", "REFLEET_PROXY": "socks5://me:hunter2@proxy", "REFLEET_ROBOTS": "yes",
 		"REFLEET_BROWSER": "/no/such/chromium", "REFLEET_BROWSER_SANDBOX": "no",
-		"REFLEET_SITE_CONCURRENCY": "0",
+		"REFLEET_SITE_CONCURRENCY": "0", "S3_CREDENTIALS": "hunter2", "S3_ADDRESSING": "dns",
 	}
 	_, err := app.Load(env.Get, true)
 	require.Equal(t, evidence.CodeConfig, evidence.CodeOf(err))

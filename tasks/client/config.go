@@ -30,6 +30,10 @@ type S3 struct {
 	// Bucket is "refleet" if empty. Region is asked of the store if empty.
 	Bucket, Region                     string
 	AccessKey, SecretKey, SessionToken string
+	// Credentials is "keys" if empty. With "role" the platform is asked for them, as the process's AWS_ variables direct.
+	Credentials string
+	// Addressing is "auto" if empty, or "path" or "virtual".
+	Addressing string
 }
 
 // Embedded puts the store in a directory.
@@ -45,6 +49,7 @@ func ConfigFromEnv(getenv func(string) string) (Config, error) {
 	config := Config{RedisURL: get("REDIS_URL"), S3: S3{
 		Endpoint: get("S3_ENDPOINT"), Bucket: get("S3_BUCKET"), Region: get("AWS_REGION"),
 		AccessKey: get("AWS_ACCESS_KEY_ID"), SecretKey: get("AWS_SECRET_ACCESS_KEY"), SessionToken: get("AWS_SESSION_TOKEN"),
+		Credentials: get("S3_CREDENTIALS"), Addressing: get("S3_ADDRESSING"),
 	}}
 	var problems []error
 	if config.RedisURL != "" {

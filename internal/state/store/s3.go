@@ -18,7 +18,6 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
-	"github.com/minio/minio-go/v7/pkg/s3utils"
 
 	"example.com/refleet/internal/memory"
 )
@@ -34,39 +33,6 @@ const (
 	maxConnections = 32
 )
 
-// DefaultBucket is used when S3Config names none.
-const DefaultBucket = "refleet"
-
-// S3Config says where a bucket is.
-type S3Config struct {
-	Endpoint                           string
-	Bucket, Region                     string
-	AccessKey, SecretKey, SessionToken string
-}
-
-// Validate reports every bad value, under the name of its setting.
-func (c S3Config) Validate() error {
-	var problems []error
-	endpoint, err := url.Parse(c.Endpoint)
-	switch {
-	case c.Endpoint == "":
-		problems = append(problems, errors.New("S3_ENDPOINT is required with REDIS_URL"))
-	case err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || endpoint.Host == "" ||
-		strings.Trim(endpoint.Path, "/") != "" || endpoint.User != nil:
-		problems = append(problems, errors.New("S3_ENDPOINT must be a URL with only a scheme and a host, such as http://127.0.0.1:9000"))
-	}
-	if err := s3utils.CheckValidBucketNameStrict(cmp.Or(c.Bucket, DefaultBucket)); err != nil {
-		problems = append(problems, fmt.Errorf("S3_BUCKET: %w", err))
-	}
-	if c.AccessKey == "" {
-		problems = append(problems, errors.New("AWS_ACCESS_KEY_ID is required with REDIS_URL"))
-	}
-	if c.SecretKey == "" {
-		problems = append(problems, errors.New("AWS_SECRET_ACCESS_KEY is required with REDIS_URL"))
-	}
-	return errors.Join(problems...)
-}
-
 // S3 is a Store in a bucket. It makes only plain S3 calls.
 type S3 struct {
 	core      *minio.Core
@@ -75,7 +41,9 @@ type S3 struct {
 }
 
 // NewS3 returns the store for a valid config. It makes no request.
-func NewS3(config S3Config) (*S3, error) {
+func NewS3(config S3Config) (*S3, error) { return newS3(config, config.signer()) }
+
+func newS3(config S3Config, signer credentials.Provider) (*S3, error) {
 	endpoint, err := url.Parse(config.Endpoint)
 	if err != nil {
 		return nil, err
@@ -91,7 +59,7 @@ func NewS3(config S3Config) (*S3, error) {
 	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
 	transport.WriteBufferSize = 32 << 10 // Most objects then leave in one write, with their headers.
 	core, err := minio.NewCore(endpoint.Host, &minio.Options{
-		Creds:  credentials.NewStaticV4(config.AccessKey, config.SecretKey, config.SessionToken),
+		Creds: credentials.New(signer), BucketLookup: addressings[strings.ToLower(config.Addressing)],
 		Secure: secure, Region: config.Region, Transport: transport, MaxRetries: callAttempts,
 	})
 	return &S3{core: core, transport: transport, config: config}, err

@@ -34,12 +34,19 @@ func (e examination) bucket(ctx context.Context) []Finding {
 	case errors.Is(err, store.ErrNoBucket):
 		finding = found("store.bucket", Problem, "the store at %s has no bucket %s", config.Endpoint, name).mend(
 			"Correct S3_BUCKET. If the fleet is new, start a worker, which creates the bucket.")
-	case refusal.StatusCode == http.StatusUnauthorized || refusal.StatusCode == http.StatusForbidden:
+	case errors.Is(err, store.ErrNoRole):
 		finding = found("store.credentials", Problem, "%s", evidence.Detail(err)).mend(
-			"Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, that they may use this bucket, and this machine's clock.")
+			"Give this machine, task or pod a role, or unset S3_CREDENTIALS and give keys; see docs/platforms.md.")
+	case refusal.StatusCode == http.StatusUnauthorized || refusal.StatusCode == http.StatusForbidden:
+		check := "Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, that they may use this bucket"
+		if config.UsesRole() {
+			check = "Check that the role may use this bucket"
+		}
+		finding = found("store.credentials", Problem, "%s", evidence.Detail(err)).mend(
+			check + ", and this machine's clock. A store that needs S3_ADDRESSING=virtual may answer the same.")
 	default:
 		finding = found("store.reachable", Problem, "%s", evidence.Detail(err)).mend(
-			"Start the store, or correct S3_ENDPOINT (the scheme, and the port of its S3 API) and AWS_REGION.")
+			"Start the store, or correct S3_ENDPOINT (the scheme, and the port of its S3 API), AWS_REGION and S3_ADDRESSING.")
 	}
 	return []Finding{finding, found("store.create_only", Skipped, "the bucket cannot be used")}
 }
