@@ -58,19 +58,3 @@ type Listed struct {
 	Modified time.Time
 	Size     int64
 }
-
-// ErrOverwrites is CheckCreateOnly's verdict on a store that cannot hold the ledger.
-var ErrOverwrites = errors.New("the store overwrites an object on a create-only write (If-None-Match: *)")
-
-// CheckCreateOnly proves that the store refuses a second create, which paying once rests on.
-func CheckCreateOnly(ctx context.Context, s Store) error {
-	for range 2 {
-		switch err := s.Create(ctx, "probes/create-only", Object{Data: []byte("{}"), MediaType: JSON}); {
-		case errors.Is(err, ErrExists):
-			return nil
-		case err != nil:
-			return err
-		}
-	}
-	return ErrOverwrites
-}

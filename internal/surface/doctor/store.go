@@ -29,7 +29,7 @@ func (e examination) bucket(ctx context.Context) []Finding {
 		return []Finding{
 			found("store.reachable", OK, "the bucket %s at %s exists, and the credentials are accepted", name, config.Endpoint),
 			createOnly(ctx, bucket, "Let these credentials read, write and list the bucket, and see that the store has room.",
-				"Use a store that honours If-None-Match on PUT, such as Amazon S3 or a recent MinIO, with no proxy that drops the header. Then restart the workers."),
+				"Use a store that honours If-None-Match on PUT, such as Amazon S3 or a recent MinIO, with no proxy that drops the header; docs/platforms.md lists them. Then restart the workers."),
 		}
 	case errors.Is(err, store.ErrNoBucket):
 		finding = found("store.bucket", Problem, "the store at %s has no bucket %s", config.Endpoint, name).mend(
@@ -51,10 +51,12 @@ func (e examination) bucket(ctx context.Context) []Finding {
 	return []Finding{finding, found("store.create_only", Skipped, "the bucket cannot be used")}
 }
 
-func createOnly(ctx context.Context, s store.Store, ifUnwritable, ifOverwriting string) Finding {
+func createOnly(ctx context.Context, s store.Store, ifUnwritable, ifUnfit string) Finding {
 	switch err := store.CheckCreateOnly(ctx, s); {
 	case errors.Is(err, store.ErrOverwrites):
-		return found("store.create_only", Problem, "%s; paying once rests on that, so workers send no search", err).mend(ifOverwriting)
+		return found("store.create_only", Problem, "%s; paying once rests on that, so workers send no search", err).mend(ifUnfit)
+	case errors.Is(err, store.ErrNoCreateOnly):
+		return found("store.create_only", Problem, "%s; the credentials are good, but no search worker can start", evidence.Detail(err)).mend(ifUnfit)
 	case err != nil:
 		return found("store.write", Problem, "%s", evidence.Detail(err)).mend(ifUnwritable)
 	}
