@@ -124,6 +124,7 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 	for _, stage := range served {
 		w.self.Queues = append(w.self.Queues, stage.queue)
 	}
+	w.self.Settings = w.sharedSettings()
 	if err := w.prepare(ctx); err != nil {
 		return nil, err
 	}
@@ -191,6 +192,7 @@ func (w *Worker) prepareSearch(ctx context.Context) error {
 		return err
 	}
 	w.self.Provider, w.self.Fingerprint = w.Search.Provider, w.Search.Client.Fingerprint()
+	w.self.OddPath = string(w.Search.Client.OddPath())
 	if unfit := w.dispatcher.Unfit(); unfit != nil {
 		w.self.SearchProblem = evidence.Detail(unfit)
 		w.Log.Warn().Err(unfit).Msg("jobs with a search to send will fail")

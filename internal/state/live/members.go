@@ -19,6 +19,10 @@ type Worker struct {
 	Provider      string `json:"provider,omitzero"`
 	Fingerprint   string `json:"fingerprint,omitzero"`
 	SearchProblem string `json:"search_problem,omitzero"`
+	// OddPath is a search worker's search.OddPath.
+	OddPath string `json:"odd_path,omitzero"`
+	// Settings are those that it uses and that the whole fleet should share, by variable. None is a secret.
+	Settings map[string]string `json:"settings,omitempty"`
 	// NetworkProblem is why it cannot reach the web just now.
 	NetworkProblem string `json:"network_problem,omitzero"`
 	// Witnesses are the hosts that last answered it, against which any worker may test its own network.

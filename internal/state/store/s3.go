@@ -65,6 +65,11 @@ func newS3(config S3Config, signer credentials.Provider) (*S3, error) {
 	return &S3{core: core, transport: transport, config: config}, err
 }
 
+// Address returns the store's endpoint, without a closing slash, and its bucket.
+func (s *S3) Address() (endpoint, bucket string) {
+	return strings.ToLower(strings.TrimRight(s.config.Endpoint, "/")), s.config.Bucket
+}
+
 // Prepare implements Store.
 func (s *S3) Prepare(ctx context.Context) error {
 	if err := s.Ping(ctx); !errors.Is(err, ErrNoBucket) {

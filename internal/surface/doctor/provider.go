@@ -28,6 +28,8 @@ func (e examination) key() []Finding {
 	}
 	defer provider.Close()
 	switch err := provider.Ready(); {
+	case provider.OddPath() != "":
+		return []Finding{oddEndpoint("this host", provider.OddPath())}
 	case err == nil:
 		return []Finding{found(check, OK, "this host has what %s needs; no search was sent to try it", provider.Provider())}
 	case e.Search.Key == "" && !e.Embedded():
@@ -36,6 +38,14 @@ func (e examination) key() []Finding {
 		return []Finding{found(check, Problem, "%s", evidence.Detail(err)).mend(
 			"Set WEB_SEARCH_API_KEY to a key of the provider that WEB_SEARCH_PROVIDER names. Requests with only links work without one.")}
 	}
+}
+
+func oddEndpoint(where string, path search.OddPath) Finding {
+	const check, remedy = "provider.endpoint", "End WEB_SEARCH_ENDPOINT with /search, as in http://localhost:8888/search, and restart any worker that has it."
+	if path == search.RootPath {
+		return found(check, Problem, "on %s, the SearXNG endpoint lacks /search: the instance redirects each search, which then fails", where).mend(remedy)
+	}
+	return found(check, Warning, "on %s, the SearXNG endpoint does not end with /search, so searches fail unless a proxy maps it there", where).mend(remedy)
 }
 
 // searchers reports what the workers on the search queue say of their own keys, and each key's breaker.
@@ -59,6 +69,9 @@ func searchers(ctx context.Context, s *state.State, workers []live.Worker) []Fin
 	var breakers []Finding
 	for _, fingerprint := range slices.Sorted(maps.Keys(byKey)) {
 		group := byKey[fingerprint]
+		if path := search.OddPath(group[0].OddPath); path != "" {
+			findings = append(findings, oddEndpoint(name(group), path))
+		}
 		groups = append(groups, group[0].Provider+" on "+name(group))
 		breakers = append(breakers, breaker(ctx, s, group[0].Provider+" on "+name(group), gate.Shared{Redis: s.Redis, Fingerprint: fingerprint}))
 	}

@@ -28,6 +28,26 @@ var searxng = provider{
 // an engine, : a language, and <100 sets a time-out of 100 ms.
 var searxngCommand = regexp.MustCompile(`(?:^|[\s\pZ])[!:<]+`)
 
+// OddPath says how a SearXNG endpoint differs from the instance's /search. It is empty if it does not.
+type OddPath string
+
+// The instance answers a search at its root with a redirect, which is not followed. Another path may be a proxy's.
+const (
+	RootPath  OddPath = "root"
+	OtherPath OddPath = "other"
+)
+
+// OddPath judges the endpoint by its form, and sends nothing.
+func (c *Client) OddPath() OddPath {
+	switch path := c.endpoint.Path; {
+	case c.provider.name != searxng.name || strings.HasSuffix(path, "/search"):
+		return ""
+	case strings.Trim(path, "/") == "":
+		return RootPath
+	}
+	return OtherPath
+}
+
 func searxngRequest(q evidence.Query) payload {
 	words := searxngCommand.ReplaceAllStringFunc(q.Query, strings.NewReplacer("!", "! ", ":", ": ", "<", "< ").Replace)
 	fields := map[string]string{"q": words, "format": "json"}
