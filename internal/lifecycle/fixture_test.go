@@ -48,7 +48,7 @@ func setup(t *testing.T) *fixture {
 func on(t *testing.T, options redis.Options) *fixture {
 	t.Helper()
 	client, dir := redis.NewClient(new(options)), store.NewDir(t.TempDir())
-	s := &state.State{Mode: state.Fleet, Redis: client, Store: dir, Archive: archive.New(dir), Ledger: ledger.New(dir), Queues: queue.New(client, options)}
+	s := &state.State{Mode: state.Fleet, Redis: client, Store: dir, Archive: archive.New(dir), Ledger: ledger.New(dir), Queues: queue.New(client, queue.Direct(options))}
 	s.Live = live.New(client, s.Queues)
 	s.Live.Lifetime = time.Hour
 	f := &fixture{t: t, ctx: t.Context(), redis: client}

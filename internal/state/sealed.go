@@ -7,16 +7,17 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/state/store"
 )
 
 // Sealed returns a state that is connected to nothing. Every use of its store or its Redis fails with refusal.
 func Sealed(refusal error) *State {
 	s := State{Store: seal{refusal}}
-	s.connect(&redis.Options{
+	s.connect(queue.Direct(redis.Options{
 		Limiter: seal{refusal},
 		Dialer:  func(context.Context, string, string) (net.Conn, error) { return nil, refusal }, // Pub/sub asks no Limiter.
-	})
+	}))
 	return &s
 }
 

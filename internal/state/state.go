@@ -5,10 +5,8 @@ package state
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
@@ -53,7 +51,7 @@ type State struct {
 
 // Validate reports every bad value, under the name of its setting.
 func (c Config) Validate() error {
-	_, err := redisOptions(c.RedisURL)
+	_, err := parseRedisURL(c.RedisURL)
 	if c.Mode == Fleet {
 		err = errors.Join(err, c.S3.Validate())
 	}
@@ -76,15 +74,15 @@ func Open(config Config) (*State, error) {
 		}
 		s.Store = bucket
 	}
-	options, _ := redisOptions(config.RedisURL)
-	s.connect(options)
+	connect, _ := parseRedisURL(config.RedisURL)
+	s.connect(connect)
 	return &s, nil
 }
 
 // connect gives a state that has its store all the rest.
-func (s *State) connect(options *redis.Options) {
-	s.Redis = redis.NewClient(options)
-	s.Archive, s.Ledger, s.Queues = archive.New(s.Store), ledger.New(s.Store), queue.New(s.Redis, *options)
+func (s *State) connect(connect queue.Connect) {
+	s.Redis = connect(0)
+	s.Archive, s.Ledger, s.Queues = archive.New(s.Store), ledger.New(s.Store), queue.New(s.Redis, connect)
 	s.Live = live.New(s.Redis, s.Queues)
 }
 
@@ -98,25 +96,4 @@ func (s *State) Close() {
 	s.Live.Close()
 	_ = s.Redis.Close()
 	s.Store.Close()
-}
-
-// redisOptions reports a Redis that is down or frozen within 5 s, both tries together, unless the URL's own options say otherwise.
-func redisOptions(url string) (*redis.Options, error) {
-	options, err := redis.ParseURL(url)
-	if err != nil { // Its message may quote the password.
-		return nil, errors.New("REDIS_URL must be a URL such as redis://127.0.0.1:6379 or rediss://:password@host:6380/0")
-	}
-	if options.DialTimeout == 0 {
-		options.DialTimeout = 2 * time.Second
-	}
-	if options.ReadTimeout == 0 {
-		options.ReadTimeout = 2 * time.Second
-	}
-	if options.MaxRetries == 0 {
-		options.MaxRetries = 1 // Enough for a connection that went stale. Every script is safe to run twice.
-	}
-	options.DialerRetries, options.ContextTimeoutEnabled = 1, true
-	options.Protocol, options.DisableIdentity = 2, true
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return options, nil
 }

@@ -13,7 +13,7 @@ import (
 
 // Config says where a fleet's Redis and store are.
 type Config struct {
-	// RedisURL is redis:// or rediss://.
+	// RedisURL is redis:// or rediss://. With master_name in its query, it is the address of Sentinels.
 	RedisURL string
 	S3       S3
 	// AllowNetworks are ranges that a request's links may point into although they are not public. Give the workers

@@ -62,7 +62,7 @@ func Spare(slots int) int { return slots / 4 }
 func (q *Queues) Serve(config PoolConfig) (*Pool, error) {
 	queue := config.Queue
 	p := &Pool{
-		PoolConfig: config, redis: q.redis, waker: newWaker(q.options), slots: newRoom(config.Slots, Spare(config.Slots)), seats: newRoom(seats, seats),
+		PoolConfig: config, redis: q.redis, waker: newWaker(q.connect), slots: newRoom(config.Slots, Spare(config.Slots)), seats: newRoom(seats, seats),
 		closed: make(chan struct{}), turns: map[string]*Turn{},
 	}
 	client := &admitter{

@@ -20,16 +20,16 @@ var holdScript = script("lanes", "hold")
 // Queues is the queues in one Redis.
 type Queues struct {
 	redis     *redis.Client
-	options   redis.Options
+	connect   Connect
 	client    *asynq.Client
 	inspector *asynq.Inspector
 	mixed     atomic.Bool
 }
 
-// New returns the queues behind client. options must be those that client was made from.
-func New(client *redis.Client, options redis.Options) *Queues {
+// New returns the queues behind client. connect must lead to the same Redis.
+func New(client *redis.Client, connect Connect) *Queues {
 	return &Queues{
-		redis: client, options: options,
+		redis: client, connect: connect,
 		client: asynq.NewClientFromRedisClient(labeller{client}), inspector: asynq.NewInspectorFromRedisClient(client),
 	}
 }
@@ -39,7 +39,7 @@ func Fault(client *redis.Client, err error) error {
 	if err == nil || evidence.CodeOf(err) == evidence.CodeForbidden { // The second is from a sealed state.
 		return err
 	}
-	return evidence.Errorf(evidence.CodeHost, "Redis cannot be used").Because(fmt.Errorf("%s: %w", client.Options().Addr, err))
+	return evidence.Errorf(evidence.CodeHost, "Redis cannot be used").Because(fmt.Errorf("%s: %w", Server(client), err))
 }
 
 // SetMixed says whether the fleet has workers that know nothing of lanes. The backlog then stays first in, first out,

@@ -43,7 +43,7 @@ func setup(t *testing.T) (*Queues, *testkit.Server, *dequeues) {
 	client := redis.NewClient(new(options))
 	client.AddHook(looks)
 	t.Cleanup(func() { _ = client.Close() })
-	return New(client, options), server, looks
+	return New(client, Direct(options)), server, looks
 }
 
 func page(job string) Task { return Task{Payload: tasks.Payload{Job: job, Run: 1, Step: "page-1"}} }

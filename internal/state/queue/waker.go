@@ -31,9 +31,8 @@ type watched struct {
 	watching atomic.Bool
 }
 
-func newWaker(options redis.Options) *waker {
-	options.PoolSize = 2
-	return &waker{blocking: redis.NewClient(&options), woken: make(chan struct{}, 1), stopped: make(chan struct{})}
+func newWaker(connect Connect) *waker {
+	return &waker{blocking: connect(2), woken: make(chan struct{}, 1), stopped: make(chan struct{})}
 }
 
 // await returns once one of the lists has an element, wake is called, or limit has passed. It may return sooner.

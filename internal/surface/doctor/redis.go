@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"example.com/refleet/internal/state"
+	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -32,18 +33,22 @@ func (e examination) fleet(ctx context.Context) []Finding {
 	defer s.Close()
 	if err := s.PingRedis(ctx); redis.IsAuthError(err) {
 		return []Finding{found("redis.credentials", Problem, "%s", evidence.Detail(err)).mend(
-			"Put the right user and password in REDIS_URL, percent-encoded: redis://user:password@host:6379."), blind}
+			"Put the right user and password in REDIS_URL, percent-encoded: redis://user:password@host:6379. " +
+				"With master_name those are the Sentinels', and Redis's own go in username= and password=."), blind}
 	} else if err != nil {
 		return []Finding{found("redis.reachable", Problem, "%s", evidence.Detail(err)).mend(
-			"Start Redis, or correct the host and port in REDIS_URL. A server that speaks TLS needs rediss://."), blind}
+			"Start Redis, or correct the host, the port and any master_name in REDIS_URL. A server that speaks TLS needs rediss://."), blind}
 	}
-	findings := []Finding{found("redis.reachable", OK, "Redis at %s answers", s.Redis.Options().Addr)}
+	findings := []Finding{found("redis.reachable", OK, "Redis at %s answers", queue.Server(s.Redis))}
 	text, err := s.Redis.Info(ctx).Result()
 	info := parseInfo(text)
 	switch {
 	case err != nil:
 		findings = append(findings, found("redis.info", Warning, "Redis does not describe itself: %s", evidence.Detail(err)).mend(
 			"Allow INFO, or see for yourself that it is version 6.2 or later, is no cluster, and has noeviction and appendonly."))
+	case info["redis_mode"] == "sentinel":
+		return append(findings, found("redis.topology", Problem, "this is a Sentinel, and REDIS_URL does not say which primary to ask it for").mend(
+			"Add ?master_name= and the name that the Sentinel monitors to REDIS_URL."), blind)
 	case info["cluster_enabled"] == "1":
 		return append(findings, found("redis.topology", Problem, "this is a Redis Cluster, where a job's keys cannot change together").mend(
 			"Point REDIS_URL at a Redis with cluster mode off."), blind)
@@ -110,8 +115,8 @@ func (i redisInfo) version() Finding {
 
 func (i redisInfo) topology() Finding {
 	const check = "redis.topology"
-	if i["role"] == "slave" || i["redis_mode"] == "sentinel" {
-		return found(check, Problem, "this is a replica or a Sentinel, which takes no writes").mend("Point REDIS_URL at the primary.")
+	if i["role"] == "slave" {
+		return found(check, Problem, "this is a replica, which takes no writes").mend("Point REDIS_URL at the primary.")
 	}
 	return found(check, OK, "Redis is a primary, and no cluster")
 }

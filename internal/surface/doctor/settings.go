@@ -44,7 +44,7 @@ func (e examination) redactor() *strings.Replacer {
 	for _, name := range []string{"REDIS_URL", "S3_ENDPOINT", "WEB_SEARCH_ENDPOINT"} {
 		if address, err := url.Parse(e.get(name)); err == nil {
 			password, _ := address.User.Password()
-			secrets = append(secrets, password)
+			secrets = append(secrets, password, address.Query().Get("password"))
 		}
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // One may begin with another.
