@@ -12,6 +12,7 @@ FROM debian:trixie-slim AS browser
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates chromium-headless-shell tini wget \
     && rm -rf /var/lib/apt/lists/* && install -d -o 65532 -g 65532 /data
 COPY --from=build /go/bin/worker /go/bin/enqueue /usr/local/bin/
+COPY THIRD-PARTY-NOTICES.txt /usr/share/doc/refleet/
 # Chromium's sandbox does not run as root.
 USER 65532:65532
 ENV REFLEET_DATA_DIR=/data REFLEET_BROWSER=/usr/bin/chromium-headless-shell
@@ -23,6 +24,7 @@ ENTRYPOINT ["tini", "--", "worker", "--listen", ":8080"]
 FROM alpine:3.23
 RUN apk add --no-cache ca-certificates && mkdir /data && chown 65532:65532 /data
 COPY --from=build /go/bin/worker /go/bin/enqueue /usr/local/bin/
+COPY THIRD-PARTY-NOTICES.txt /usr/share/doc/refleet/
 # A number, so that Kubernetes can see that it is not root.
 USER 65532:65532
 # Written to only in the embedded mode, which has no REDIS_URL. Mount a volume there.

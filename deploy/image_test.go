@@ -57,10 +57,17 @@ func TestOnlyTheOptionalImageHasABrowserAndItKeepsItsSandbox(t *testing.T) {
 	assert.NotContains(t, browser, "REFLEET_BROWSER_SANDBOX")
 }
 
+func TestBothImagesCarryTheNotices(t *testing.T) {
+	t.Parallel()
+	for _, stage := range strings.Split(read(t, "deploy/Dockerfile"), "\nFROM ")[2:] {
+		assert.Contains(t, stage, "\nCOPY THIRD-PARTY-NOTICES.txt /usr/share/doc/refleet/\n")
+	}
+}
+
 func TestTheBuildContextIsTheSourceAndNothingElse(t *testing.T) {
 	t.Parallel()
 	packages := succeed(t, withGo(nil), "", "go", "list", "-C", "..", "-deps", "-tags", "nodynamic", "./cmd/...")
-	needed := append(matches(t, `(?m)^example.com/refleet/(\w+)`, packages), "go.mod", "go.sum")
+	needed := append(matches(t, `(?m)^example.com/refleet/(\w+)`, packages), "go.mod", "go.sum", "THIRD-PARTY-NOTICES.txt")
 	slices.Sort(needed)
 	rules := matches(t, `(?m)^([^#\s].*)$`, read(t, ".dockerignore"))
 	assert.Equal(t, "*", rules[0])
