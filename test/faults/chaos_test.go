@@ -36,6 +36,7 @@ var (
 
 const (
 	chaosWorkers = 3
+	chaosSites   = 200
 	// faultPeriod is the time from one fault to the next.
 	faultPeriod = 1800 * time.Millisecond
 	// slowestAnswer keeps searches and pages in flight for long enough to be hit.
@@ -129,6 +130,7 @@ func newChaos(t *testing.T, program string, workers int) *chaos {
 	t.Helper()
 	minio := testkit.MinIO(t)
 	f := &fleet.Fleet{Web: fakeweb.Start(t), Redis: testkit.Redis(t, "--auto-aof-rewrite-percentage", "0")}
+	f.Web.Scatter(t, chaosSites)
 	f.Env = f.Web.Env.With(f.Redis.Env).With(minio.Env).With(testkit.Env{"WEB_SEARCH_QPS": "50", "WEB_SEARCH_DAILY_LIMIT": "1000000"})
 	c := &chaos{
 		scene: sceneOf(t, f), minio: minio, program: program, random: rand.New(rand.NewPCG(*chaosSeed, 0)),

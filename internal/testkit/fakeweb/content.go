@@ -62,7 +62,7 @@ func ProductPath(query string, rank int) string {
 func (w *Web) madeUpHits(query string, count int) []Hit {
 	hits := make([]Hit, count)
 	for i := range hits {
-		hits[i] = Hit{URL: w.URL(ProductPath(query, i+1)), Title: fmt.Sprintf("Result %d", i+1), Snippet: "A few words about " + query}
+		hits[i] = Hit{URL: w.resultURL(ProductPath(query, i+1)), Title: fmt.Sprintf("Result %d", i+1), Snippet: "A few words about " + query}
 	}
 	return hits
 }

@@ -35,6 +35,8 @@ type Web struct {
 
 	server *httptest.Server
 	closed chan struct{}
+	// sites is how many Scatter has made.
+	sites uint32
 
 	mu              sync.Mutex
 	handlers        map[string]http.HandlerFunc
