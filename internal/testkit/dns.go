@@ -8,8 +8,9 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 )
 
-// DNS serves until the test ends, and returns its address. It gives every name the one IPv4 address.
-func DNS(tb testing.TB, answer netip.Addr) string {
+// DNS serves until the test ends, and returns its address. It answers each question with code and, on success,
+// gives every name the one IPv4 address.
+func DNS(tb testing.TB, code dnsmessage.RCode, answer netip.Addr) string {
 	tb.Helper()
 	conn, err := net.ListenPacket("udp", "127.0.0.1:0")
 	if err != nil {
@@ -26,8 +27,8 @@ func DNS(tb testing.TB, answer netip.Addr) string {
 			if message.Unpack(packet[:size]) != nil || len(message.Questions) != 1 {
 				continue
 			}
-			message.Response, message.RecursionAvailable = true, true
-			if asked := message.Questions[0]; asked.Type == dnsmessage.TypeA {
+			message.Response, message.RecursionAvailable, message.RCode, message.Additionals = true, true, code, nil
+			if asked := message.Questions[0]; asked.Type == dnsmessage.TypeA && code == dnsmessage.RCodeSuccess {
 				message.Answers = []dnsmessage.Resource{{
 					Header: dnsmessage.ResourceHeader{Name: asked.Name, Class: asked.Class}, Body: &dnsmessage.AResource{A: answer.As4()},
 				}}

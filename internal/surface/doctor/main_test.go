@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"net"
 	"net/netip"
 	"testing"
 
@@ -20,30 +19,11 @@ const publicAddr = "93.184.215.14"
 
 // dnsServer gives every name the IPv4 address answer, or says that it does not exist if that is empty.
 func dnsServer(t *testing.T, answer string) string {
-	conn, err := net.ListenPacket("udp", "127.0.0.1:0")
-	require.NoError(t, err)
-	t.Cleanup(func() { conn.Close() })
-	go func() {
-		for packet := make([]byte, 1500); ; {
-			size, asker, err := conn.ReadFrom(packet)
-			var message dnsmessage.Message
-			if err != nil || message.Unpack(packet[:size]) != nil {
-				return
-			}
-			message.Response, message.RecursionAvailable = true, true
-			if question := message.Questions[0]; answer == "" {
-				message.RCode = dnsmessage.RCodeNameError
-			} else if question.Type == dnsmessage.TypeA {
-				message.Answers = []dnsmessage.Resource{{
-					Header: dnsmessage.ResourceHeader{Name: question.Name, Class: question.Class},
-					Body:   &dnsmessage.AResource{A: netip.MustParseAddr(answer).As4()},
-				}}
-			}
-			reply, _ := message.Pack()
-			_, _ = conn.WriteTo(reply, asker)
-		}
-	}()
-	return conn.LocalAddr().String()
+	t.Helper()
+	if answer == "" {
+		return testkit.DNS(t, dnsmessage.RCodeNameError, netip.Addr{})
+	}
+	return testkit.DNS(t, dnsmessage.RCodeSuccess, netip.MustParseAddr(answer))
 }
 
 // examine runs the doctor on a fleet, with a sound DNS server unless changes name another.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/net/dns/dnsmessage"
+
 	"example.com/refleet/internal/testkit"
 )
 
@@ -14,7 +16,7 @@ import (
 // before Env is copied.
 func (w *Web) Scatter(tb testing.TB, sites uint32) {
 	tb.Helper()
-	w.sites, w.Env["REFLEET_DNS_SERVERS"] = sites, testkit.DNS(tb, netip.MustParseAddr(loopback))
+	w.sites, w.Env["REFLEET_DNS_SERVERS"] = sites, testkit.DNS(tb, dnsmessage.RCodeSuccess, netip.MustParseAddr(loopback))
 }
 
 const loopback = "127.0.0.1"

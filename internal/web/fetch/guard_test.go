@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"net"
 	"net/netip"
 	"testing"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/dns/dnsmessage"
 
+	"example.com/refleet/internal/testkit"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -106,28 +106,7 @@ func TestProxiesFromTheEnvironmentAreIgnored(t *testing.T) {
 
 // dnsServer answers every question with code, and those for an IPv4 address with publicAddr too.
 func dnsServer(t *testing.T, code dnsmessage.RCode) netip.AddrPort {
-	conn, err := net.ListenPacket("udp", "127.0.0.1:0")
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close() })
-	go func() {
-		buf := make([]byte, 1500)
-		for {
-			var msg dnsmessage.Message
-			n, from, err := conn.ReadFrom(buf)
-			if err != nil || msg.Unpack(buf[:n]) != nil {
-				return
-			}
-			msg.Response, msg.RecursionAvailable, msg.RCode, msg.Additionals = true, true, code, nil
-			if q := msg.Questions[0]; q.Type == dnsmessage.TypeA && code == dnsmessage.RCodeSuccess {
-				msg.Answers = []dnsmessage.Resource{{
-					Header: dnsmessage.ResourceHeader{Name: q.Name, Class: q.Class}, Body: &dnsmessage.AResource{A: publicAddr.As4()},
-				}}
-			}
-			answer, _ := msg.Pack()
-			_, _ = conn.WriteTo(answer, from)
-		}
-	}()
-	return netip.MustParseAddrPort(conn.LocalAddr().String())
+	return netip.MustParseAddrPort(testkit.DNS(t, code, publicAddr))
 }
 
 func TestDNSServersAreAskedInTurn(t *testing.T) {
