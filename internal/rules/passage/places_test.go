@@ -121,7 +121,7 @@ func TestIsWholeLine(t *testing.T) {
 	}
 }
 
-func TestNoTextSwellsInMemory(t *testing.T) { //nolint:paralleltest // it counts the whole process's memory
+func TestNoTextSwellsInMemory(t *testing.T) { // It is not parallel: it counts the whole process's memory
 	for _, piece := range []string{"ﷺ", "㌖", "½", "a  ", "\u0301", "１"} {
 		saved := strings.Repeat(piece, 1<<18/len(piece))
 		var before, after runtime.MemStats
