@@ -92,7 +92,7 @@ func TestMCPTakesTheLargestPhoto(t *testing.T) {
 	found := s.use(s.agent(), "research", map[string]any{
 		"intent": "restore", "text": "a lamp", "user_image": evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: photo},
 	})
-	doc, err := s.Client.Evidence(t.Context(), parse[named](found).ID)
+	doc, err := s.Client.Wait(t.Context(), parse[named](found).ID) // A call that overdraws the memory budget does not wait.
 	require.NoError(t, err, found.body)
 	assert.Equal(t, document.Digest(photo), doc.UserImage.SHA256)
 }

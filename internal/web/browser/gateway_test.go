@@ -45,7 +45,7 @@ func TestRequests(t *testing.T) {
 		for address, want := range map[string]Page{
 			shop + "/status/404":                                   {Reason: evidence.ReasonHTTPStatus, Status: 404, FinalURL: shop + "/status/404"},
 			shop + "/status/202?challenge":                         {Reason: evidence.ReasonChallenge},
-			"https://another.example/lamp":                         {Reason: evidence.ReasonTLS},
+			"https://another.example/lamp":                         {Reason: evidence.ReasonTLS, Obstacle: &fetch.Obstacle{Host: "another.example", Part: fetch.PartRoots}},
 			shop + "/closed":                                       {Reason: evidence.ReasonRobots},
 			s.file("/sheet", "application/pdf", 0, "%PDF-"):        {Reason: evidence.ReasonUnsupportedType},
 			s.page("/again", "<script>location.reload()</script>"): {Reason: evidence.ReasonRedirect, Status: 200, FinalURL: shop + "/again"},
