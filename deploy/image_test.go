@@ -17,6 +17,7 @@ import (
 )
 
 func TestTheDockerfileBuildsStaticProgramsThatRun(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("the image is for Linux")
@@ -65,6 +66,7 @@ func TestBothImagesCarryTheNotices(t *testing.T) {
 }
 
 func TestTheBuildContextIsTheSourceAndNothingElse(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	packages := succeed(t, withGo(nil), "", "go", "list", "-C", "..", "-deps", "-tags", "nodynamic", "./cmd/...")
 	needed := append(matches(t, `(?m)^example.com/refleet/(\w+)`, packages), "go.mod", "go.sum", "THIRD-PARTY-NOTICES.txt")

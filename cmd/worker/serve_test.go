@@ -109,6 +109,7 @@ func TestAsynqmonShowsTheQueuesAndLoadsNothingFromOutside(t *testing.T) {
 }
 
 func TestOnlyTheWorkerLinksAsynqmon(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	for program, links := range map[string]bool{".": true, "../enqueue": false} {
 		packages, err := exec.Command("go", "list", "-deps", program).Output()

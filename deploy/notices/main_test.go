@@ -8,9 +8,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/refleet/internal/testkit"
 )
 
 func TestTheNoticesAreThoseOfTheLinkedModules(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	const remedy = "run: go run ./deploy/notices > THIRD-PARTY-NOTICES.txt"
 	want, err := notices()

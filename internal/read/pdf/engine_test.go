@@ -17,6 +17,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
+
+	"example.com/refleet/internal/testkit"
 )
 
 const helvetica = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"
@@ -66,6 +68,7 @@ func encode(t *testing.T, enc encoding.Encoding, text string) string {
 
 // The cases share one engine, because starting it takes seconds.
 func TestEngine(t *testing.T) {
+	testkit.Slow(t)
 	engine := NewEngine()
 	engine.maxMemory = 48 << 20
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {

@@ -20,9 +20,11 @@ import (
 
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/slow"
+	"example.com/refleet/internal/testkit"
 )
 
 func TestMemoryIsFlat(t *testing.T) {
+	testkit.Slow(t)
 	c, data := converter(t, ""), asJPEG(t, product(200, 200))
 	liveAfter := func(images int) float64 {
 		for range images {
@@ -58,6 +60,7 @@ func resident(pid string) (bytes int) {
 }
 
 func TestFiftyOfTheLargestImagesStayWithinTheBudget(t *testing.T) {
+	testkit.Slow(t)
 	c, frame := converter(t, ""), image.Rect(0, 0, 8000, 8000)
 	inProcess, halfTheBudget := asJPEG(t, image.NewGray(frame)), asPNG(t, image.NewNRGBA64(frame))
 	debug.FreeOSMemory()

@@ -16,6 +16,7 @@ import (
 
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/internal/rules/silhouette/raster"
+	"example.com/refleet/internal/testkit"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -106,6 +107,7 @@ func TestCleanPicturesAreExact(t *testing.T) {
 }
 
 func TestBoxSurvivesJPEG(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	grounds := []color.NRGBA{grey(255), grey(255), grey(240), grey(128), grey(0), {200, 225, 250, 255}}

@@ -129,6 +129,7 @@ func TestTheBucketRefusesBytesThatDifferFromTheirDigest(t *testing.T) {
 }
 
 func TestAFaultIsNeverTakenForAMissingObject(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	silent, err := net.Listen("tcp", "127.0.0.1:0") // It never accepts, like a frozen server.
 	require.NoError(t, err)
