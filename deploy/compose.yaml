@@ -68,7 +68,6 @@ services:
     environment:
       <<: *settings
       WEB_SEARCH_API_KEY: ""
-      REFLEET_BROWSER_SANDBOX: ${REFLEET_BROWSER_SANDBOX:-}
     # Chromium's sandbox needs user namespaces, which Docker's own seccomp profile refuses.
     security_opt: ["no-new-privileges:true", "seccomp:unconfined"]
     tmpfs: [/tmp]

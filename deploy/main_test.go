@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -70,11 +72,21 @@ func await(t *testing.T, process *testkit.Process, what string, holds func() boo
 	})
 }
 
+// lastPort counts from below the ports that the system hands out, which another test could get before a slow server binds.
+var lastPort atomic.Int64
+
 func freePort(t *testing.T) string {
 	t.Helper()
-	_, port, err := net.SplitHostPort(testkit.FreeAddr(t))
-	require.NoError(t, err)
-	return port
+	const first, tries = 21000, 1000
+	for range tries {
+		port := strconv.FormatInt(first+lastPort.Add(1), 10)
+		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
+			require.NoError(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
 }
 
 // status returns a URL's status, or 0 if nothing answers.
