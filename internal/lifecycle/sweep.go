@@ -82,7 +82,7 @@ func (s *Sweeper) redoUntaken(ctx context.Context, now time.Time) error {
 		if !seen {
 			since = now
 		}
-		if !since.IsZero() && now.Sub(since) >= s.jobs.live.Lifetime/2 && err == nil {
+		if !since.IsZero() && now.Sub(since) >= s.jobs.live.Lifetime/4 && err == nil {
 			if err = s.jobs.live.RedoUntaken(ctx, task); err == nil || store.Unreadable(err) {
 				since, err = time.Time{}, nil
 			}
