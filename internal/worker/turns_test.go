@@ -112,6 +112,7 @@ func (c crowd) untilWaiting(ticket *client.Ticket, words string) {
 }
 
 func TestASiteNeverHasMoreThanItsLimitOfPagesPicturesAndRedirects(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	fleet.InBothModes(t, func(t *testing.T, f *fleet.Fleet) {
 		c := newCrowd(t, f, 2, 8)

@@ -45,6 +45,7 @@ func reusedFrom(t *testing.T, c *client.Client, doc *evidence.Evidence) (ids []s
 }
 
 func TestACancelledJobThatIsTakenUpAgainReusesWhatItsRetryBought(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	fleet.InBothModes(t, func(t *testing.T, f *fleet.Fleet) {
 		f.Env["WEB_SEARCH_QPS"] = "1"

@@ -11,6 +11,7 @@ import (
 	"example.com/refleet/internal/rules/silhouette"
 	"example.com/refleet/internal/rules/silhouette/raster"
 	"example.com/refleet/internal/rules/version"
+	"example.com/refleet/internal/testkit"
 )
 
 const width, height = 240, 300
@@ -91,6 +92,7 @@ func only(applies bool, depth int) int {
 }
 
 func TestMeasuring(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	got := outputs{}
 	for groundName, ground := range grounds {

@@ -14,6 +14,7 @@ import (
 
 	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/internal/rules/quantity"
+	"example.com/refleet/internal/testkit"
 )
 
 // reference is normalising as it is defined.
@@ -60,6 +61,7 @@ func requireQuotable(t *testing.T, page *passage.Page, quote string) {
 }
 
 func TestEveryPassageCanBeQuoted(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	random := rand.New(rand.NewPCG(2, 1))
 	for range 150 {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/refleet/internal/rules/passage"
+	"example.com/refleet/internal/testkit"
 )
 
 func places(saved, quote string) (found []string) {
@@ -87,6 +88,7 @@ func TestFoldingKeepsEveryNumber(t *testing.T) {
 }
 
 func TestEveryPartOfTheNormalisedTextIsFound(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	random := rand.New(rand.NewPCG(4, 1))
 	for range 300 {

@@ -13,6 +13,7 @@ import (
 	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/rules/sheet"
+	"example.com/refleet/internal/testkit"
 )
 
 const filler = "The lamp gives a warm light, and has been made in the same way since 1962.\n"
@@ -32,6 +33,7 @@ func TestASizeIsReadWholeWhereverItStands(t *testing.T) {
 }
 
 func TestAnyTextIsReadWithinItsBounds(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	parts := strings.Split("1¦20¦1.600¦ ¦ ¦\n¦\t¦|¦x¦×¦(¦)¦:¦,¦.¦/¦-¦'¦\"¦mm¦m¦ft¦kg¦W¦H¦T¦Model¦Size¦Height¦Package¦seat¦not¦with¦Nord¦高¦米¦㎜¦ส¦ซม¦½¦~~¦¹¦höhe", "¦")
 	random, name := rand.New(rand.NewPCG(1, 1)), sheet.NameOf("Nord 20")

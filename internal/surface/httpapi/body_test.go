@@ -98,6 +98,7 @@ func TestLargeBodiesWaitForMemoryAndSmallOnesDoNot(t *testing.T) {
 }
 
 func TestAStalledUploadHoldsUpNoOther(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	s := serveFleet(t, fleet.Embedded(t), "")
 	stall := func(sent int) net.Conn {

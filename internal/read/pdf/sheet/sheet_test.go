@@ -12,6 +12,7 @@ import (
 
 	"example.com/refleet/internal/read/pdf/sheet"
 	"example.com/refleet/internal/rules/shape"
+	"example.com/refleet/internal/testkit"
 )
 
 // pen sets type in which a character is half an em wide, and an ideograph a whole one.
@@ -276,6 +277,7 @@ func TestVerticalWritingIsReadDownwardsFromTheRight(t *testing.T) {
 }
 
 func TestNoLayoutLosesOrRepeatsAWord(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	letters := func(text string) []rune {
 		return slices.Sorted(slices.Values([]rune(strings.Map(func(r rune) rune {
