@@ -1,16 +1,14 @@
 package speed
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
 	"strings"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
+	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
 	"example.com/refleet/tasks/client"
@@ -20,116 +18,103 @@ import (
 // operation is one feature as each interface offers it. One that an interface lacks is left empty.
 type operation struct {
 	name string
-	// input is the command's stdin, the route's body and the tool's arguments.
-	input       func() string
-	inGo        func(input string) error
-	command     []string
-	route, tool string
+	// input is not timed. It stands for $ below, or else is the command's stdin, the route's body and the tool's arguments.
+	input func() string
+	inGo  inGo
+	// tool is a name, then any arguments.
+	command, route, tool string
+	// scoped has it timed for a tenant too.
+	scoped bool
 }
 
-func errorOf[T any](_ T, err error) error { return err }
+// BenchmarkInterfaces times each operation through each interface. Its rows are named size/operation/interface.
+func BenchmarkInterfaces(b *testing.B) {
+	for _, job := range []shape{{"small", 2, 1 << 10, 300}, {"large", 12, 1 << 20, 2400}} {
+		throughEach(b, job.name, nil, job.operations)
+	}
+	for _, jobs := range []int{50, 500} {
+		throughEach(b, fmt.Sprint(jobs, "-jobs"), nil, func(b *testing.B, s setting) []operation { return onAStore(b, s, jobs) })
+	}
+	for _, kilobytes := range []int{20, 200} {
+		throughEach(b, fmt.Sprint(kilobytes, "KB-drawn"), withBrowser, func(b *testing.B, s setting) []operation { return inABrowser(b, s, kilobytes<<10) })
+	}
+}
 
-func operations(b *testing.B, c *client.Client, request evidence.Request) []operation {
-	ctx, jobs := b.Context(), 0
-	doc, err := c.Research(ctx, request)
-	require.NoError(b, err)
-	require.Len(b, doc.Images, *request.Plan.MaxImages)
+// operations are those whose cost goes with the size of one job.
+func (job shape) operations(b *testing.B, s setting) []operation {
+	request := job.publish(b, s.web)
+	request.Scope = tenant
+	doc := s.collect(b, request)
+	require.Len(b, doc.Images, job.pages)
 	judgement := evidence.Judgement{EvidenceID: doc.ID}
 	for _, page := range doc.Pages {
 		judgement.Specs = append(judgement.Specs, evidence.Spec{Title: "Height", Value: "150 mm", Quote: evidence.Quote{PageID: page.ID, Text: fakeweb.Size}})
 	}
-	final, err := c.Finalize(ctx, judgement)
+	judged, err := s.client.Finalize(b.Context(), judgement)
 	require.NoError(b, err)
+	followUp := evidence.Request{
+		Intent: request.Intent, Scope: tenant, Links: []string{doc.Pages[0].URL + "-manual"}, Plan: evidence.Plan{Extends: doc.ID, MaxPages: new(1)},
+	}
+	s.web.Page(strings.TrimPrefix(followUp.Links[0], s.web.URL("")), "<title>Manual</title><p>"+fakeweb.Size)
+	plan, final, picture := always(doc.ID), always(judged.ID), *doc.Images[0].BlobRef
+	another := func() string { return s.collect(b, afresh(request)).ID }
 
-	always := func(input string) func() string { return func() string { return input } }
-	newRequest := func() string {
-		another := request
-		jobs++
-		another.Text = fmt.Sprint(request.Text, jobs)
-		return encode(b, another)
-	}
-	research := func(input string) error {
-		ticket, err := c.SubmitJSON(ctx, []byte(input), nil)
-		if err != nil {
-			return err
-		}
-		return errorOf(ticket.Wait(ctx))
-	}
 	return []operation{
-		{"research", newRequest, research, []string{"research"}, "POST /v1/research", "research"},
-		{"repeat", always(encode(b, request)), research, []string{"research"}, "POST /v1/research", "research"},
-		{
-			"get", always(fmt.Sprintf(`{"id": %q}`, doc.ID)), func(string) error { return errorOf(c.Evidence(ctx, doc.ID)) },
-			[]string{"get", doc.ID}, "GET /v1/evidence/" + doc.ID, "job_status",
-		},
-		{
-			"find", always(fmt.Sprintf(`{"id": %q, "page_id": "p1", "find": "mm"}`, doc.ID)),
-			func(string) error { return errorOf(c.Find(ctx, doc.ID, "p1", "mm")) },
-			[]string{"text", doc.ID, "p1", "--find", "mm"}, "GET /v1/evidence/" + doc.ID + "/pages/p1/text?find=mm", "page_text",
-		},
-		{
-			"finalize", always(encode(b, judgement)), func(input string) error { return errorOf(c.FinalizeJSON(ctx, []byte(input))) },
-			[]string{"finalize"}, "POST /v1/finalize", "finalize",
-		},
-		{
-			"verify", always(""), func(string) error { return errorOf(c.Verify(ctx, final.ID)) },
-			[]string{"verify", final.ID}, "GET /v1/evidence/" + final.ID + "/verify", "",
-		},
-		{"report", always(""), nil, []string{"report", final.ID}, "GET /v1/jobs/" + final.ID + "/report", ""},
-		{"list", always(""), func(string) error { return errorOf(c.List(ctx, evidence.JobFilter{})) }, []string{"list"}, "GET /v1/jobs", ""},
+		{"research", fresh(b, request), research, "research", "POST /v1/research", "research", false},
+		{"repeat", always(encode(b, request)), research, "research", "POST /v1/research", "research", true},
+		{"get", plan, byID((*client.Client).Evidence), "get $", "GET /v1/evidence/$", `job_status {"id": "$"}`, true},
+		{"facts", plan, byID((*client.Client).Facts), "facts $", "GET /v1/evidence/$/facts", `facts {"id": "$"}`, true},
+		{"find", plan, find, "text $ p1 --find mm", "GET /v1/evidence/$/pages/p1/text?find=mm", `page_text {"id": "$", "page_id": "p1", "find": "mm"}`, false},
+		{"links", plan, links, "links $ p1", "GET /v1/evidence/$/pages/p1/links", `page_links {"id": "$", "page_id": "p1"}`, false},
+		{"picture", plan, blob(picture), "blob " + picture, "GET /v1/evidence/$/blobs/" + picture, `view_image {"id": "$", "item_id": "p1"}`, true},
+		{"finalize", always(encode(b, judgement)), finalize, "finalize", "POST /v1/finalize", "finalize", false},
+		{"verify", final, byID((*client.Client).Verify), "verify $", "GET /v1/evidence/$/verify", "", false},
+		{"report", final, nil, "report $", "GET /v1/jobs/$/report", "", false},
+		{"follow-up", fresh(b, followUp), research, "research", "POST /v1/research", "research", false},
+		{"recheck", final, byID((*client.Client).Recheck), "recheck $", "POST /v1/evidence/$/recheck", `recheck {"id": "$"}`, false},
+		{"forget", another, forget, "forget $", "DELETE /v1/evidence/$", "", false},
 	}
 }
 
-// BenchmarkInterfaces times each operation through each interface, on the smallest job and on the largest.
-func BenchmarkInterfaces(b *testing.B) {
-	for _, job := range []shape{{"small", 2, 1 << 10, 300}, {"large", 12, 1 << 20, 2400}} {
-		b.Run(job.name, func(b *testing.B) {
-			servers := fleet.OnServers(b)
-			worker, agent := servers.StartWorker(b), servers.StartAgent(b)
-			for _, op := range operations(b, servers.Open(b).Client, job.publish(b, servers.Web)) {
-				op.time(b, "Go", op.inGo != nil, func(b *testing.B, input string) { require.NoError(b, op.inGo(input)) })
-				op.time(b, "HTTP", true, func(b *testing.B, input string) { call(b, worker, op.route, input) })
-				op.time(b, "MCP", op.tool != "", func(b *testing.B, input string) { use(b, agent, op.tool, input) })
-				op.time(b, "CLI", true, func(b *testing.B, input string) { enqueue(b, servers, input, op.command...) })
-			}
-			folder := fleet.Embedded(b)
-			embedded, _ := folder.Work(b)
-			for _, op := range operations(b, embedded.Client, job.publish(b, folder.Web)) {
-				op.time(b, "embedded", true, func(b *testing.B, input string) { enqueue(b, folder, input, op.command...) })
-			}
-		})
+// onAStore returns the operations whose cost may go with the number of stored jobs. Prune finds nothing to delete, and so
+// does not wait for writers.
+func onAStore(b *testing.B, s setting, jobs int) []operation {
+	request := fleet.Request("stored", "query")
+	request.Scope = tenant
+	var filling errgroup.Group
+	filling.SetLimit(16)
+	for range jobs {
+		filling.Go(func() error { return errorOf(s.client.Research(b.Context(), afresh(request))) })
+	}
+	require.NoError(b, filling.Wait())
+	another := func() string { return s.collect(b, afresh(request)).ID }
+	anotherScope := func() string {
+		request := afresh(request)
+		request.Scope = strings.ReplaceAll(request.Text, " ", "-")
+		s.collect(b, request)
+		return request.Scope
+	}
+
+	return []operation{
+		{"list", always(""), list, "list", "GET /v1/jobs", "", true},
+		{"usage", always(""), usage, "usage", "GET /v1/usage", "", true},
+		{"prune", always(""), prune, "prune --grace 0", "", "", false},
+		{"forget", another, forget, "forget $", "DELETE /v1/evidence/$", "", false},
+		{"forget-scope", anotherScope, forgetScope, "forget --scope $", "DELETE /v1/scopes/$", "", false},
 	}
 }
 
-func (op operation) time(b *testing.B, through string, offered bool, run func(b *testing.B, input string)) {
-	if !offered {
-		return
-	}
-	b.Run(op.name+"/"+through, func(b *testing.B) {
-		for b.Loop() {
-			run(b, op.input())
-		}
-	})
+func withBrowser(b *testing.B) testkit.Env {
+	return testkit.Env{"REFLEET_BROWSER": testkit.Browser(b), "REFLEET_BROWSER_SANDBOX": "off"}
 }
 
-func call(b *testing.B, worker *fleet.Worker, route, body string) {
-	method, path, _ := strings.Cut(route, " ")
-	if method == http.MethodGet {
-		body = ""
-	}
-	request, err := http.NewRequestWithContext(b.Context(), method, worker.URL+path, strings.NewReader(body))
-	require.NoError(b, err)
-	reply, err := http.DefaultClient.Do(request)
-	require.NoError(b, err)
-	defer reply.Body.Close()
-	require.NoError(b, errorOf(io.Copy(io.Discard, reply.Body)))
-	require.Equal(b, http.StatusOK, reply.StatusCode)
-}
-
-func use(b *testing.B, agent *mcp.ClientSession, tool, arguments string) {
-	result, err := agent.CallTool(b.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
-	require.NoError(b, err)
-	require.False(b, result.IsError, "%v", result.StructuredContent)
+// inABrowser returns research on one page whose text a script draws. An embedded command starts a browser each time.
+func inABrowser(b *testing.B, s setting, textBytes int) []operation {
+	request := fleet.Request("drawn")
+	request.Links = []string{s.web.Page("/drawn", `<title>Product</title><div id="root"></div><script src="/app.js"></script>`)}
+	s.web.File("/app.js", "text/javascript; charset=utf-8", fmt.Appendf(nil, "root.innerHTML = %q", prose(seeded(), textBytes)+"<p>"+fakeweb.Size))
+	require.True(b, s.collect(b, request).Pages[0].Rendered)
+	return []operation{{"render", fresh(b, request), research, "research", "POST /v1/research", "research", false}}
 }
 
 func BenchmarkDemo(b *testing.B) {

@@ -13,12 +13,11 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// batch returns JSON Lines of new jobs, numbered from first.
-func batch(b *testing.B, request evidence.Request, first, jobs int) string {
+// batch returns JSON Lines of new jobs.
+func batch(b *testing.B, request evidence.Request, jobs int) string {
 	var lines strings.Builder
-	for job := range jobs {
-		request.Text = fmt.Sprint("job ", first+job)
-		lines.WriteString(encode(b, request) + "\n")
+	for range jobs {
+		lines.WriteString(encode(b, afresh(request)) + "\n")
 	}
 	return lines.String()
 }
@@ -32,8 +31,8 @@ func BenchmarkBatch(b *testing.B) {
 					f.StartWorker(b)
 				}
 				request := fleet.Request("", "query")
-				for first := 0; b.Loop(); first += jobs {
-					enqueue(b, f, batch(b, request, first, jobs), "research")
+				for b.Loop() {
+					enqueue(b, f, batch(b, request, jobs), "research")
 				}
 			})
 		}
@@ -64,10 +63,9 @@ func BenchmarkMemoryOverManyImages(b *testing.B) {
 	const jobsAtOnce, parts = 340, 5
 	f, job := fleet.OnServers(b), shape{"pictures", 12, 1 << 10, 400}
 	worker, request := f.StartWorker(b), job.publish(b, f.Web)
-	for first := 0; b.Loop(); {
+	for b.Loop() {
 		for part := range parts {
-			enqueue(b, f, batch(b, request, first, jobsAtOnce), "research")
-			first += jobsAtOnce
+			enqueue(b, f, batch(b, request, jobsAtOnce), "research")
 			resident, _ := usageOf(b, worker)
 			b.ReportMetric(resident, fmt.Sprintf("MiB@%05d", (part+1)*jobsAtOnce*job.pages))
 		}
