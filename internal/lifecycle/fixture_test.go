@@ -97,7 +97,7 @@ func (f *fixture) send(lease *live.Lease, submission *archive.Submission, ago ti
 		ID: "s1", Purpose: query.Purpose, Query: query.Query, Count: query.Count, Request: []byte("{}"),
 		Status: evidence.SearchInProgress, DispatchState: evidence.DispatchSent, SentAt: evidence.At(time.Now().Add(-ago)),
 	}}
-	won, err := f.ledger.Open(f.ctx, &ledger.Entry{Plan: lease.Job, Sender: lease.Token, Search: search})
+	won, err := f.ledger.Open(f.ctx, &ledger.Entry{Plan: lease.Job, Sender: lease.Token, Search: search}, ledger.Claim{})
 	require.NoError(f.t, err)
 	require.True(f.t, won)
 	return search

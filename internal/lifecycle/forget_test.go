@@ -152,7 +152,7 @@ func TestNoWriterThatComesDuringOrAfterAForgetLeavesAWord(t *testing.T) {
 
 		unsent := *outcome
 		unsent.Search.ID = "s2"
-		won, err := f.ledger.Open(f.ctx, &unsent)
+		won, err := f.ledger.Open(f.ctx, &unsent, ledger.Claim{})
 		assert.False(t, won, "a worker that thaws may not send")
 		assert.Equal(t, evidence.CodeForgotten, evidence.CodeOf(err))
 	}

@@ -22,12 +22,16 @@ type Share struct {
 	Pending bool
 	// Doubt is set if a retry may have paid for the search, and its reply is lost.
 	Doubt *evidence.Error
+
+	// Rivals are the lines on which the kin could still enter the search. The plan must strike them out before it sends.
+	Rivals []ledger.Line
 }
 
 // Kin returns the Share of each of a request's searches, in plan order.
 //
 // A dispatch asks after BeginSending, and each relative is asked whether it is sending before its ledger is read. So of
-// two relatives that run at once, at least one sees the other and waits.
+// two relatives that run at once, at least one sees the other and waits. One that has lost its lease is not seen, and is
+// stopped by the other's ledger.Claim.
 func (j *Jobs) Kin(ctx context.Context, own *archive.Submission) ([]Share, error) {
 	request := own.Request
 	shares := make([]Share, len(request.Plan.Queries))
@@ -83,7 +87,7 @@ func (j *Jobs) share(ctx context.Context, request, relative *document.Request, i
 			switch share := &shares[i]; {
 			case query != relative.Plan.Queries[at]:
 			case entry == nil:
-				share.Pending = share.Pending || sending
+				share.Pending, share.Rivals = share.Pending || sending, append(share.Rivals, survey.Free[at])
 			case !entry.Search.Settled() && !survey.doubts(entry):
 				share.Pending = true
 			case !isRetry:

@@ -9,6 +9,7 @@ import (
 
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -27,13 +28,20 @@ func (j *Jobs) inspect(ctx context.Context, id string) (remains, error) {
 	tombstone, tombstoneErr := j.archive.Tombstone(ctx, id)
 	submission, requestErr := j.archive.Submission(ctx, id)
 	record, recordErr := j.archive.Record(ctx, id)
-	searches, ledgerErr := j.ledger.Outcomes(ctx, id)
+	count := ledger.Uncounted
+	if requestErr == nil {
+		count = len(submission.Request.Plan.Queries)
+	} else if tombstone != nil {
+		count = tombstone.Searches
+	}
+	searches, ledgerErr := j.ledger.Outcomes(ctx, id, count)
 	for _, err := range []error{tombstoneErr, requestErr, recordErr, ledgerErr} {
 		if err != nil && !isAbsent(err) {
 			return remains{}, err
 		}
 	}
 	r := remains{buried: tombstone != nil || tombstoneErr != nil, tombstone: evidence.OrZero(tombstone)}
+	r.tombstone.Searches = count
 	var doc evidence.Evidence
 	if recordErr == nil {
 		_ = json.Unmarshal(record.Evidence, &doc) // What cannot be read here is found by the next prune.
@@ -42,7 +50,7 @@ func (j *Jobs) inspect(ctx context.Context, id string) (remains, error) {
 	}
 	doc.Searches = append(doc.Searches, searches...)
 	if requestErr == nil {
-		r.submission, r.tombstone.Scope, r.tombstone.Searches = submission, submission.Request.Scope, len(submission.Request.Plan.Queries)
+		r.submission, r.tombstone.Scope = submission, submission.Request.Scope
 		doc.Pages = append(doc.Pages, submission.Earlier.Pages...)
 		for _, search := range submission.Earlier.Searches {
 			doc.Searches = append(doc.Searches, search.Search)

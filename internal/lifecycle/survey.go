@@ -17,8 +17,7 @@ const longestSend = 35 * time.Second
 
 // Survey is what the ledger says of a plan's searches.
 type Survey struct {
-	// Entries are in plan order; nil for a search that was never sent.
-	Entries []*ledger.Entry
+	ledger.Account
 	// InFlight says that a search without an outcome may still get one.
 	InFlight bool
 	// Doubtful are the searches without an outcome whose senders are dead.
@@ -67,12 +66,12 @@ func (j *Jobs) SurveyOwn(ctx context.Context, request *document.Request) (Survey
 }
 
 func (j *Jobs) survey(ctx context.Context, request *document.Request, alive func(*ledger.Entry) (bool, error)) (Survey, error) {
-	entries, err := j.ledger.Entries(ctx, request)
+	account, err := j.ledger.Account(ctx, request)
 	if err != nil {
 		return Survey{}, err
 	}
-	survey := Survey{Entries: entries}
-	for i, entry := range entries {
+	survey := Survey{Account: account}
+	for i, entry := range survey.Entries {
 		if entry == nil || entry.Search.Settled() {
 			continue
 		}
@@ -90,7 +89,7 @@ func (j *Jobs) survey(ctx context.Context, request *document.Request, alive func
 			return Survey{}, err
 		}
 		if again != nil && again.Search.Settled() {
-			entries[i] = again
+			survey.Entries[i] = again
 			continue
 		}
 		survey.Doubtful = append(survey.Doubtful, evidence.DoubtfulSearch{ID: entry.Search.ID, SentAt: entry.Search.SentAt, Request: entry.Search.Request})

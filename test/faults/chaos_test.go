@@ -82,8 +82,9 @@ func workerWithoutLedgerCheck(t *testing.T) string {
 	require.NoError(t, err)
 	mutated := string(source)
 	for check, without := range map[string]string{
-		"standing.Sender == entry.Sender": "standing != nil",
-		"l.load(ctx, key(plan, search))":  "nil, nil",
+		"standing.Sender == entry.Sender":               "standing != nil",
+		"l.load(ctx, first)":                            "first, (*Entry)(nil), error(nil)",
+		"l.load(ctx, Line{Plan: plan, Search: search})": "0, (*Entry)(nil), error(nil)",
 	} {
 		require.Contains(t, mutated, check)
 		mutated = strings.Replace(mutated, check, without, 1)

@@ -15,7 +15,7 @@ type Tombstone struct {
 	store.Versioned
 	At    evidence.Time `json:"at"`
 	Scope string        `json:"scope,omitzero"`
-	// Searches is how many the plan had, sent or not.
+	// Searches is how many the plan had, sent or not. It is negative if its request could not tell.
 	Searches int `json:"searches"`
 	// Receipts are the refs of the blobs that held its search results. They keep no blob from being pruned.
 	Receipts []string `json:"receipts,omitempty"`

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,16 +35,19 @@ func remembered(entry *Entry, err error) (*Entry, error) {
 
 func isForgotten(err error) bool { return evidence.CodeOf(err) == evidence.CodeForgotten }
 
+// Uncounted stands for the number of a plan's searches when its request cannot tell. They are then found by listing.
+const Uncounted = -1
+
 // Forget erases the queries and results of a plan with so many searches. One that was sent is blanked, and stays on the
 // scope's bill. One that was not is fenced, so that it never will be. Neither can get an outcome with results again.
 // It returns the refs of the receipts that the searches named.
 func (l *Ledger) Forget(ctx context.Context, plan, scope string, searches int) (receipts []string, err error) {
-	keys, err := l.keysOf(ctx, plan, searches)
+	lines, err := l.firstLines(ctx, plan, searches)
 	if err != nil {
 		return nil, err
 	}
-	for _, entryKey := range keys {
-		receipt, err := l.forget(ctx, entryKey, plan, scope)
+	for _, line := range lines {
+		receipt, err := l.forget(ctx, line, scope)
 		if err != nil {
 			return nil, err
 		} else if receipt != nil {
@@ -53,70 +57,81 @@ func (l *Ledger) Forget(ctx context.Context, plan, scope string, searches int) (
 	return receipts, nil
 }
 
-// keysOf returns the keys of a plan's entries, with those that the store has beyond the given number.
-func (l *Ledger) keysOf(ctx context.Context, plan string, searches int) ([]string, error) {
-	var keys []string
-	for i := range searches {
-		keys = append(keys, key(plan, planner.SearchID(i)))
+// firstLines returns the first line of each search of a plan that has so many.
+func (l *Ledger) firstLines(ctx context.Context, plan string, searches int) (lines []Line, err error) {
+	if searches != Uncounted {
+		return NewAccount(plan, searches).Free, nil
 	}
 	for _, folder := range []string{entriesFolder, outcomesFolder} {
 		for listed, err := range l.store.ListPrefix(ctx, folder, plan+".") {
 			if err != nil {
 				return nil, err
 			}
-			keys = append(keys, entriesFolder+"/"+listed.Name)
+			if line := (Line{Plan: plan, Search: lineOf(listed.Name).Search}); !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
 		}
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys), nil
+	return lines, nil
 }
 
-func (l *Ledger) forget(ctx context.Context, entryKey, plan, scope string) (receipt *string, err error) {
-	if _, err := store.FenceIfFree(ctx, l.store, entryKey); err != nil {
-		return nil, err
-	}
-	sent, err := store.Load[Entry](ctx, l.store, entryKey)
+func (l *Ledger) forget(ctx context.Context, line Line, scope string) (receipt *string, err error) {
+	outcome := outcomeKey(line.Plan, line.Search)
+	line, sent, err := l.fenceIfUnsent(ctx, line)
 	switch {
 	case isForgotten(err):
-		return nil, store.Fence(ctx, l.store, outcomeKey(entryKey))
+		return nil, store.Fence(ctx, l.store, outcome)
 	case errors.Is(err, store.ErrDamaged):
-		sent = &Entry{Plan: plan, Provider: unknownProvider}
+		sent = &Entry{Plan: line.Plan, Provider: unknownProvider}
 		sent.Search.SentAt = evidence.At(time.Now())
 	case err != nil:
 		return nil, err
 	}
 	sent.Scope = scope
 	// An outcome is created, by its sender or here, and whoever loses that race blanks the one that stands.
-	settled, err := store.SaveFirst(ctx, l.store, outcomeKey(entryKey), sent.blank())
+	settled, err := store.LoadOptional[Entry](ctx, l.store, outcome)
+	if settled == nil && err == nil {
+		settled, err = store.SaveFirst(ctx, l.store, outcome, sent.blank())
+	}
 	if errors.Is(err, store.ErrDamaged) {
 		settled, err = sent, nil
 	}
 	if err == nil && (!settled.Forgotten || settled == sent) {
 		settled.Scope = scope
-		err = store.Save(ctx, l.store, outcomeKey(entryKey), settled.blank())
+		err = store.Save(ctx, l.store, outcome, settled.blank())
 	}
 	if err != nil {
 		return nil, err
 	}
-	return settled.Search.ReceiptBlobRef, store.Save(ctx, l.store, entryKey, sent.blank())
+	return settled.Search.ReceiptBlobRef, store.Save(ctx, l.store, line.key(), sent.blank())
 }
 
-// Outcomes returns the searches of a plan that have one, without those that cannot be read.
-func (l *Ledger) Outcomes(ctx context.Context, plan string) ([]evidence.Search, error) {
-	var searches []evidence.Search
-	for listed, err := range l.store.ListPrefix(ctx, outcomesFolder, plan+".") {
-		if err != nil {
-			return nil, err
+// fenceIfUnsent is current, but leaves no line free: it gives CodeForgotten for a search that has no entry.
+func (l *Ledger) fenceIfUnsent(ctx context.Context, line Line) (Line, *Entry, error) {
+	for {
+		var entry *Entry
+		var err error
+		if line, entry, err = l.current(ctx, line); entry != nil || err != nil {
+			return line, entry, err
 		}
-		switch entry, err := store.Load[Entry](ctx, l.store, outcomesFolder+"/"+listed.Name); {
-		case isForgotten(err), errors.Is(err, store.ErrDamaged):
-		case err != nil:
-			return nil, err
-		default:
-			searches = append(searches, entry.Search.Search)
+		if fenced, err := store.FenceIfFree(ctx, l.store, line.key()); fenced || err != nil {
+			return line, nil, cmp.Or(err, error(evidence.Forgotten(line.Plan)))
 		}
 	}
-	return searches, nil
+}
+
+// Outcomes returns those that a plan with so many searches has, without any that cannot be read.
+func (l *Ledger) Outcomes(ctx context.Context, plan string, searches int) (outcomes []evidence.Search, err error) {
+	lines, err := l.firstLines(ctx, plan, searches)
+	for _, line := range lines {
+		switch entry, err := store.LoadOptional[Entry](ctx, l.store, outcomeKey(plan, line.Search)); {
+		case entry != nil:
+			outcomes = append(outcomes, entry.Search.Search)
+		case err != nil && !isForgotten(err) && !errors.Is(err, store.ErrDamaged):
+			return nil, err
+		}
+	}
+	return outcomes, err
 }
 
 // Bequeath gives a retry its own copy of each search that it inherits, before a plan that it descends from is forgotten.
@@ -131,7 +146,7 @@ func (l *Ledger) Bequeath(ctx context.Context, own *archive.Submission) error {
 	for i, search := range inherited {
 		if err == nil && search != nil && entries[i] == nil && repeated[i] == nil {
 			copied := Entry{Plan: retry.ID(), Scope: retry.Scope, Search: *search}
-			_, err = store.SaveFirst(ctx, l.store, outcomeKey(key(copied.Plan, search.ID)), copied.versioned())
+			_, err = store.SaveFirst(ctx, l.store, outcomeKey(copied.Plan, search.ID), copied.versioned())
 		}
 	}
 	return err

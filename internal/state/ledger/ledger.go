@@ -2,6 +2,7 @@
 // entry is never removed, and changed only to forget its words. It lives in the store because Redis can lose writes.
 //
 //	ledger/<plan id>.<search id>             one search, created before it is sent
+//	ledger/<plan id>.<search id>-<n>         the same, if the keys before it are struck out (see Claim)
 //	ledger/outcomes/<plan id>.<search id>    the same with its outcome; a new object costs a store less than a rewrite
 //	ledger/retries/<plan id>.<retry id>      that the one plan was retried as the other
 package ledger
@@ -10,7 +11,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 
 	"golang.org/x/sync/errgroup"
 
@@ -38,6 +38,8 @@ type Entry struct {
 	Search planner.Search `json:"search"`
 	// Forgotten marks an entry that holds only what the bill needs.
 	Forgotten bool `json:"forgotten,omitzero"`
+	// Struck marks a line that has no entry and never will.
+	Struck bool `json:"struck,omitzero"`
 }
 
 // Newest implements store.Record. Format 2 is for an entry whose search holds anything that format 1 had no word for.
@@ -62,21 +64,28 @@ const (
 	outcomesFolder = entriesFolder + "/outcomes"
 )
 
-func key(plan, search string) string { return entriesFolder + "/" + plan + "." + search }
+// Key names a search among all plans'. It is also the key of its first line.
+func Key(plan, search string) string { return entriesFolder + "/" + plan + "." + search }
 
-func outcomeKey(entryKey string) string { return outcomesFolder + "/" + path.Base(entryKey) }
+func outcomeKey(plan, search string) string { return outcomesFolder + "/" + plan + "." + search }
 
 // Open creates the entry, and reports whether its sender has the right to send. After a fault it can be called again:
 // finding the sender's own entry means that the first call won.
-func (l *Ledger) Open(ctx context.Context, entry *Entry) (won bool, err error) {
-	standing, err := remembered(store.SaveFirst(ctx, l.store, key(entry.Plan, entry.Search.ID), entry.versioned()))
-	return err == nil && standing.Sender == entry.Sender, err
+func (l *Ledger) Open(ctx context.Context, entry *Entry, claim Claim) (won bool, err error) {
+	for _, rival := range claim.Rivals {
+		if out, err := l.strikeOut(ctx, rival); !out {
+			return false, err
+		}
+	}
+	line := Line{entry.Plan, entry.Search.ID, claim.Line}
+	standing, err := remembered(store.SaveFirst(ctx, l.store, line.key(), entry.versioned()))
+	return err == nil && !standing.Struck && standing.Sender == entry.Sender, err
 }
 
 // Settle stores the outcome of an entry that its sender opened. If the plan has been forgotten meanwhile, only the bill
 // learns of it, and the error is CodeForgotten.
 func (l *Ledger) Settle(ctx context.Context, entry *Entry) error {
-	at := outcomeKey(key(entry.Plan, entry.Search.ID))
+	at := outcomeKey(entry.Plan, entry.Search.ID)
 	standing, err := store.SaveFirst(ctx, l.store, at, entry.versioned())
 	switch {
 	case err != nil:
@@ -92,30 +101,54 @@ func (l *Ledger) Settle(ctx context.Context, entry *Entry) error {
 
 // Entry returns one search's entry, with its outcome if it has one, or nil if it was never sent.
 func (l *Ledger) Entry(ctx context.Context, plan, search string) (*Entry, error) {
-	return remembered(l.load(ctx, key(plan, search)))
+	_, entry, err := l.load(ctx, Line{Plan: plan, Search: search})
+	return remembered(entry, err)
 }
 
-func (l *Ledger) load(ctx context.Context, entryKey string) (*Entry, error) {
-	if settled, err := store.LoadOptional[Entry](ctx, l.store, outcomeKey(entryKey)); settled != nil || err != nil {
-		return settled, err
+// load returns a search's outcome, or else what current does.
+func (l *Ledger) load(ctx context.Context, line Line) (Line, *Entry, error) {
+	if settled, err := store.LoadOptional[Entry](ctx, l.store, outcomeKey(line.Plan, line.Search)); settled != nil || err != nil {
+		return line, settled, err
 	}
-	return store.LoadOptional[Entry](ctx, l.store, entryKey)
+	return l.current(ctx, line)
+}
+
+// Account is what the ledger has of a plan's searches, in plan order.
+type Account struct {
+	// Entries has nil for a search that was never sent, and Free the line that it would go on.
+	Entries []*Entry
+	Free    []Line
+}
+
+// NewAccount returns that of a plan which has never run.
+func NewAccount(plan string, searches int) Account {
+	account := Account{Entries: make([]*Entry, searches), Free: make([]Line, searches)}
+	for i := range account.Free {
+		account.Free[i] = Line{Plan: plan, Search: planner.SearchID(i)}
+	}
+	return account
+}
+
+// Account reads a request's searches.
+func (l *Ledger) Account(ctx context.Context, request *document.Request) (Account, error) {
+	account := NewAccount(request.ID(), len(request.Plan.Queries))
+	var group errgroup.Group
+	for i, first := range account.Free {
+		group.Go(func() error {
+			line, entry, err := l.load(ctx, first)
+			entry, err = remembered(entry, err)
+			if entry != nil && (entry.Search.ID != first.Search || !planner.Planned(entry.Search.Search, request)) {
+				return store.Damaged(line.key(), errors.New("its search is not the plan's"))
+			}
+			account.Entries[i], account.Free[i] = entry, line
+			return err
+		})
+	}
+	return account, group.Wait()
 }
 
 // Entries returns the entry of each of a request's searches, in plan order; nil for one that was never sent.
 func (l *Ledger) Entries(ctx context.Context, request *document.Request) ([]*Entry, error) {
-	plan := request.ID()
-	entries := make([]*Entry, len(request.Plan.Queries))
-	var group errgroup.Group
-	for i := range entries {
-		group.Go(func() (err error) {
-			id := planner.SearchID(i)
-			entries[i], err = l.Entry(ctx, plan, id)
-			if entry := entries[i]; entry != nil && (entry.Search.ID != id || !planner.Planned(entry.Search.Search, request)) {
-				return store.Damaged(key(plan, id), errors.New("its search is not the plan's"))
-			}
-			return err
-		})
-	}
-	return entries, group.Wait()
+	account, err := l.Account(ctx, request)
+	return account.Entries, err
 }

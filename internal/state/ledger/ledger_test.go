@@ -27,7 +27,7 @@ func filled(t *testing.T, entries ...*ledger.Entry) *ledger.Ledger {
 	t.Helper()
 	l := ledger.New(store.NewDir(t.TempDir()))
 	for _, entry := range entries {
-		won, err := l.Open(t.Context(), entry)
+		won, err := l.Open(t.Context(), entry, ledger.Claim{})
 		require.NoError(t, err)
 		require.True(t, won)
 	}
@@ -38,12 +38,12 @@ func TestOnlyTheSenderWhoCreatedAnEntryMaySend(t *testing.T) {
 	t.Parallel()
 	mine := entry("plan", "volc", noon, "")
 	l := filled(t, mine)
-	won, err := l.Open(t.Context(), mine)
+	won, err := l.Open(t.Context(), mine, ledger.Claim{})
 	require.NoError(t, err)
 	assert.True(t, won, "asking again after a lost reply")
 
 	mine.Sender = "second"
-	won, err = l.Open(t.Context(), mine)
+	won, err = l.Open(t.Context(), mine, ledger.Claim{})
 	require.NoError(t, err)
 	assert.False(t, won)
 }
@@ -90,7 +90,7 @@ func TestUsageByScopeFindsTheScopeOfTheFirstReleasesEntries(t *testing.T) {
 	for plan, scope := range map[string]string{request.ID(): "", "a": "north", "b": "south", "its request is lost": ""} {
 		sent := entry(plan, "volc", noon, evidence.OutcomeReceived)
 		sent.Scope = scope
-		_, err := l.Open(t.Context(), sent)
+		_, err := l.Open(t.Context(), sent, ledger.Claim{})
 		require.NoError(t, err)
 	}
 	row := func(scope string, searches int) evidence.UsageRow {

@@ -83,5 +83,5 @@ func (l *Ledger) Retries(ctx context.Context, request *document.Request) ([]*doc
 func (l *Ledger) Adopt(ctx context.Context, plan string, index int, bought *Entry) (*Entry, error) {
 	adopted := *bought
 	adopted.Plan, adopted.Search.ID, adopted.Search.ReusedFrom = plan, planner.SearchID(index), bought.Plan
-	return remembered(store.SaveFirst(ctx, l.store, outcomeKey(key(plan, adopted.Search.ID)), adopted.versioned()))
+	return remembered(store.SaveFirst(ctx, l.store, outcomeKey(plan, adopted.Search.ID), adopted.versioned()))
 }

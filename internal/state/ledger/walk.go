@@ -3,7 +3,7 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"strings"
+	"path"
 	"sync"
 	"time"
 
@@ -20,14 +20,8 @@ const (
 	clockSlack = time.Hour
 )
 
-// Key returns the key of a search's entry.
-func Key(plan, search string) string { return key(plan, search) }
-
 // PlanOf returns the plan in an entry's key.
-func PlanOf(key string) string {
-	plan, _, _ := strings.Cut(strings.TrimPrefix(key, entriesFolder+"/"), ".")
-	return plan
-}
+func PlanOf(key string) string { return lineOf(path.Base(key)).Plan }
 
 // ScopeOf returns a plan's scope, which entries of the first release lack. It is empty if the request is gone or damaged.
 func (l *Ledger) ScopeOf(ctx context.Context, plan string) (string, error) {
@@ -60,7 +54,7 @@ func (l *Ledger) Each(ctx context.Context, walk Walk, visit func(*Entry)) error 
 		if err != nil {
 			return cmp.Or(group.Wait(), err)
 		}
-		if listed.Modified.Add(clockSlack).Before(walk.Since) {
+		if listed.Modified.Add(clockSlack).Before(walk.Since) || listed.Size == int64(len(struck)) {
 			continue
 		}
 		if its := PlanOf(listed.Name); its != plan || lookUp == nil { // A plan's entries are listed together.
@@ -68,7 +62,7 @@ func (l *Ledger) Each(ctx context.Context, walk Walk, visit func(*Entry)) error 
 		}
 		scope := lookUp
 		group.Go(func() error {
-			entry, err := l.load(ctx, entriesFolder+"/"+listed.Name)
+			_, entry, err := l.load(ctx, lineOf(listed.Name))
 			if isForgotten(err) { // A fence over a search that was never sent.
 				return nil
 			}

@@ -111,7 +111,7 @@ func (f *fleet) enter(holder, scope, plan string, searches ...string) {
 	for _, search := range searches {
 		entry := &ledger.Entry{Plan: plan, Scope: scope, Holder: holder}
 		entry.Search.ID, entry.Search.SentAt, entry.Search.Request = search, evidence.At(f.now), []byte("{}")
-		_, err := ledger.New(f.bucket).Open(f.t.Context(), entry)
+		_, err := ledger.New(f.bucket).Open(f.t.Context(), entry, ledger.Claim{})
 		assert.NoError(f.t, err)
 	}
 }

@@ -128,7 +128,7 @@ func (s *site) loseReply(t *testing.T, request evidence.Request) string {
 	_, err = state.Ledger.Open(t.Context(), &ledger.Entry{Plan: id, Provider: "volc", Sender: "dead", Search: planner.Search{Search: evidence.Search{
 		ID: "s1", Purpose: query.Purpose, Query: query.Query, Count: query.Count, Status: evidence.SearchInProgress, Results: []evidence.Result{},
 		DispatchState: evidence.DispatchSent, SentAt: lostAt, Request: []byte(`{"Query":"` + query.Query + `","SearchType":"web","Count":2}`),
-	}}})
+	}}}, ledger.Claim{})
 	require.NoError(t, err)
 	return id
 }

@@ -31,6 +31,8 @@ type dispatch struct {
 	submission *archive.Submission
 	// checkpoint is the job's as the step began.
 	checkpoint []planner.Search
+	// claims are this round's, in plan order.
+	claims []ledger.Claim
 
 	passing sync.Mutex
 	// passed is when the gates let this round's searches through, and leave on what terms.
@@ -38,7 +40,7 @@ type dispatch struct {
 	leave  gate.Leave
 	// tried says that the job was given the trial of a provider in trouble.
 	tried bool
-	// outraced says that another sender created one of this round's ledger entries first.
+	// outraced says that another sender, of this plan or of its kin, got to one of this round's lines first.
 	outraced atomic.Bool
 	// begun says that the job has paid for something; shaky, that the breaker wants to hear of a good reply.
 	begun, shaky atomic.Bool
@@ -76,12 +78,16 @@ func (d *dispatch) round(ctx context.Context, newPlan bool) (done bool, err erro
 	defer end()
 	d.leave = gate.Leave{}
 	request := d.submission.Request
-	survey := lifecycle.Survey{Entries: make([]*ledger.Entry, len(request.Plan.Queries))}
+	survey := lifecycle.Survey{Account: ledger.NewAccount(d.Job, len(request.Plan.Queries))}
 	if !newPlan {
 		survey, err = step.Patiently(ctx, d.Retry, func(ctx context.Context) (lifecycle.Survey, error) { return d.Jobs.SurveyOwn(ctx, request) })
 		if err != nil {
 			return false, err
 		}
+	}
+	d.claims = make([]ledger.Claim, len(survey.Free))
+	for i, line := range survey.Free {
+		d.claims[i].Line = line.Number
 	}
 	known, unsent := d.sort(survey)
 	if len(survey.Doubtful) > 0 {

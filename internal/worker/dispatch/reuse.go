@@ -38,7 +38,7 @@ func (d *dispatch) reuse(ctx context.Context, indexes []int) (reused []planner.S
 		case share.Doubt != nil:
 			return nil, nil, share.Doubt
 		default:
-			unsent = append(unsent, i)
+			unsent, d.claims[i].Rivals = append(unsent, i), share.Rivals
 		}
 	}
 	return reused, unsent, nil

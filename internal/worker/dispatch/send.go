@@ -25,7 +25,7 @@ const stragglerWait = time.Second
 // entry; from there on the reply is precious, and the work goes on through any outage until shutdown runs out of grace.
 func (d *dispatch) send(ctx context.Context, index int, turn time.Time) error {
 	entry := d.newEntry(index)
-	won, err := d.open(ctx, entry, turn)
+	won, err := d.open(ctx, entry, d.claims[index], turn)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (d *dispatch) newEntry(index int) *ledger.Entry {
 
 // open wins the right to send, or loses it to another sender. Each try takes a turn of its own: searches that an outage
 // held up would otherwise enter the ledger together, and queue for the rate limit where a death makes doubts of them.
-func (d *dispatch) open(ctx context.Context, entry *ledger.Entry, turn time.Time) (won bool, err error) {
+func (d *dispatch) open(ctx context.Context, entry *ledger.Entry, claim ledger.Claim, turn time.Time) (won bool, err error) {
 	tries, written := 0, false
 	won, err = step.Patiently(ctx, d.Retry, func(ctx context.Context) (bool, error) {
 		if tries++; tries > 1 {
@@ -83,7 +83,7 @@ func (d *dispatch) open(ctx context.Context, entry *ledger.Entry, turn time.Time
 		}
 		written = true
 		d.begun.Store(true)
-		return d.State.Ledger.Open(d.Sends, entry)
+		return d.State.Ledger.Open(d.Sends, entry, claim)
 	})
 	if err != nil && written && d.landed(entry) {
 		return true, nil
