@@ -9,6 +9,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/app/otlp"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -23,6 +24,8 @@ type console struct {
 
 	app     *app.App
 	working bool
+	// flushTraces follows the app's closing.
+	flushTraces func()
 
 	// writing guards both streams and status, which says that a progress line stands on the terminal.
 	writing sync.Mutex
@@ -30,12 +33,16 @@ type console struct {
 }
 
 // client returns a client for a command that starts no work.
-func (c *console) client() (*client.Client, error) {
-	settings, err := app.Load(c.getenv, false)
-	if err == nil {
-		c.app, err = app.Open(settings)
-	}
+func (c *console) client() (*client.Client, error) { return c.open(c.getenv, app.Open) }
+
+func (c *console) open(getenv func(string) string, open func(app.Settings) (*app.App, error)) (*client.Client, error) {
+	settings, err := app.Load(getenv, false)
 	if err != nil {
+		return nil, err
+	}
+	c.flushTraces = otlp.Program{Service: "refleet-enqueue", Warn: func(err error) { c.say("Warning: %v.", err) }}.Start(&settings)
+	if c.app, err = open(settings); err != nil {
+		c.flushTraces()
 		return nil, err
 	}
 	return c.app.Client, nil
@@ -51,11 +58,7 @@ func (c *console) workingClient() (*client.Client, error) {
 
 // demoClient is workingClient on the made-up web. Whatever the environment says, it is embedded and has no real key.
 func (c *console) demoClient() (*client.Client, error) {
-	settings, err := app.Load(app.ForDemo(c.getenv), false)
-	if err == nil {
-		c.app, err = app.OpenDemo(settings)
-	}
-	if err != nil {
+	if _, err := c.open(app.ForDemo(c.getenv), app.OpenDemo); err != nil {
 		return nil, err
 	}
 	return c.startWork()
@@ -80,6 +83,7 @@ func (c *console) close() {
 		c.say("Recording any search in flight first. Another Ctrl-C stops at once, and leaves such a search doubtful.")
 	}
 	c.app.Close()
+	c.flushTraces()
 }
 
 // read returns the text of a file, or of stdin if path is empty or "-", as UTF-8. limit is in bytes.

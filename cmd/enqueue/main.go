@@ -11,6 +11,7 @@ import (
 	"example.com/refleet/internal/app"
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/picture"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -54,7 +55,7 @@ func main() {
 
 // run returns the exit status.
 func run(ctx context.Context, args []string, getenv func(string) string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := &console{ctx: ctx, getenv: getenv, stdin: stdin, stdout: stdout, stderr: stderr}
+	c := &console{ctx: tracing.Continue(ctx, getenv("TRACEPARENT")), getenv: getenv, stdin: stdin, stdout: stdout, stderr: stderr}
 	defer c.close()
 	var given commands
 	helped := false

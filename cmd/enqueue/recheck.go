@@ -41,7 +41,7 @@ func (c *console) clientFor(id string) (*client.Client, error) {
 	}
 	if c.app.Settings.Embedded() {
 		if job, err := refleet.Job(c.ctx, id); err == nil && job.Scope == evidence.DemoScope {
-			c.app.Close()
+			c.close()
 			c.app = nil
 			return c.demoClient()
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"example.com/refleet/internal/app"
+	"example.com/refleet/internal/app/otlp"
 	"example.com/refleet/internal/demo"
 	"example.com/refleet/internal/surface/httpapi"
 	"example.com/refleet/internal/surface/httpapi/queuemon"
@@ -56,6 +57,9 @@ func serve(ctx context.Context, given flags, getenv func(string) string, stderr 
 	}
 	defer listener.Close()
 
+	log := settings.Logger(stderr, zerolog.InfoLevel)
+	flushTraces := otlp.Program{Service: "refleet-worker", Lasting: true, Warn: func(err error) { log.Warn().Msg(err.Error()) }}.Start(&settings)
+	defer flushTraces()
 	process, err := open(settings)
 	if err != nil {
 		return err
@@ -64,7 +68,7 @@ func serve(ctx context.Context, given flags, getenv func(string) string, stderr 
 	_, err = backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, process.Client.Ping(ctx) },
 		backoff.WithBackOff(backoff.NewConstantBackOff(startPatience/50)), backoff.WithMaxElapsedTime(startPatience))
 	if err == nil {
-		err = work(ctx, process, slots, listener, settings.Logger(stderr, zerolog.InfoLevel))
+		err = work(ctx, process, slots, listener, log)
 	}
 	if ctx.Err() != nil { // Being told to stop is no failure, however early.
 		return nil

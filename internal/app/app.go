@@ -36,7 +36,7 @@ func Open(settings Settings) (*App, error) { return open(settings, false) }
 
 // OpenDemo returns an embedded app whose jobs have the scope demo, and whose worker reads only the made-up web.
 func OpenDemo(settings Settings) (*App, error) {
-	settings.Client = client.Config{}
+	settings.Client = client.Config{TracerProvider: settings.Client.TracerProvider}
 	return open(settings, true)
 }
 

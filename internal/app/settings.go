@@ -44,6 +44,7 @@ type Settings struct {
 	Converter         string
 	Token             string
 	Webhook           webhook.Endpoint
+	Traces            Traces
 	// Browser has no Program unless there is one.
 	Browser browser.Config
 	// Roots is the PEM of more roots to trust. Go itself reads SSL_CERT_FILE on some systems only.
@@ -77,7 +78,7 @@ func Load(getenv func(string) string, withKey bool) (Settings, error) {
 	s := Settings{
 		DataDir:   cmp.Or(getenv("REFLEET_DATA_DIR"), filepath.Join(xdg.DataHome, "refleet")),
 		Search:    search.Config{Provider: get("WEB_SEARCH_PROVIDER"), Endpoint: get("WEB_SEARCH_ENDPOINT")},
-		Converter: get("ABELIEN_REFERENCE_IMAGE_CONVERTER"), Token: get("REFLEET_TOKEN"),
+		Converter: get("ABELIEN_REFERENCE_IMAGE_CONVERTER"), Token: get("REFLEET_TOKEN"), Traces: readTraces(get),
 	}
 	var bad BadSettings
 	note := bad.add

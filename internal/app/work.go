@@ -13,6 +13,7 @@ import (
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/queue"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/web/browser"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
@@ -37,6 +38,7 @@ func (a *App) StartWorker(ctx context.Context, slots map[tasks.Queue]int, log ze
 		return nil, err
 	}
 	config.Slots, config.Log, config.Stalled = slots, log, a.Stalled
+	config.Tracer = tracing.New(a.config.TracerProvider)
 	config.Limits = cmp.Or(a.Limits, config.Limits)
 	if a.Settings.Browser.Program != "" && slots[tasks.Render] > 0 {
 		if config.Browser, err = a.openBrowser(ctx, config); err != nil {

@@ -12,6 +12,7 @@ import (
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -21,6 +22,8 @@ type Options struct {
 	Demo bool
 	// Ended hears of each job that this process ends.
 	Ended func(*evidence.Job)
+	// Tracer gives each submission a span.
+	Tracer tracing.Tracer
 }
 
 // Jobs is the jobs of one fleet or folder.

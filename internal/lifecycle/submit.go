@@ -7,6 +7,7 @@ import (
 
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -22,6 +23,19 @@ type Accepted struct {
 // once the job may start, to store what submission names. When ctx ends, the request is either not stored at all, or
 // goes on to be queued.
 func (j *Jobs) Submit(ctx context.Context, submission *archive.Submission, prepare func(context.Context) error) (Accepted, error) {
+	ctx, span := j.options.Tracer.Submit(ctx)
+	accepted, err := j.submit(ctx, submission, prepare)
+	if span.Recording() {
+		span.Set(tracing.Job, submission.Request.ID())
+	}
+	if accepted.Saved != nil {
+		span.Set(tracing.Outcome, "saved")
+	}
+	span.End(err)
+	return accepted, err
+}
+
+func (j *Jobs) submit(ctx context.Context, submission *archive.Submission, prepare func(context.Context) error) (Accepted, error) {
 	allowed, err := promptly(ctx, func() (permit, error) { return j.mayStart(ctx, submission.Request, submitted, "") })
 	if err != nil || allowed.saved != nil {
 		return Accepted{Saved: allowed.saved}, err

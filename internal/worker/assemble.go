@@ -12,6 +12,7 @@ import (
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
@@ -64,6 +65,9 @@ func (w *Worker) assemble(ctx context.Context, s *step.Step) error {
 	if err := s.Retry.Do(ctx, func(ctx context.Context) error { return w.jobs.Collect(ctx, doc, standing.Evidence) }); err != nil {
 		return err
 	}
+	s.Span.Count(tracing.Searches, len(doc.Searches))
+	s.Span.Count(tracing.Pages, len(doc.Pages))
+	s.Span.Count(tracing.Images, len(doc.Images))
 	w.metrics.snippets.Add(float64(len(assembly.Snippets)))
 	s.Log.Info().Int("searches", len(doc.Searches)).Int("pages", len(doc.Pages)).Int("images", len(doc.Images)).Msg("collected")
 	return nil

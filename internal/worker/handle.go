@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
 )
@@ -26,9 +28,11 @@ func (w *Worker) handle(stage stage, turn *queue.Turn) error {
 	token := live.NewToken(payload, w.self.ID+"-"+strconv.FormatInt(w.leases.Add(1), 10))
 	log := w.Log.With().Str("job", payload.Job).Str("step", string(payload.Step)).Logger()
 	retry := step.Retrier{Patience: w.Patience, Log: log}
+	root, needs := w.Tracer.Root(), stage.needs
+	needs.Trace = root.Parent()
 	w.heart.Hold(token)
 	lease, err := step.Patiently(w.sends, retry, func(ctx context.Context) (*live.Lease, error) {
-		return w.State.Live.Take(ctx, payload, token, stage.needs)
+		return w.State.Live.Take(ctx, payload, token, needs)
 	})
 	if lease == nil {
 		w.heart.Release(token, err == nil)
@@ -38,12 +42,31 @@ func (w *Worker) handle(stage stage, turn *queue.Turn) error {
 	if turn.Slow {
 		_ = turn.StepAside() // It came with a seat.
 	}
-	s := &step.Step{Lease: lease, Turn: turn, Started: time.Now(), Retry: retry, Log: log}
+	s := &step.Step{Lease: lease, Turn: turn, Started: time.Now(), Retry: retry, Log: log, Span: w.beginSpan(stage, lease, root)}
+	defer s.Span.End(nil)
 	if err = w.run(stage, s); err != nil {
 		defer turn.Refund(w.intake)
 	}
 	w.release(s, w.conclude(s, err))
 	return nil
+}
+
+// beginSpan begins a try's span. root was offered with the lease, and counts only if the job had no trace before.
+func (w *Worker) beginSpan(stage stage, lease *live.Lease, root tracing.Span) tracing.Span {
+	if root.Recording() && root.Parent() == lease.Trace() {
+		root.Set(tracing.Job, lease.Job)
+		root.End(nil)
+	}
+	span := w.Tracer.Step(lease.Trace(), cmp.Or(stage.span, string(stage.queue)))
+	span.Set(tracing.Job, lease.Job)
+	span.Set(tracing.Step, string(lease.Step))
+	span.Set(tracing.Worker, w.self.ID)
+	span.Count(tracing.Run, lease.Run)
+	span.Count(tracing.Attempt, lease.Attempt)
+	if span.Recording() {
+		span.Count(tracing.Deaths, lease.Deaths())
+	}
+	return span
 }
 
 func (w *Worker) run(stage stage, s *step.Step) (err error) {
@@ -74,13 +97,22 @@ func (w *Worker) conclude(s *step.Step, err error) error {
 		s.Log.Warn().Err(err).Msg("leaving the job to a newer worker")
 	}
 	switch later, waits := waitIn(err); {
+	case err == nil:
+		s.Span.Set(tracing.Outcome, "done")
+		return nil
 	case waits:
+		s.Span.Set(tracing.Outcome, "put_off")
+		s.Span.Set(tracing.Wait, string(later.Wait.Reason))
 		return s.Retry.Do(w.reads, func(ctx context.Context) error { return w.putOff(ctx, s, later) })
-	case err == nil || errors.Is(err, live.ErrLeaseLost):
+	case errors.Is(err, live.ErrLeaseLost):
+		s.Span.Set(tracing.Outcome, "lease_lost")
 		return nil
 	case errors.Is(err, errUnwanted) && !errors.Is(err, store.ErrDamaged), errors.Is(err, context.Canceled) && w.intake.Err() != nil:
+		s.Span.Set(tracing.Outcome, "handed_back")
 		return w.handBack(s)
 	}
+	s.Span.Set(tracing.Outcome, "stopped")
+	s.Span.Fail(evidence.CodeOf(err))
 	return s.Retry.Do(w.sends, func(ctx context.Context) error { return w.jobs.Stop(ctx, s.Lease, err) })
 }
 

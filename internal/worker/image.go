@@ -38,7 +38,7 @@ func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
 			return err
 		}
 	}
-	w.metrics.images.WithLabelValues(cmp.Or(string(evidence.OrZero(image.Reason)), string(evidence.Read))).Inc()
+	noteResult(s, w.metrics.images, saved.Reason)
 	return w.finish(ctx, s, planner.Read{Image: image, Measuring: version.Measuring})
 }
 

@@ -5,11 +5,14 @@ import (
 	"context"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
@@ -32,7 +35,7 @@ func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
 	if read.Page.Scripted, read.Took = fetched.Scripted, planner.Millis(try.took().Milliseconds()); fetched.Scripted {
 		read.Length = len(fetched.Text)
 	}
-	w.metrics.pages.WithLabelValues(cmp.Or(string(got.reason), string(evidence.Read))).Inc()
+	noteResult(s, w.metrics.pages, got.reason)
 	return w.finishPage(ctx, s, read, fetched)
 }
 
@@ -56,6 +59,13 @@ func (w *Worker) savePage(ctx context.Context, s *step.Step, url string, got out
 	}
 	memory.Keep(ctx, int64(len(fetched.Text)+cap(text.Bytes)))
 	return read, w.saveBlob(ctx, s, text, store.JSON)
+}
+
+// noteResult counts a step that read its page or picture, or else the reason why it did not.
+func noteResult(s *step.Step, counter *prometheus.CounterVec, reason evidence.Reason) {
+	result := cmp.Or(string(reason), string(evidence.Read))
+	counter.WithLabelValues(result).Inc()
+	s.Span.Set(tracing.Result, result)
 }
 
 // logUnread keeps what the evidence's reason leaves out. It names only the site: a path or a query may be a user's secret.

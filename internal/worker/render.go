@@ -64,7 +64,7 @@ func (w *Worker) render(ctx context.Context, s *step.Step) error {
 
 	if drawn.reason != "" || len(drawn.page.Text) <= plain.Length {
 		result := cmp.Or(drawn.reason, nothingMore)
-		w.metrics.renders.WithLabelValues(string(result)).Inc()
+		noteResult(s, w.metrics.renders, result)
 		logUnread(s, plain.Page.URL, result, drawn.cause)
 		plain.Page.Scripted, plain.Took = !drawn.whole, took
 		plain.Page.Transient = plain.Page.Reason != nil && drawn.transient()
@@ -75,7 +75,7 @@ func (w *Worker) render(ctx context.Context, s *step.Step) error {
 		return err
 	}
 	read.Page.Rendered, read.Page.Scripted, read.Span, read.Took = true, !drawn.whole, plain.Span, took
-	w.metrics.renders.WithLabelValues(string(evidence.Read)).Inc()
+	noteResult(s, w.metrics.renders, "")
 	return w.finishPage(ctx, s, read, drawn.page)
 }
 

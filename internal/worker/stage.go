@@ -12,6 +12,8 @@ import (
 // stage is one kind of step, with a queue and a pool of its own.
 type stage struct {
 	queue tasks.Queue
+	// span names its steps in a trace, where that is not the queue's name.
+	span string
 	// slots is how many of its steps a worker runs at once by default. Most of them wait on the network.
 	slots int
 	// attempts is how often a step is run before a fault of the program stops its job.
@@ -25,7 +27,7 @@ type stage struct {
 
 var stages = []stage{
 	// The ledger, not a loop here, decides what a dispatch may do again.
-	{queue: tasks.Search, slots: 32, attempts: 1, needs: live.Needs{Submission: true}, endsAtShutdown: true, run: (*Worker).search},
+	{queue: tasks.Search, span: "dispatch", slots: 32, attempts: 1, needs: live.Needs{Submission: true}, endsAtShutdown: true, run: (*Worker).search},
 	{queue: tasks.Page, slots: 64, attempts: 3, run: (*Worker).readPage},
 	{queue: tasks.Render, slots: 2 * runtime.GOMAXPROCS(0), attempts: 3, needs: live.Needs{OwnPage: true}, run: (*Worker).render},
 	{queue: tasks.Image, slots: 32, attempts: 3, needs: live.Needs{OwnPage: true}, run: (*Worker).readImage},

@@ -95,6 +95,7 @@ func (t *try) took() time.Duration { return t.Spent + t.Asked + t.round.Spent() 
 // settle returns the outcome to record for the read of url, or else an error: most often a step.NotBefore.
 func (t *try) settle(ctx context.Context, url string, got outcome, err error) (outcome, error) {
 	defer func() { step.Remember(t.s, t.history) }()
+	t.s.Span.Answered(got.Status)
 	if got.Answered != "" {
 		t.w.health.Answered(got.Answered)
 	}

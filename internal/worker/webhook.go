@@ -14,7 +14,7 @@ func (w *Worker) startCourier(ctx context.Context) error {
 	outbox, err := w.jobs.OpenOutbox(ctx, w.self.ID)
 	if err == nil {
 		w.courier = webhook.Start(webhook.Config{
-			Endpoint: w.Webhook, Outbox: outbox, Lifetime: w.State.Live.Lifetime, Metrics: w.metrics.registry, Log: w.Log,
+			Endpoint: w.Webhook, Outbox: outbox, Lifetime: w.State.Live.Lifetime, Metrics: w.metrics.registry, Log: w.Log, Tracer: w.Tracer,
 		})
 	}
 	return err

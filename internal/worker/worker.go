@@ -21,6 +21,7 @@ import (
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker/dispatch"
@@ -64,6 +65,7 @@ type Config struct {
 	// Stalled, if set, hears why a search has waited for the store for longer than Patience. The search goes on waiting.
 	Stalled func(cause error)
 	Log     zerolog.Logger
+	Tracer  tracing.Tracer
 }
 
 // Worker is a running set of pools, with the heartbeat that vouches for them.

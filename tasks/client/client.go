@@ -12,6 +12,7 @@ import (
 	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -32,9 +33,8 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	demo := evidence.OrZero(config.Embedded).Demo
-	return &Client{
-		state: opened, jobs: lifecycle.New(opened, lifecycle.Options{Demo: demo}), policy: urlpolicy.Policy{Allow: config.AllowNetworks}, demo: demo,
-	}, nil
+	jobs := lifecycle.New(opened, lifecycle.Options{Demo: demo, Tracer: tracing.New(config.TracerProvider)})
+	return &Client{state: opened, jobs: jobs, policy: urlpolicy.Policy{Allow: config.AllowNetworks}, demo: demo}, nil
 }
 
 // FromEnv returns a client for the fleet that the environment names.

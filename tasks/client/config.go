@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"strings"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
@@ -19,6 +21,9 @@ type Config struct {
 	// AllowNetworks are ranges that a request's links may point into although they are not public. Give the workers
 	// the same ones.
 	AllowNetworks []netip.Prefix
+	// TracerProvider gives each submission an OpenTelemetry span. If it is nil, that of the span in the call's context
+	// does. Either way the job's steps continue the context's trace.
+	TracerProvider trace.TracerProvider
 	// Embedded is for Refleet's own commands, which run a Redis and a worker in their process. Hosts leave it nil.
 	Embedded *Embedded
 }

@@ -19,7 +19,7 @@ const module = "example.com/refleet/"
 var layers = []string{
 	"examples", "cmd", "internal/surface", "internal/app", "internal/worker", "tasks/client", "internal/lifecycle",
 	"internal/demo", "internal/web",
-	"internal/read", "internal/state", "internal/memory", "internal/slow",
+	"internal/read", "internal/state", "internal/memory", "internal/slow", "internal/tracing",
 	"internal/rules", "tasks/evidence", "tasks", "schemas",
 }
 
@@ -33,6 +33,8 @@ var bans = []struct {
 		"tasks/client", []string{module + "internal/web", module + "internal/read", "github.com/alicebob/miniredis", "github.com/hibiken/asynqmon"},
 		"a host should not link codecs, the embedded Redis or a dashboard",
 	},
+	{"tasks/client", tracingSDK, "a host brings its own OpenTelemetry SDK, or none"},
+	{"internal/surface", tracingSDK, "only the programs export spans, so that no other package's tests link gRPC"},
 	{"internal/web", []string{module + "internal/state", "github.com/redis", "github.com/hibiken"}, "the web knows nothing of jobs"},
 	{"internal/read", []string{module + "internal/state", "github.com/redis", "github.com/hibiken"}, "reading is bytes in, text or a picture out"},
 	{
@@ -43,6 +45,8 @@ var bans = []struct {
 	{"tasks/evidence", []string{"github.com", "golang.org", module + "internal"}, "the documents need only the standard library"},
 	{"cmd/enqueue", []string{"github.com/hibiken/asynqmon"}, "the command line should start quickly"},
 }
+
+var tracingSDK = []string{"go.opentelemetry.io/otel/sdk", "go.opentelemetry.io/otel/exporters", "go.opentelemetry.io/auto", "google.golang.org/grpc"}
 
 // impure is what the rules may not import: with it they could reach a network, a disk, a clock or chance.
 var impure = []string{"os", "net", "net/http", "time", "syscall", "context", "math/rand", "math/rand/v2", "crypto/rand"}

@@ -46,7 +46,7 @@ const (
 func stateIndex(state evidence.JobState) string { return "refleet:index:state:" + string(state) }
 func scopeIndex(scope string) string            { return "refleet:index:scope:" + scope }
 
-// jobKey is a hash of the job's state, run, error and submission.
+// jobKey is a hash of the job's state, run, error, submission and trace.
 func jobKey(id string) string { return "refleet:job:" + id }
 
 // stepsKey is a hash of all that the planner reads, with each step's holder, attempt, site and delay.
@@ -85,7 +85,7 @@ func luaKeys() (source string) {
 		{"WEBHOOK", webhookKey}, {"OUTBOX", outboxKey}, {"OUTBOX_ENDS", outboxEndsKey},
 		{"EXPIRING", expiringKey}, {"DOUBTFUL", doubtfulKey}, {"RELISTED", relistedKey},
 		{"ALL_JOBS", allIndex}, {"DEGRADED_JOBS", degradedIndex}, {"BY_STATE", stateIndex("")}, {"BY_SCOPE", scopeIndex("")},
-		{"FORGOTTEN", barKey("")}, {"BROWSERS", browsersKey}, {"RENDER_PAUSED", queue.PausedKey(tasks.Render)},
+		{"JOB", jobKey("")}, {"FORGOTTEN", barKey("")}, {"BROWSERS", browsersKey}, {"RENDER_PAUSED", queue.PausedKey(tasks.Render)},
 	} {
 		source += fmt.Sprintf("local %s = %q\n", key[0], key[1])
 	}

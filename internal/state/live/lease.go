@@ -12,6 +12,7 @@ import (
 
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks"
 )
 
@@ -46,6 +47,8 @@ type Needs struct {
 	Submission bool
 	// OwnPage is the result of an image or a render step's page, and AllReads that of every page and image.
 	OwnPage, AllReads bool
+	// Trace brings the job's trace, and becomes that if the job has none.
+	Trace tracing.Parent
 }
 
 // NewToken returns a lease's token. unique must never be used again, by any process.
@@ -63,7 +66,7 @@ func ParseToken(token string) (id string, step tasks.Step) {
 // Take leases a task's step under token. It returns nil when there is nothing to do: the task is stale, the job has
 // stopped, or the step has a result or a live lease.
 func (j *Jobs) Take(ctx context.Context, payload tasks.Payload, token string, needs Needs) (*Lease, error) {
-	args := []string{strconv.Itoa(payload.Run), string(payload.Step), strconv.Itoa(payload.Attempt), token, millis(j.Lifetime)}
+	args := []string{strconv.Itoa(payload.Run), string(payload.Step), strconv.Itoa(payload.Attempt), token, millis(j.Lifetime), string(needs.Trace)}
 	if needs.Submission {
 		args = append(args, "submission")
 	}
@@ -91,6 +94,9 @@ func (l *Lease) NewPlan() bool { return l.inputs["new"] != "" }
 
 // Deaths returns how many workers have died while running the step.
 func (l *Lease) Deaths() int { return int(l.inputs.number("deaths:" + string(l.Step))) }
+
+// Trace returns the span that the job's steps hang from, if the step's Needs asked for it.
+func (l *Lease) Trace() tracing.Parent { return tracing.Parent(l.inputs["trace"]) }
 
 // SubmissionJSON returns the Run's Submission.
 func (l *Lease) SubmissionJSON() []byte { return []byte(l.inputs["submission"]) }

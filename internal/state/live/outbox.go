@@ -3,9 +3,11 @@ package live
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -43,6 +45,8 @@ type Visit struct {
 // Outbox is what a visit finds.
 type Outbox struct {
 	Taken []End
+	// Traces has the trace of each one's job, if Redis knows of one.
+	Traces map[End]tracing.Parent
 	// Waiting counts the ends that are not settled, taken or not. Oldest is when the first happened, and Next is when one
 	// is next due. With none, both are Now.
 	Waiting           int
@@ -67,12 +71,12 @@ func (j *Jobs) VisitOutbox(ctx context.Context, visit Visit) (Outbox, error) {
 	}
 	found := Outbox{
 		Now: time.UnixMilli(number(0)), Keeper: number(1) == 1, Steady: number(2) == 1,
-		Waiting: int(number(3)), Oldest: time.UnixMilli(number(4)), Next: time.UnixMilli(number(5)),
+		Waiting: int(number(3)), Oldest: time.UnixMilli(number(4)), Next: time.UnixMilli(number(5)), Traces: map[End]tracing.Parent{},
 	}
-	for _, text := range reply[6:] {
+	for pair := range slices.Chunk(reply[6:], 2) {
 		var end End
-		if _, err := fmt.Sscanf(text, endFormat, &end.Job, &end.State, &end.At); err == nil {
-			found.Taken = append(found.Taken, end)
+		if _, err := fmt.Sscanf(pair[0], endFormat, &end.Job, &end.State, &end.At); err == nil {
+			found.Taken, found.Traces[end] = append(found.Taken, end), tracing.Parent(pair[1])
 		}
 	}
 	return found, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -40,7 +41,8 @@ type Run struct {
 }
 
 // Start begins a run and queues its first steps. It returns the job's state, with an error too if only the queueing
-// failed, which the sweeper makes up for.
+// failed, which the sweeper makes up for. The run's steps hang from the span that ctx is in; without one, a job keeps
+// the trace that it had.
 func (j *Jobs) Start(ctx context.Context, run Run) (state evidence.JobState, began bool, err error) {
 	from := make([]string, len(run.From))
 	for i, state := range run.From {
@@ -48,10 +50,11 @@ func (j *Jobs) Start(ctx context.Context, run Run) (state evidence.JobState, beg
 	}
 	id := run.Job.ID
 	reply, err := j.run(ctx, startScript, id, Position(run.Job.SubmittedAt, id), run.Job.Scope, run.Job.Text,
-		string(run.Submission), encode(run.Outline), flag(run.NewPlan), strings.Join(from, " "))
+		string(run.Submission), encode(run.Outline), flag(run.NewPlan), strings.Join(from, " "), string(tracing.ParentOf(ctx)))
 	if err != nil {
 		return "", false, err
 	}
+	traceStart(tracing.Submission(ctx), reply)
 	job, err := parseSnapshot(id, reply)
 	if err == nil {
 		_, err = advance(ctx, job, nil, j.queues.Enqueue)
@@ -59,9 +62,20 @@ func (j *Jobs) Start(ctx context.Context, run Run) (state evidence.JobState, beg
 	return job.state, reply["answer"] != "unchanged", err
 }
 
+// traceStart tells a submission's span what it did, and links it to the run that it met.
+func traceStart(span tracing.Span, reply fields) {
+	outcome, relation := reply["answer"], tracing.Resumes
+	if outcome == "unchanged" {
+		outcome, relation = "joined", tracing.Joins
+	}
+	span.Set(tracing.Outcome, outcome)
+	span.Link(relation, tracing.Parent(reply["trace"]))
+}
+
 // MarkRetried notes on a job the plan that retried it.
 func (j *Jobs) MarkRetried(ctx context.Context, id, as string) error {
-	_, err := j.run(ctx, retriedScript, id, as)
+	reply, err := j.run(ctx, retriedScript, id, as)
+	tracing.Submission(ctx).Link(tracing.Retries, tracing.Parent(reply["trace"]))
 	return err
 }
 

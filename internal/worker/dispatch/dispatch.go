@@ -19,6 +19,7 @@ import (
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/worker/step"
+	"example.com/refleet/tasks/evidence"
 )
 
 // senderPoll is how often a dispatch looks at searches that another sender has in flight.
@@ -148,6 +149,7 @@ func (d *dispatch) doubt(ctx context.Context, survey lifecycle.Survey, known []p
 	if errors.Is(err, live.ErrSettled) {
 		return false, nil
 	}
+	d.Span.Fail(evidence.CodeReconciliationRequired)
 	return true, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/quota"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
@@ -42,7 +43,7 @@ func (d *dispatch) send(ctx context.Context, index int, turn time.Time) error {
 		if time.Since(entry.Search.SentAt.Time) > lateBy {
 			pace(ctx, d.gates.rates.Dial)
 		}
-		reply = d.Client.Send(ctx, entry.Search.Asked(), func() { pace(ctx, d.gates.rates.Write) })
+		reply = d.ask(ctx, entry)
 		reporting.Go(func() { d.report(ctx, reply) }) // Other jobs must hear of trouble before the store has the reply.
 	}
 	if err = ctx.Err(); err == nil {
@@ -52,6 +53,21 @@ func (d *dispatch) send(ctx context.Context, index int, turn time.Time) error {
 		return err
 	}
 	return d.record(ctx, entry.Search)
+}
+
+// ask is the one request to the provider.
+func (d *dispatch) ask(ctx context.Context, entry *ledger.Entry) search.Reply {
+	span := d.Span.Request("search")
+	defer span.End(nil)
+	reply := d.Client.Send(ctx, entry.Search.Asked(), func() { pace(ctx, d.gates.rates.Write) })
+	span.Set(tracing.Job, d.Job)
+	span.Set(tracing.Search, entry.Search.ID)
+	span.Set(tracing.Provider, d.Provider)
+	span.Set(tracing.Outcome, string(reply.Outcome))
+	span.Count(tracing.Results, len(reply.Results))
+	span.Answered(reply.HTTPStatus)
+	span.Fail(reply.Code)
+	return reply
 }
 
 func (d *dispatch) newEntry(index int) *ledger.Entry {

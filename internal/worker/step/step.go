@@ -16,6 +16,7 @@ import (
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -29,6 +30,8 @@ type Step struct {
 	Started time.Time
 	Retry   Retrier
 	Log     zerolog.Logger
+	// Span is this try's.
+	Span tracing.Span
 	// Blobs are those that it has stored for its result.
 	Blobs archive.Draft
 }

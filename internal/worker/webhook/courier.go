@@ -13,6 +13,7 @@ import (
 
 	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/tracing"
 )
 
 const (
@@ -33,6 +34,7 @@ type Config struct {
 	Lifetime time.Duration
 	Metrics  prometheus.Registerer
 	Log      zerolog.Logger
+	Tracer   tracing.Tracer
 }
 
 // Courier is one worker's share of the posting. A nil one does nothing.

@@ -19,6 +19,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/tasks/evidence"
 )
@@ -113,16 +114,20 @@ func (e Endpoint) request(ctx context.Context, end live.End) (*http.Request, err
 }
 
 // post makes one try. With an error, hold is how long the receiver should be sent nothing at all.
-func (e Endpoint) post(ctx context.Context, client *http.Client, end live.End) (hold time.Duration, err error) {
+func (e Endpoint) post(ctx context.Context, client *http.Client, end live.End, span tracing.Span) (hold time.Duration, err error) {
 	request, err := e.request(ctx, end)
 	if err != nil {
 		return 0, err
+	}
+	if parent := span.Parent(); parent != "" {
+		request.Header.Set(tracing.Header, string(parent))
 	}
 	reply, err := client.Do(request)
 	if err != nil {
 		return shortestHold, errors.Unwrap(err) // Without the URL.
 	}
 	defer reply.Body.Close()
+	span.Answered(reply.StatusCode)
 	_, _ = io.CopyN(io.Discard, reply.Body, maxReplyBytes)
 	if reply.StatusCode/100 == 2 {
 		return 0, nil

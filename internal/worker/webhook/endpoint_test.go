@@ -16,6 +16,7 @@ import (
 	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/testkit"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -59,12 +60,12 @@ func TestOnlyA2xxIsSuccessAndSomeAnswersHoldAllPosts(t *testing.T) {
 		}))
 		endpoint, err := ParseEndpoint(server.URL+"/private", secretOf(24))
 		require.NoError(t, err)
-		hold, err := endpoint.post(t.Context(), endpoint.client(), live.End{})
+		hold, err := endpoint.post(t.Context(), endpoint.client(), live.End{}, tracing.Span{})
 		assert.Equal(t, c.status < 300, err == nil, c.status)
 		assert.Equal(t, c.hold, hold, c.status)
 
 		server.Close()
-		hold, err = endpoint.post(t.Context(), endpoint.client(), live.End{})
+		hold, err = endpoint.post(t.Context(), endpoint.client(), live.End{}, tracing.Span{})
 		require.Error(t, err)
 		assert.NotContains(t, err.Error(), "private")
 		assert.Equal(t, shortestHold, hold)

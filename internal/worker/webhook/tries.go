@@ -8,6 +8,8 @@ import (
 
 	"example.com/refleet/internal/lifecycle"
 	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/tracing"
+	"example.com/refleet/tasks/evidence"
 )
 
 // run posts until it is told to stop and nothing is due, or until ctx ends. It leaves no post open.
@@ -53,16 +55,25 @@ func (c *Courier) visit(ctx context.Context) time.Duration {
 	for _, end := range found.Taken {
 		if !c.open[end] { // Redis may have lost that it was taken.
 			c.open[end] = true
-			go func() {
-				hold, err := c.Endpoint.post(ctx, c.client, end)
-				c.tries <- try{end, hold, err}
-			}()
+			go func() { c.tries <- c.try(ctx, end, found.Traces[end]) }()
 		}
 	}
 	if next := found.Next.Sub(found.Now); next > 0 {
 		return min(pause, next)
 	}
 	return pause
+}
+
+func (c *Courier) try(ctx context.Context, end live.End, job tracing.Parent) try {
+	span := c.Tracer.Request(job, "webhook")
+	defer span.End(nil)
+	span.Set(tracing.Job, end.Job)
+	span.Set(tracing.State, string(end.State))
+	hold, err := c.Endpoint.post(ctx, c.client, end, span)
+	if err != nil {
+		span.Fail(evidence.CodeTransport)
+	}
+	return try{end, hold, err}
 }
 
 // note decides what becomes of an end that has been tried. It logs the first failure of each spell.

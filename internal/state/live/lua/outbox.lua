@@ -1,7 +1,7 @@
 -- One worker's visit to the outbox: keeps the webhook on, reports on ends, takes those that are due, and stands for keeper.
 -- ARGV: worker id, lifetime, how long the webhook stays on, how many to take, then ends, each with the time until it is due again or -1.
 -- Returns the time, whether this worker is the keeper, whether Redis is steady, how many ends wait, when the oldest
--- happened, when the next is due, and the ends taken.
+-- happened, when the next is due, and the ends taken, each followed by its job's trace.
 local worker, lifetime = ARGV[1], tonumber(ARGV[2])
 local keeper, term = unpack(redis.call('HMGET', WEBHOOK, 'keeper', 'term'))
 local keeps = not keeper or keeper == worker or now > tonumber(term)
@@ -20,5 +20,8 @@ for _, event in ipairs(taken) do redis.call('ZADD', OUTBOX, now + lifetime, even
 local function first(key) return tonumber(redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')[2] or now) end
 local reply = { now, keeps and 1 or 0, steady(lifetime) and 1 or 0, redis.call('ZCARD', OUTBOX), first(OUTBOX_ENDS), first(OUTBOX) }
 for i, number in ipairs(reply) do reply[i] = string.format('%d', number) end
-for _, event in ipairs(taken) do reply[#reply + 1] = event end
+for _, event in ipairs(taken) do
+  reply[#reply + 1] = event
+  reply[#reply + 1] = redis.call('HGET', JOB .. string.match(event, '^%S*'), 'trace') or ''
+end
 return reply

@@ -1,10 +1,19 @@
 -- Starts a job, or a new run of one whose state is among those that may resume; otherwise leaves it as it is.
--- ARGV: id, index entry, scope, text, submission, outline, whether the plan is brand new, the states that it may start from.
--- Answer: started, resumed, unchanged or forgotten.
+-- ARGV: id, index entry, scope, text, submission, outline, whether the plan is brand new, the states that it may start from,
+-- the submitter's trace if it has one.
+-- Answer: started, resumed, unchanged or forgotten, with the trace that the job had before.
+local earlier = ARGV[9] ~= '' and redis.call('HGET', job, 'trace')
+local function traced(reply)
+  if earlier then
+    reply[#reply + 1] = 'trace'
+    reply[#reply + 1] = earlier
+  end
+  return reply
+end
 if not state and redis.call('EXISTS', FORGOTTEN .. id) == 1 then return { 'answer', 'forgotten' } end
 local function among(name) return string.find(ARGV[8], name, 1, true) end
 if active or not (among(state or 'unknown') or (among('relisted') and redis.call('HEXISTS', job, 'recalled') == 1)) then
-  return state and snapshot('unchanged') or { 'answer', 'unchanged' }
+  return state and traced(snapshot('unchanged')) or { 'answer', 'unchanged' }
 end
 local answer = state and 'resumed' or 'started'
 if state then
@@ -24,5 +33,6 @@ end
 run = run + 1
 redis.call('HSET', job, 'run', run, 'submission', ARGV[5])
 redis.call('HSET', steps, 'outline', ARGV[6])
+if ARGV[9] ~= '' then redis.call('HSET', job, 'trace', ARGV[9]) end
 move('queued')
-return snapshot(answer)
+return traced(snapshot(answer))

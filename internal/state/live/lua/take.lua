@@ -1,5 +1,5 @@
 -- Leases a step for a handler, and hands over what the step reads.
--- ARGV: id, run, step, attempt, token, lifetime, the names of the inputs.
+-- ARGV: id, run, step, attempt, token, lifetime, a trace for a job that has none (empty if the worker does not trace), the names of the inputs.
 -- Answer: taken, or skip when the task is stale or the step has a result or a live lease.
 local step, token = ARGV[3], ARGV[5]
 local done, holder, attempt = unpack(redis.call('HMGET', steps, 'done:' .. step, 'claim:' .. step, 'attempt:' .. step))
@@ -20,7 +20,11 @@ local function hand(name, value)
     reply[#reply + 1] = value
   end
 end
-for i = 7, #ARGV do
+if ARGV[7] ~= '' then
+  redis.call('HSETNX', job, 'trace', ARGV[7])
+  hand('trace', redis.call('HGET', job, 'trace'))
+end
+for i = 8, #ARGV do
   if ARGV[i] == 'submission' then
     redis.call('HDEL', steps, 'new')
     hand('submission', redis.call('HGET', job, 'submission'))
