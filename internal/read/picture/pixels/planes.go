@@ -2,9 +2,9 @@ package pixels
 
 import (
 	"image"
-	"math"
 	"sync"
 
+	"example.com/refleet/internal/read/picture/rowmath"
 	"example.com/refleet/internal/rules/silhouette/raster"
 )
 
@@ -17,6 +17,11 @@ var chromaSteps = map[image.YCbCrSubsampleRatio]image.Point{
 	image.YCbCrSubsampleRatio410: {4, 2},
 }
 
+var (
+	fullRange  = sync.OnceValue(func() *rowmath.Matrix { return rowmath.NewMatrix(0, 255, 255) })
+	videoRange = sync.OnceValue(func() *rowmath.Matrix { return rowmath.NewMatrix(16, 219, 224) })
+)
+
 // planesToRGB resizes each plane first, so that colours are converted only at the final size.
 func planesToRGB(img *image.YCbCr, studioRange bool, to image.Point) raster.Rows {
 	from, step := img.Rect.Size(), chromaSteps[img.SubsampleRatio]
@@ -28,7 +33,7 @@ func planesToRGB(img *image.YCbCr, studioRange bool, to image.Point) raster.Rows
 		m = videoRange()
 	}
 	return raster.Rows{Width: to.X, Height: to.Y, Channels: raster.RGB, Row: func(y int) []byte {
-		m.convert(out, luma(y), blue(y), red(y))
+		m.ToRGB(out, luma(y), blue(y), red(y))
 		return out
 	}}
 }
@@ -58,48 +63,4 @@ func withAlpha(rgb raster.Rows, alpha []byte, stride int) raster.Rows {
 		}
 		return out
 	}}
-}
-
-// A matrix's entries hold red, green and blue in 16-bit lanes, with fractionBits after the point. The sum of three
-// entries is raised by bias, which keeps every lane above zero.
-const (
-	fractionBits = 5
-	bias         = 1024
-)
-
-// matrix converts BT.601 YCbCr to RGB by adding what each plane contributes.
-type matrix struct {
-	luma, blue, red [256]int64
-	clamp           [1 << (16 - fractionBits)]uint8
-}
-
-var (
-	fullRange  = sync.OnceValue(func() *matrix { return newMatrix(0, 255, 255) })
-	videoRange = sync.OnceValue(func() *matrix { return newMatrix(16, 219, 224) })
-)
-
-func newMatrix(black, lumaRange, chromaRange float64) *matrix {
-	lanes := func(r, g, b float64) int64 {
-		fixed := func(v float64) int64 { return int64(math.Round(v * (1 << fractionBits))) }
-		return fixed(r) + fixed(g)<<16 + fixed(b)<<32
-	}
-	m := new(matrix)
-	for v := range 256 {
-		y, c := (float64(v)-black)*255/lumaRange+bias+0.5, (float64(v)-128)*255/chromaRange
-		m.luma[v], m.blue[v], m.red[v] = lanes(y, y, y), lanes(0, -0.344136*c, 1.772*c), lanes(1.402*c, -0.714136*c, 0)
-	}
-	for v := range m.clamp {
-		m.clamp[v] = uint8(min(max(v-bias, 0), 0xff))
-	}
-	return m
-}
-
-func (m *matrix) convert(out, luma, blue, red []byte) {
-	blue, red = blue[:len(luma)], red[:len(luma)]
-	for x, y := range luma {
-		sum, pixel := m.luma[y]+m.blue[blue[x]]+m.red[red[x]], out[x*3:x*3+3:x*3+3]
-		pixel[0] = m.clamp[uint16(sum)>>fractionBits]
-		pixel[1] = m.clamp[uint16(sum>>16)>>fractionBits]
-		pixel[2] = m.clamp[uint16(sum>>32)>>fractionBits]
-	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"example.com/refleet/internal/read/picture/rowmath"
 	"example.com/refleet/internal/rules/silhouette/raster"
 )
 
@@ -66,24 +67,9 @@ func (w *Writer) compress(picture raster.Rows) {
 	line[0] = filterUp
 	for y := range picture.Height {
 		row := picture.Row(y)
-		subtract(line[1:], row, above)
+		rowmath.Subtract(line[1:], row, above)
 		copy(above, row)
 		_, _ = w.zlib.Write(line)
 	}
 	_ = w.zlib.Close()
-}
-
-// subtract sets out to a minus b, eight bytes at a time. The top bit of each byte is handled apart, so that no borrow
-// crosses into the next.
-func subtract(out, a, b []byte) {
-	const tops = 0x8080_8080_8080_8080
-	a, b = a[:len(out)], b[:len(out)]
-	i := 0
-	for ; i+8 <= len(out); i += 8 {
-		x, y := binary.LittleEndian.Uint64(a[i:i+8:i+8]), binary.LittleEndian.Uint64(b[i:i+8:i+8])
-		binary.LittleEndian.PutUint64(out[i:i+8:i+8], ((x|tops)-(y&^tops))^((x^^y)&tops))
-	}
-	for ; i < len(out); i++ {
-		out[i] = a[i] - b[i]
-	}
 }
