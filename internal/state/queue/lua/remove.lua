@@ -12,7 +12,8 @@ elseif group then
   redis.call('ZREM', lane, id)
   redis.call('ZREM', DUE, id)
   if emptied(lane) then
-    for _, ring in ipairs({ TURNS .. queue, TURNS .. queue .. ':slow', site_named(site or '').turns }) do redis.call('ZREM', ring, lane) end
+    local turns = TURNS .. queue
+    for _, ring in ipairs({ turns, turns .. ':slow', turns .. ':free', site_named(site or '').turns }) do redis.call('ZREM', ring, lane) end
   end
 elseif state then
   redis.call('ZREM', key(queue, state), id)
