@@ -33,6 +33,8 @@ type Versioned struct {
 // Newest returns the latest format that this build reads. A kind of record that has a second one overrides it.
 func (Versioned) Newest() Version { return Format }
 
+func (v Versioned) format() Version { return v.Format }
+
 // Version is a record's format. Zero is written as the first.
 type Version int
 
@@ -40,7 +42,10 @@ type Version int
 func (v Version) MarshalJSON() ([]byte, error) { return json.Marshal(int(max(v, Format))) }
 
 // Record is a struct that embeds Versioned.
-type Record interface{ Newest() Version }
+type Record interface {
+	Newest() Version
+	format() Version
+}
 
 // Encode returns the object that holds record.
 func Encode[T Record](record *T) (Object, error) {
@@ -54,13 +59,16 @@ func Decode[T Record](name string, data []byte) (*T, error) {
 	if string(data) == fence {
 		return nil, fenced(name)
 	}
-	var header Versioned
 	var record T
-	err := json.Unmarshal(data, &header)
+	err := json.Unmarshal(data, &record)
+	header := Versioned{record.format()}
+	if err != nil { // A newer record may not fit the struct at all.
+		_ = json.Unmarshal(data, &header)
+	}
 	if header.Format > record.Newest() {
 		return nil, evidence.Errorf(evidence.CodeHost, "%s has format %d: %w", name, header.Format, ErrNewerFormat)
 	}
-	if err = errors.Join(err, json.Unmarshal(data, &record)); err != nil {
+	if err != nil {
 		return nil, Damaged(name, err)
 	}
 	return &record, nil
@@ -69,6 +77,12 @@ func Decode[T Record](name string, data []byte) (*T, error) {
 // Damaged returns the error for a record that an operator must look at.
 func Damaged(name string, cause error) error {
 	return evidence.Errorf(evidence.CodeReconciliationRequired, "%s cannot be used, %w: %w", name, ErrDamaged, cause)
+}
+
+// Unreadable reports a record that a walk passes over, so that it does not hide the rest: a damaged, a newer or an
+// erased one.
+func Unreadable(err error) bool {
+	return errors.Is(err, ErrDamaged) || errors.Is(err, ErrNewerFormat) || evidence.CodeOf(err) == evidence.CodeForgotten
 }
 
 // Load returns the record at key, or ErrNotFound.
