@@ -14,6 +14,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/rs/zerolog"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/tasks"
 )
 
@@ -143,6 +144,7 @@ func (p *Pool) handle(t *Turn) (err error) {
 		}
 		p.end(t)
 	}()
+	memory.GrowStack()
 	return p.Handle(t)
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
@@ -25,6 +26,7 @@ const stragglerWait = time.Second
 // send pays for one search, at most once, unless another sender wins it. ctx ends only what comes before the ledger
 // entry; from there on the reply is precious, and the work goes on through any outage until shutdown runs out of grace.
 func (d *dispatch) send(ctx context.Context, index int, turn time.Time) error {
+	memory.GrowStack()
 	entry := d.newEntry(index)
 	won, err := d.open(ctx, entry, d.claims[index], turn)
 	if err != nil {
