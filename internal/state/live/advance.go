@@ -65,21 +65,22 @@ func (s snapshot) task(step tasks.Step) queue.Task {
 	return task
 }
 
-// advance gives enqueue each step that can start and has no lease, leaving out those known to have a task, and returns
+// advance gives enqueue the steps that can start and have no lease, leaving out those known to have a task, and returns
 // all that can start. It is the only way that a step is ever queued: submitting, finishing, resuming and sweeping all
 // end here, so there is no second recovery path.
-func advance(ctx context.Context, job snapshot, queued []tasks.Step, enqueue func(context.Context, queue.Task) error) ([]tasks.Step, error) {
+func advance(ctx context.Context, job snapshot, queued []tasks.Step, enqueue func(context.Context, ...queue.Task) error) ([]tasks.Step, error) {
 	if !job.state.Active() {
 		return queued, nil
 	}
 	ready := planner.Next(job.plan)
+	var free []queue.Task
 	for _, step := range ready {
-		if slices.Contains(queued, step) || job.steps[holderField(step)] != "" {
-			continue
+		if !slices.Contains(queued, step) && job.steps[holderField(step)] == "" {
+			free = append(free, job.task(step))
 		}
-		if err := enqueue(ctx, job.task(step)); err != nil {
-			return queued, err
-		}
+	}
+	if err := enqueue(ctx, free...); err != nil {
+		return queued, err
 	}
 	return ready, nil
 }

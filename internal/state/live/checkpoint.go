@@ -164,7 +164,7 @@ func (l *Lease) commit(ctx context.Context, tx *redis.Tx, updated *checkpoint, m
 	_, err := tx.TxPipelined(ctx, func(pipe redis.Pipeliner) error {
 		pipe.Set(ctx, checkpointKey(l.Job), encode(updated), 0)
 		pipe.HSet(ctx, stepsKey(l.Job), changes)
-		pipe.Publish(ctx, l.jobs.events.channel(l.Job), "")
+		pipe.Publish(ctx, l.jobs.progressChannel(l.Job), "")
 		steps = pipe.HGetAll(ctx, stepsKey(l.Job))
 		return nil
 	})

@@ -18,8 +18,7 @@ type Subscription struct {
 	Changed chan struct{}
 
 	events    *events
-	channel   string
-	progress  bool
+	channels  []string
 	collected atomic.Pointer[string]
 }
 
@@ -45,17 +44,19 @@ func newEvents(client *redis.Client) *events {
 	return e
 }
 
-// channel names a job's channel. A message is empty for progress, "stopped", or the collected evidence.
-func (e *events) channel(id string) string { return eventsChannel(e.redis.Options().DB, id) }
-
 // Subscribe starts listening to a job: to its end, and with progress also to each step. It does not block.
 func (j *Jobs) Subscribe(id string, progress bool) *Subscription {
 	e := j.events
 	e.starting.Do(func() { go e.converse() })
-	s := &Subscription{Changed: make(chan struct{}, 1), events: e, channel: e.channel(id), progress: progress}
+	s := &Subscription{Changed: make(chan struct{}, 1), events: e, channels: []string{j.endChannel(id)}}
+	if progress {
+		s.channels = append(s.channels, j.progressChannel(id))
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.subscriptions[s.channel], e.untold[s.channel] = append(e.subscriptions[s.channel], s), true
+	for _, channel := range s.channels {
+		e.subscriptions[channel], e.untold[channel] = append(e.subscriptions[channel], s), true
+	}
 	signal(e.hasUntold)
 	return s
 }
@@ -82,11 +83,13 @@ func (s *Subscription) Close() {
 	e := s.events
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	left := slices.DeleteFunc(e.subscriptions[s.channel], func(other *Subscription) bool { return other == s })
-	if e.subscriptions[s.channel] = left; len(left) == 0 {
-		delete(e.subscriptions, s.channel)
-		e.untold[s.channel] = false
-		signal(e.hasUntold)
+	for _, channel := range s.channels {
+		left := slices.DeleteFunc(e.subscriptions[channel], func(other *Subscription) bool { return other == s })
+		if e.subscriptions[channel] = left; len(left) == 0 {
+			delete(e.subscriptions, channel)
+			e.untold[channel] = false
+			signal(e.hasUntold)
+		}
 	}
 }
 
@@ -144,9 +147,7 @@ func (e *events) wake(channel, message string) {
 		if strings.HasPrefix(message, "{") {
 			s.collected.Store(&message)
 		}
-		if message != "" || s.progress {
-			signal(s.Changed)
-		}
+		signal(s.Changed)
 	}
 }
 

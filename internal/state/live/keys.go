@@ -64,10 +64,14 @@ func checkpointKey(id string) string { return "refleet:checkpoint:" + id }
 // barKey stands for a while where a forgotten job was.
 func barKey(id string) string { return "refleet:forgotten:" + id }
 
-// eventsChannel names the database, since channels span them all and each may be a fleet with a store of its own.
-func eventsChannel(database int, id string) string {
-	return "refleet:events:" + strconv.Itoa(database) + ":" + id
+// endChannel announces a job's end, as "stopped" or as the collected evidence. It names the database, since channels span
+// them all and each may be a fleet with a store of its own.
+func (j *Jobs) endChannel(id string) string {
+	return "refleet:events:" + strconv.Itoa(j.redis.Options().DB) + ":" + id
 }
+
+// progressChannel announces each step, apart from the end, so that those who only wait are not woken for it.
+func (j *Jobs) progressChannel(id string) string { return j.endChannel(id) + ":progress" }
 
 // RateKey is the list of a rate limit's latest turns.
 func RateKey(name string) string { return "refleet:rate:" + name }

@@ -77,7 +77,7 @@ func exec(ctx context.Context, pipe redis.Pipeliner) error {
 
 // run runs a script about one job.
 func (j *Jobs) run(ctx context.Context, script *redis.Script, id string, args ...string) (fields, error) {
-	keys := []string{jobKey(id), stepsKey(id), resultsKey(id), checkpointKey(id), j.events.channel(id)}
+	keys := []string{jobKey(id), stepsKey(id), resultsKey(id), checkpointKey(id), j.endChannel(id), j.progressChannel(id)}
 	pairs, err := script.Run(ctx, j.redis, keys, append([]string{id}, args...)).StringSlice()
 	if err != nil {
 		return nil, j.fault(err)

@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -33,24 +34,24 @@ type Task struct {
 	ahead bool
 }
 
-// Enqueue queues a step behind the others of its scope, unless its task is there already.
-func (q *Queues) Enqueue(ctx context.Context, task Task) error {
-	_, err := q.enqueue(ctx, task)
+// Enqueue queues each step behind the others of its scope, unless its task is there already. It is one round trip.
+func (q *Queues) Enqueue(ctx context.Context, steps ...Task) error {
+	_, err := q.enqueue(ctx, steps)
 	return err
 }
 
-// Restore makes sure that an overdue step has a task that will run. A new one goes ahead of every scope's backlog, and
+// Restore makes sure that each overdue step has a task that will run. A new one goes ahead of every scope's backlog, and
 // one that an operator archived comes back.
-func (q *Queues) Restore(ctx context.Context, task Task) error {
-	queue := task.Step.Queue()
-	task.ahead = true
-	if added, err := q.enqueue(ctx, task); added || err != nil {
-		return err
+func (q *Queues) Restore(ctx context.Context, steps ...Task) error {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		steps[i].ahead = true
 	}
-	if q.redis.HGet(ctx, key(queue, "t:"+task.ID()), "state").Val() == asynq.TaskStateArchived.String() {
-		return Fault(q.redis, q.inspector.RunTask(string(queue), task.ID()))
+	archived, err := q.enqueue(ctx, steps)
+	for _, i := range archived {
+		err = errors.Join(err, Fault(q.redis, q.inspector.RunTask(string(steps[i].Step.Queue()), steps[i].ID())))
 	}
-	return nil
+	return err
 }
 
 // Withdraw takes a task that is no longer wanted out of its queue, if it can. One that stays does nothing when it is run.
@@ -61,37 +62,59 @@ func (q *Queues) Withdraw(task tasks.Payload) {
 // PausedKey returns the key that exists while a queue is paused.
 func PausedKey(queue tasks.Queue) string { return key(queue, "paused") }
 
-func (q *Queues) enqueue(ctx context.Context, task Task) (added bool, err error) {
-	body, err := json.Marshal(task.Payload)
-	if err != nil {
-		return false, err
+// enqueue returns the indexes of the steps whose tasks were there already, and archived.
+func (q *Queues) enqueue(ctx context.Context, steps []Task) (archived []int64, err error) {
+	if len(steps) == 0 {
+		return nil, nil
 	}
-	queue := task.Step.Queue()
-	_, err = q.client.EnqueueContext(context.WithValue(ctx, taskKey{}, task), asynq.NewTask(queue.TaskType(), body),
-		asynq.Queue(string(queue)), asynq.TaskID(task.ID()), asynq.Timeout(taskTimeout))
-	if errors.Is(err, asynq.ErrTaskIDConflict) {
-		return false, nil
+	var call scriptCall
+	collecting := context.WithValue(ctx, scriptCallKey{}, &call)
+	for _, task := range steps {
+		body, err := json.Marshal(task.Payload)
+		if err != nil {
+			return nil, err
+		}
+		queue := task.Step.Queue()
+		_, err = q.client.EnqueueContext(collecting, asynq.NewTask(queue.TaskType(), body),
+			asynq.Queue(string(queue)), asynq.TaskID(task.ID()), asynq.Timeout(taskTimeout))
+		if err != nil {
+			return nil, Fault(q.redis, err)
+		}
+		call.args = append(call.args, task.labels()...)
 	}
-	return err == nil, Fault(q.redis, err)
+	archived, err = enqueueScript.Run(ctx, q.redis, call.keys, call.args...).Int64Slice()
+	return archived, Fault(q.redis, err)
 }
 
-type taskKey struct{}
-
-// labeller is the Redis client that asynq's client is given. It writes a Task's fields with its message, in one script.
-type labeller struct{ *redis.Client }
-
-func (l labeller) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
-	task, ours := ctx.Value(taskKey{}).(Task)
-	if !ours {
-		return l.Client.EvalSha(ctx, sha, keys, args...)
-	}
+// labels returns what lua/enqueue.lua stores beside asynq's message.
+func (t Task) labels() []any {
 	var due int64
 	var rank string
-	if !task.Due.IsZero() {
-		due, rank = task.Due.UnixMicro(), "back"
+	if !t.Due.IsZero() {
+		due, rank = t.Due.UnixMicro(), "back"
 	}
-	if task.ahead {
+	if t.ahead {
 		rank = "ahead"
 	}
-	return enqueueScript.Run(ctx, l.Client, keys, append(args, task.Scope, task.Site, task.Searches, task.Slow, due, rank)...)
+	return []any{t.Scope, t.Site, t.Searches, t.Slow, due, rank}
+}
+
+type scriptCall struct {
+	keys []string
+	args []any
+}
+
+type scriptCallKey struct{}
+
+// collector is the Redis client that asynq's client is given. asynq encodes each task, and the collector keeps what it
+// would have sent, so that one script writes several tasks with their labels.
+type collector struct{ *redis.Client }
+
+func (c collector) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
+	call, collecting := ctx.Value(scriptCallKey{}).(*scriptCall)
+	if !collecting {
+		return c.Client.EvalSha(ctx, sha, keys, args...)
+	}
+	call.keys, call.args = append(call.keys, keys...), append(call.args, args...)
+	return redis.NewCmdResult(int64(1), nil)
 }

@@ -9,5 +9,5 @@ if state and state ~= 'collected' then
   retire()
   if ARGV[3] == '1' then redis.call('ZADD', DEGRADED_JOBS, 0, entry) end
 end
-announce(ARGV[4])
+announce_end(ARGV[4])
 return { 'answer', 'collected' }

@@ -17,5 +17,5 @@ end
 redis.call('HSET', steps, 'done:' .. of, ARGV[3], 'updated', now)
 if ARGV[5] ~= '' then redis.call('HSET', steps, 'site:' .. string.gsub(step, '^%a+', 'image'), ARGV[5]) end
 if ARGV[6] then redis.call('HSET', steps, ARGV[6] .. ':' .. of, ARGV[7]) end
-announce('')
+announce_progress()
 return snapshot('first')

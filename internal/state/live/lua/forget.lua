@@ -2,5 +2,5 @@
 -- ARGV: id, for how long.
 redis.call('SET', FORGOTTEN .. id, 1, 'PX', ARGV[2])
 remove()
-announce('stopped')
+announce_end('stopped')
 return { 'answer', 'removed' }

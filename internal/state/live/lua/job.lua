@@ -1,12 +1,11 @@
--- Stands before every script about one job. KEYS are its record, steps, results, checkpoint and channel; ARGV[1] is its id.
+-- Stands before every script about one job. KEYS are its record, steps, results, checkpoint and two channels; ARGV[1] is its id.
 local id, job, steps, results, checkpoint = ARGV[1], KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local format, state, run, entry, scope = unpack(redis.call('HMGET', job, 'format', 'state', 'run', 'entry', 'scope'))
 if format and tonumber(format) > FORMAT then return { 'answer', 'newer', 'format', format } end
 local active = state == 'queued' or state == 'running'
 
-local function announce(message)
-  redis.call('PUBLISH', KEYS[5], message)
-end
+local function announce_end(message) redis.call('PUBLISH', KEYS[5], message) end
+local function announce_progress() redis.call('PUBLISH', KEYS[6], '') end
 
 local function move(to)
   if state then redis.call('ZREM', BY_STATE .. state, entry) end

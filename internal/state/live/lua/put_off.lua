@@ -8,6 +8,6 @@ if redis.call('HGET', steps, 'claim:' .. step) == ARGV[3] then
   redis.call('HINCRBY', steps, 'attempt:' .. step, 1)
   redis.call('HSET', steps, 'due:' .. step, now + ARGV[4], 'delay:' .. step, ARGV[5])
   if ARGV[6] ~= '' then redis.call('HSET', steps, 'site:' .. step, ARGV[6]) end
-  announce('')
+  announce_progress()
 end
 return snapshot('noted')

@@ -14,5 +14,5 @@ if ARGV[6] ~= '' then redis.call('HSET', steps, 'paused:' .. ARGV[5], ARGV[6]) e
 redis.call('HSET', job, 'error', ARGV[3], 'doubtful', ARGV[4])
 retire()
 post(state, now)
-announce('stopped')
+announce_end('stopped')
 return { 'answer', 'stopped' }

@@ -11,7 +11,7 @@ redis.call('HSET', job, 'format', FORMAT)
 redis.call('ZADD', LEASES, now + ARGV[6], token)
 if state == 'queued' then
   move('running')
-  announce('')
+  announce_progress()
 end
 local reply = snapshot('taken')
 local function hand(name, value)

@@ -1,8 +1,17 @@
--- Stands in for asynq's enqueue, and adds what dequeue.lua goes by.
--- KEYS: the task, the pending list. ARGV: asynq's message, id and time; scope, site, cost, slow, due, rank.
--- Answer: 1, or 0 if the task is there already.
-if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
-redis.call('HSET', KEYS[1], 'msg', ARGV[1], 'state', 'pending', 'pending_since', ARGV[3],
-  'scope', ARGV[4], 'site', ARGV[5], 'cost', ARGV[6], 'slow', ARGV[7], 'due', ARGV[8], 'rank', ARGV[9])
-redis.call(ARGV[9] == 'ahead' and 'RPUSH' or 'LPUSH', KEYS[2], ARGV[2])
-return 1
+-- Stands in for asynq's enqueue, and adds what dequeue.lua goes by. A task that is there already is left as it is.
+-- For each task, KEYS: the task, its pending list; ARGV: asynq's message, id and time; scope, site, cost, slow, due, rank.
+-- Answer: the indexes, from 0, of the tasks that were there already and are archived.
+local archived = {}
+for i = 0, #KEYS / 2 - 1 do
+  local task, pending = KEYS[2 * i + 1], KEYS[2 * i + 2]
+  local message, id, since, scope, site, cost, slow, due, rank = unpack(ARGV, 9 * i + 1, 9 * i + 9)
+  local state = redis.call('HGET', task, 'state')
+  if not state then
+    redis.call('HSET', task, 'msg', message, 'state', 'pending', 'pending_since', since,
+      'scope', scope, 'site', site, 'cost', cost, 'slow', slow, 'due', due, 'rank', rank)
+    redis.call(rank == 'ahead' and 'RPUSH' or 'LPUSH', pending, id)
+  elseif state == 'archived' then
+    archived[#archived + 1] = i
+  end
+end
+return archived
