@@ -30,33 +30,21 @@ func (b *Builder) Touches() bool { return b.gap == NoGap && b.tabs == 0 && len(b
 // Write adds text as it is seen: valid UTF-8, with white space collapsed and trimmed, and nothing invisible.
 func (b *Builder) Write(text []byte) {
 	for len(text) > 0 {
-		n := 0
-		for n < len(text) && isASCIISpace(text[n]) {
-			n++
-		}
-		if n > 0 {
+		r, n := utf8.DecodeRune(text)
+		switch {
+		case isSpace(r):
 			b.Separate(Space)
-		} else if n = visibleASCII(text); n > 0 {
+			for n < len(text) && text[n] <= ' ' { // Spaces, or controls, which are dropped as well.
+				n++
+			}
+		case r == utf8.RuneError:
+			b.emit([]byte("\ufffd"))
+		case !isInvisible(r):
+			n = cleanRun(text)
 			b.emit(text[:n])
-		} else {
-			n = b.writeRune(text)
 		}
 		text = text[n:]
 	}
-}
-
-// writeRune writes the first character of text, and returns its length.
-func (b *Builder) writeRune(text []byte) int {
-	r, size := utf8.DecodeRune(text)
-	switch {
-	case r == utf8.RuneError:
-		b.emit([]byte("\ufffd"))
-	case r <= '\u3000' && unicode.IsSpace(r):
-		b.Separate(Space)
-	case !isInvisible(r):
-		b.emit(text[:size])
-	}
-	return size
 }
 
 // WriteLines is Write for text whose line ends count.
@@ -88,18 +76,27 @@ func (b *Builder) emit(visible []byte) {
 	b.text = append(b.text, visible...)
 }
 
-// visibleASCII returns the length of the run of words, with single spaces between them, at the start of text.
-func visibleASCII(text []byte) int {
-	isVisible := func(c byte) bool { return c > ' ' && c < 0x7f }
-	for i, c := range text {
-		if !isVisible(c) && (c != ' ' || i+1 == len(text) || !isVisible(text[i+1])) {
-			return i
+// cleanRun returns how much of text, which begins with a visible character, can be written as it is: words with one space between.
+func cleanRun(text []byte) int {
+	n, last := 0, rune(0)
+	for n < len(text) {
+		r, size := utf8.DecodeRune(text[n:])
+		if ' ' <= r && r <= '~' {
+			if r|last == ' ' { // Two spaces, in a test that does not branch at each word.
+				break
+			}
+		} else if isSpace(r) || isInvisible(r) || r == utf8.RuneError {
+			break
 		}
+		n, last = n+size, r
 	}
-	return len(text)
+	if last == ' ' {
+		return n - 1
+	}
+	return n
 }
 
-func isASCIISpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+func isSpace(r rune) bool { return r <= '\u3000' && unicode.IsSpace(r) }
 
 // isInvisible recognises characters that nobody could see and so nobody would type into a quote: controls, soft
 // hyphens, zero-width spaces and marks of direction. The joiners stay, because some scripts spell with them.

@@ -57,7 +57,10 @@ func (f *imageFinder) open(t *tokenizer) {
 			f.source = source
 		}
 	case atom.Img:
-		if ref := imgRef(t, f.source); ref != nil && len(f.body) < maxRefsTried && !markedSmall(t) && !isStandInAlt(t.attr("alt")) {
+		if len(f.body) == maxRefsTried || markedSmall(t) {
+			break
+		}
+		if ref := imgRef(t, f.source); ref != nil && !isStandInAlt(t.attr("alt")) {
 			f.body = append(f.body, bodyImage{ref, t.attr("alt")})
 		}
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // classCache remembers the latest class attributes of a page, most of which come again and again. A fragment has none.
-type classCache [256]struct {
+type classCache [1024]struct {
 	names   []byte
 	isBlock bool
 	traits  traits
@@ -55,22 +55,11 @@ func classTraits(names []byte, isBlock bool) traits {
 // nameTraits reads the words of one class name or id, such as pip-price__sr-text or relatedProducts.
 func nameTraits(name []byte, isBlock bool) traits {
 	var is traits
-	var buffers [2][16]byte
+	var buffers [2]wordBuffer
 	var previous []byte
 	for n := 0; len(name) > 0; n++ {
-		word := buffers[n%2][:0]
-		for i := 0; len(name) > 0; i++ {
-			c := name[0]
-			if i > 0 && 'A' <= c && c <= 'Z' && len(name) > 1 && name[1] >= 'a' {
-				break
-			}
-			if name = name[1:]; !isASCIILetter(rune(c)) {
-				break
-			}
-			if i < cap(word) {
-				word = append(word, c|0x20)
-			}
-		}
+		var word []byte
+		word, name = cutWord(name, &buffers[n%2])
 		if n == 0 && isState(word) {
 			return 0
 		}
@@ -85,6 +74,24 @@ func nameTraits(name []byte, isBlock bool) traits {
 		previous = word
 	}
 	return is
+}
+
+// wordBuffer is longer than any word that is looked for.
+type wordBuffer [16]byte
+
+// cutWord returns the letters that a name begins with, in lower case, and what follows them and their separator.
+func cutWord(name []byte, buffer *wordBuffer) (word, rest []byte) {
+	for i, c := range name {
+		switch {
+		case !isASCIILetter(rune(c)):
+			return buffer[:min(i, len(buffer))], name[i+1:]
+		case isUpper(c) && i > 0 && i+1 < len(name) && name[i+1] >= 'a':
+			return buffer[:min(i, len(buffer))], name[i:]
+		case i < len(buffer):
+			buffer[i] = c | 0x20
+		}
+	}
+	return buffer[:min(len(name), len(buffer))], nil
 }
 
 // namesSpecs recognises the end of a name such as product-specs or specTable.

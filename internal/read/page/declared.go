@@ -158,8 +158,8 @@ func (t *thing) lines() (lines []string, hasSize bool) {
 			continue
 		}
 		for _, p := range t.properties {
-			if value := p.quantity(); p.name == field.names[0] && !isNought(value) {
-				add(field.label, value)
+			if p.name == field.names[0] && !isNought(p.quantity()) {
+				add(field.label, p.quantity())
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -26,14 +27,14 @@ func (p *page) document(markup []byte, src Source) Document {
 	if isPointer && p.refresh != nil {
 		refresh = refreshTarget(unescapeAttribute(p.refresh), base)
 	}
-	doc := p.content(src, title, wall)
+	doc := p.content(src, title, base, wall)
 	doc.Refresh = refresh
 	return doc
 }
 
 // content returns the document of a page that is no bot wall.
-func (p *page) content(src Source, title string, wall wall) Document {
-	base, asides, declared := p.baseURL(src.URL), p.settleAsides(), p.declaration(title)
+func (p *page) content(src Source, title string, base *url.URL, wall wall) Document {
+	asides, declared := p.settleAsides(), p.declaration(title)
 	v := p.view(src, title, asides)
 	v.hasDeclaration = len(declared) > 0
 	isShell, isScripted := p.out.Len() == 0, true

@@ -16,6 +16,9 @@ func unescapeText(text []byte) []byte {
 // unescapeAttribute decodes the entities of an attribute. There a name needs its semicolon, so the query ?a=1&copy=2
 // stays as it is.
 func unescapeAttribute(value []byte) string {
+	if bytes.IndexByte(value, '&') < 0 {
+		return string(value)
+	}
 	out := make([]byte, 0, len(value))
 	for i, c := range value {
 		out = append(out, c)
@@ -30,5 +33,3 @@ func unescapeAttribute(value []byte) string {
 	}
 	return html.UnescapeString(string(out))
 }
-
-func isASCIILetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }

@@ -115,7 +115,7 @@ func fitsGrid(cells []shape.Span, text []byte, isFirst bool) (fits, hasValue boo
 			continue
 		}
 		filled++
-		switch digit := bytes.IndexAny(words, "0123456789"); {
+		switch digit := slices.IndexFunc(words, isDigit); {
 		case digit < 0:
 		case isValue(words[:digit]):
 			hasValue = true

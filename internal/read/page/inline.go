@@ -86,12 +86,6 @@ func lastWord(text []byte) (letters int, followsNumber bool) {
 	return utf8.RuneCount(tail[len(rest):]), endsInDigit(bytes.TrimSuffix(rest, []byte(" ")))
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func endsInDigit(text []byte) bool { return len(text) > 0 && isDigit(text[len(text)-1]) }
-
-func hasDigit(text []byte) bool { return bytes.ContainsAny(text, "0123456789") }
-
 // leaveInline applies what an element does to the text that was written in it.
 func (p *page) leaveInline(e *element) {
 	span := p.out.Since(e.start.Len)

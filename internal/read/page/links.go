@@ -174,7 +174,10 @@ func isPicture(file string) bool {
 
 // text returns what a link says, or else its file's name.
 func (a *anchor) text(u *url.URL) string {
-	return cmp.Or(cleanLine(a.label, maxLinkText), cleanLine([]byte(path.Base(u.Path)), maxLinkText))
+	if label := cleanLine(a.label, maxLinkText); label != "" {
+		return label
+	}
+	return cleanLine([]byte(path.Base(u.Path)), maxLinkText)
 }
 
 // within reports whether an offset is in one of the spans, which are in order and do not overlap.

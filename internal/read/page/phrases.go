@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,14 +34,13 @@ func hashStart(s string) uint32 {
 // in reports whether one of the phrases is in text. One that begins with a Latin letter must begin a word.
 func (p *phrases) in(text string) bool {
 	for i := 0; i+3 <= len(text); i++ {
-		if i > 0 && isASCIILetter(rune(text[i])) && isASCIILetter(rune(text[i-1])) {
+		start := hashStart(text[i:])
+		if p.begins[start/64]&(1<<(start%64)) == 0 || i > 0 && isASCIILetter(rune(text[i])) && isASCIILetter(rune(text[i-1])) {
 			continue
 		}
-		if start := hashStart(text[i:]); p.begins[start/64]&(1<<(start%64)) != 0 {
-			for _, phrase := range p.byStart[start] {
-				if strings.HasPrefix(text[i:], phrase) {
-					return true
-				}
+		for _, phrase := range p.byStart[start] {
+			if strings.HasPrefix(text[i:], phrase) {
+				return true
 			}
 		}
 	}
@@ -49,28 +49,15 @@ func (p *phrases) in(text string) bool {
 
 // are reports whether text is one of the phrases.
 func (p *phrases) are(text string) bool {
-	if len(text) < 3 {
-		return false
-	}
-	for _, phrase := range p.byStart[hashStart(text)] {
-		if phrase == text {
-			return true
-		}
-	}
-	return false
+	return len(text) >= 3 && slices.Contains(p.byStart[hashStart(text)], text)
 }
 
 // fold returns text as phrases are written: in lower case, with straight apostrophes.
 func fold[T string | []byte](text T) string {
-	var folded strings.Builder
-	folded.Grow(len(text))
+	folded := slices.Grow(make([]byte, 0, 128), len(text)) // Most fit on the stack.
 	for i := 0; i < len(text); {
-		c := text[i]
-		if c < utf8.RuneSelf || c >= firstUncased || !utf8.RuneStart(c) {
-			if 'A' <= c && c <= 'Z' {
-				c += 'a' - 'A'
-			}
-			folded.WriteByte(c)
+		if c := text[i]; c < firstLong || c >= firstUncased {
+			folded = append(folded, lower(c))
 			i++
 			continue
 		}
@@ -78,11 +65,11 @@ func fold[T string | []byte](text T) string {
 		if r == '’' {
 			r = '\''
 		}
-		folded.WriteRune(unicode.ToLower(r))
+		folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		i += size
 	}
-	return folded.String()
+	return string(folded)
 }
 
-// firstUncased is the first byte of U+3000. From there on are the scripts of East Asia, which it is slow to look up for nothing.
-const firstUncased = 0xe3
+// The first bytes of the characters that fold looks up: from the first beyond ASCII to U+3000, where the scripts of East Asia begin.
+const firstLong, firstUncased = 0xc0, 0xe3

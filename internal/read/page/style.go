@@ -17,8 +17,8 @@ func (p *page) describe(t *tokenizer) traits {
 		return is &^ box
 	}
 	isPanel, isRun, isNamed := false, false, false
-	for _, a := range t.attrs {
-		switch string(a.name) {
+	for i := range t.attrs {
+		switch a := &t.attrs[i]; string(a.name) {
 		case "class":
 			is |= p.classes.traits(a.unquoted(), is&block != 0)
 			isNamed = true

@@ -73,8 +73,8 @@ func (t *tokenizer) next() bool {
 // lex returns the lexer's next token, stepping in where it would swallow more of the page than a browser does.
 func (t *tokenizer) lex() (lex.TokenType, []byte) {
 	rest := t.rest()
-	if n := index(rest, '<'); n > 0 {
-		t.input.Move(n) // many times faster than the lexer's own way through text
+	if len(rest) > 0 && rest[0] != '<' {
+		t.input.Move(index(rest, '<')) // many times faster than the lexer's own way through text
 		return lex.TextToken, t.input.Shift()
 	}
 	if len(rest) < len("</>") {
@@ -82,8 +82,8 @@ func (t *tokenizer) lex() (lex.TokenType, []byte) {
 	}
 	switch first := rest[1]; first {
 	case '!', '/':
-		if n := t.shortComment(rest); n > 0 {
-			t.input.Move(n)
+		if t.isShortComment(rest) {
+			t.input.Move(min(index(rest, '>')+1, len(rest)))
 			return lex.CommentToken, t.input.Shift()
 		}
 	case 's', 'S', 'm', 'M', 'x', 'X':
@@ -98,43 +98,23 @@ func (t *tokenizer) lex() (lex.TokenType, []byte) {
 	return t.lexer.Next()
 }
 
-// shortComment returns the length of a comment at the start of rest whose end the lexer would miss, or 0.
-func (t *tokenizer) shortComment(rest []byte) int {
-	isComment := hasPrefixFold(rest, "<!-->") || hasPrefixFold(rest, "<!--->") || hasPrefixFold(rest, "</>") ||
-		hasPrefixFold(rest, "<![cdata[") && !t.isXML()
-	if !isComment {
-		return 0
+// isShortComment recognises a comment that ends at the first >, which the lexer would miss. rest begins with </ or <!.
+func (t *tokenizer) isShortComment(rest []byte) bool {
+	if rest[1] == '/' {
+		return rest[2] == '>'
 	}
-	return min(index(rest, '>')+1, len(rest))
+	return hasPrefixFold(rest, "<!-->") || hasPrefixFold(rest, "<!--->") || hasPrefixFold(rest, "<![cdata[") && !t.isXML()
 }
 
 // rest returns what has not been read yet.
 func (t *tokenizer) rest() []byte { return t.src[min(t.input.Offset(), len(t.src)):] }
 
-// index is [bytes.IndexByte], but for returning len(b) where there is no c.
-func index(b []byte, c byte) int {
-	if i := bytes.IndexByte(b, c); i >= 0 {
-		return i
-	}
-	return len(b)
-}
-
 func (t *tokenizer) isXML() bool { return t.xhtml || t.foreign > 0 }
 
 // finishStartTag reads the attributes, and the content of an element that holds no markup.
 func (t *tokenizer) finishStartTag() bool {
-	t.attrs, t.text = t.attrs[:0], nil
-	kind := lex.AttributeToken
-	for kind == lex.AttributeToken {
-		a, isPlain := t.plainAttribute()
-		if !isPlain {
-			kind, _ = t.lexer.Next()
-			a = attribute{t.lexer.AttrKey(), t.lexer.AttrVal()}
-		}
-		if kind == lex.AttributeToken && len(t.attrs) < maxAttributes {
-			t.attrs = append(t.attrs, a)
-		}
-	}
+	kind := t.readAttributes()
+	t.text = nil
 	opensForeign := t.tag == atom.Svg || t.tag == atom.Math
 	t.empty = kind == lex.StartTagVoidToken && (opensForeign || t.isXML())
 	switch t.tag {
@@ -203,11 +183,3 @@ func (t *tokenizer) setName(name []byte) {
 func endsName(rest []byte) bool {
 	return len(rest) == 0 || isASCIISpace(rest[0]) || rest[0] == '/' || rest[0] == '>'
 }
-
-func equalFold(b []byte, s string) bool { return len(b) == len(s) && bytes.EqualFold(b, []byte(s)) }
-
-func hasPrefixFold(b []byte, prefix string) bool {
-	return len(b) >= len(prefix) && equalFold(b[:len(prefix)], prefix)
-}
-
-func isASCIISpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }

@@ -54,10 +54,7 @@ func (p *page) view(src Source, title string, asides []shape.Span) *view {
 			v.titleParts = append(v.titleParts, strings.Split(part, "-")...)
 		}
 	}
-	v.ownLength = p.out.Len()
-	for _, span := range asides {
-		v.ownLength -= span.End - span.Start
-	}
+	v.ownLength = p.out.Len() - lengthOf(asides)
 	v.unlinked = v.ownLength
 	for _, a := range p.anchors {
 		if a.Start < a.End && !within(asides, a.Start) {
@@ -77,12 +74,18 @@ var titleBreaks = strings.NewReplacer("｜", "|", "_", "|", "·", "|", "•", "|
 
 // outside returns the text that is in none of the spans.
 func outside(spans []shape.Span, text []byte) []byte {
-	var rest []byte
-	start := 0
+	rest, start := make([]byte, 0, len(text)-lengthOf(spans)), 0
 	for _, span := range spans {
 		rest, start = append(rest, text[start:span.Start]...), span.End
 	}
 	return bytes.TrimSpace(append(rest, text[start:]...))
+}
+
+func lengthOf(spans []shape.Span) (length int) {
+	for _, span := range spans {
+		length += span.End - span.Start
+	}
+	return length
 }
 
 // countBlanks returns how many bytes of a run of text are in blanks that a script or a server was to fill in.

@@ -3,6 +3,7 @@ package urlpolicy
 import (
 	"errors"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,10 +34,8 @@ func canonicalHost(host string) (string, error) {
 		return "", errHost
 	}
 	labels := strings.Split(strings.TrimSuffix(name, "."), ".")
-	for _, label := range labels {
-		if label == "" {
-			return "", errHost
-		}
+	if slices.Contains(labels, "") {
+		return "", errHost
 	}
 	if isNumber(labels[len(labels)-1]) {
 		return numericHost(labels)

@@ -118,8 +118,7 @@ func authority(u *url.URL) (string, error) {
 func tidy(ref string) string {
 	ref, _, _ = strings.Cut(ref, "#")
 	ref = strings.TrimSpace(ref)
-	var out strings.Builder
-	out.Grow(len(ref))
+	out := make([]byte, 0, 256) // Most fit on the stack.
 	inQuery := false
 	for i := range len(ref) {
 		c := ref[i]
@@ -127,22 +126,25 @@ func tidy(ref string) string {
 		switch {
 		case c == '\t' || c == '\n' || c == '\r':
 		case c == '\\' && !inQuery:
-			out.WriteByte('/')
+			out = append(out, '/')
 		case c <= ' ' || c >= 0x7f || c == '"' || c == '<' || c == '>', !inQuery && breaksPath(ref[i:]):
 			const hex = "0123456789ABCDEF"
-			out.Write([]byte{'%', hex[c>>4], hex[c&0xf]})
+			out = append(out, '%', hex[c>>4], hex[c&0xf])
 		default:
-			out.WriteByte(c)
+			out = append(out, c)
 		}
 	}
-	return out.String()
+	return string(out)
 }
 
 // breaksPath reports whether the first byte of rest would make net/url refuse a path, or escape all of it anew and so
 // turn %2F into a slash.
 func breaksPath(rest string) bool {
-	if rest[0] != '%' {
-		return strings.IndexByte("^`{|}", rest[0]) >= 0
+	switch rest[0] {
+	case '^', '`', '{', '|', '}':
+		return true
+	case '%':
+		return len(rest) < 3 || strings.Trim(rest[1:3], "0123456789abcdefABCDEF") != ""
 	}
-	return len(rest) < 3 || strings.Trim(rest[1:3], "0123456789abcdefABCDEF") != ""
+	return false
 }
