@@ -5,8 +5,6 @@ package httpapi
 import (
 	"context"
 	"net/http"
-	"runtime/debug"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -15,9 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/rs/zerolog"
 
-	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/surface/mcpserver"
-	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/internal/surface/report"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -70,56 +66,6 @@ func newAPI(config Config) *api {
 	return a
 }
 
-// handler returns an error only if it has written nothing.
-type handler func(*api, http.ResponseWriter, *http.Request) error
-
-// route is one operation of the OpenAPI document.
-type route struct {
-	method, path string
-	handle       handler
-	// takes names the query's parameters. Under apiPrefix any other is refused.
-	takes []string
-}
-
-func (a *api) probes() []route {
-	return []route{{http.MethodGet, "/healthz", (*api).health, nil}, {http.MethodGet, "/readyz", (*api).readiness, nil}}
-}
-
-func (a *api) routes() []route {
-	waits := []string{"wait"}
-	return []route{
-		{http.MethodPost, "/v1/research", (*api).research, waits},
-		{http.MethodPost, "/v1/finalize", (*api).finalize, nil},
-		{http.MethodPost, "/v1/images", (*api).image, nil},
-		{http.MethodGet, "/v1/evidence/{id}", (*api).evidence, waits},
-		{http.MethodDelete, "/v1/evidence/{id}", operators((*api).forget), []string{"dry_run"}},
-		{http.MethodGet, "/v1/evidence/{id}/facts", (*api).facts, nil},
-		{http.MethodGet, "/v1/evidence/{id}/passages", (*api).passages, []string{"find"}},
-		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/text", (*api).text, []string{"find"}},
-		{http.MethodGet, "/v1/evidence/{id}/pages/{page}/links", (*api).links, nil},
-		{http.MethodGet, "/v1/evidence/{id}/verify", (*api).verify, nil},
-		{http.MethodPost, "/v1/evidence/{id}/recheck", (*api).recheck, waits},
-		{http.MethodGet, "/v1/evidence/{id}/blobs/{ref}", (*api).evidenceBlob, nil},
-		{http.MethodGet, "/v1/blobs/{ref}", (*api).blob, nil},
-		{http.MethodGet, "/v1/jobs", (*api).list, query.FilterNames()},
-		{http.MethodGet, "/v1/jobs/{id}", (*api).job, nil},
-		{http.MethodGet, "/v1/jobs/{id}/events", (*api).events, nil},
-		{http.MethodGet, "/v1/jobs/{id}/checkpoint", (*api).checkpoint, nil},
-		{http.MethodGet, "/v1/jobs/{id}/report", (*api).report, []string{"lang"}},
-		{http.MethodGet, "/v1/jobs/{id}/retry-cost", (*api).retryCost, nil},
-		{http.MethodPost, "/v1/jobs/{id}/resume", (*api).resume, waits},
-		{http.MethodPost, "/v1/jobs/{id}/retry", (*api).retry, waits},
-		{http.MethodPost, "/v1/jobs/{id}/cancel", (*api).cancel, nil},
-		{http.MethodGet, "/v1/usage", (*api).usage, []string{"since", "until", "scope", "by_scope"}},
-		{http.MethodDelete, "/v1/scopes/{scope}", operators((*api).forgetScope), []string{"dry_run"}},
-		{http.MethodPost, "/v1/scopes/{scope}/token", operators((*api).issueToken), []string{"expires"}},
-		{http.MethodPost, "/v1/scopes/{scope}/revoke", operators((*api).revokeTokens), nil},
-		{http.MethodPost, "/mcp", (*api).mcp, nil},
-		{http.MethodGet, "/openapi.json", (*api).openAPI, nil},
-		{http.MethodGet, "/metrics", operators((*api).metrics), nil},
-	}
-}
-
 // NewServer returns the server of every route. It has no write timeout, because a wait or a stream may be long.
 func NewServer(config Config) *http.Server {
 	return &http.Server{
@@ -151,76 +97,6 @@ func (a *api) handler() http.Handler {
 	}
 	mux.Handle("/", a.serve(a.guard, route{handle: unknown}))
 	return mux
-}
-
-// serve runs the one of a path's routes that has the request's method, behind guard, and answers its error.
-// A route without a method takes any.
-func (a *api) serve(guard func(*http.Request) (*client.Client, error), routes ...route) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		defer a.rescue(w, r)
-		header := w.Header()
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("X-Frame-Options", "DENY")
-		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		header.Set("Cache-Control", "no-store")
-		caller, err := guard(r)
-		var route route
-		if err == nil {
-			route, err = choose(w, r, routes)
-		}
-		if err == nil && strings.HasPrefix(route.path, apiPrefix) {
-			err = query.Check(r, route.takes)
-		}
-		if err == nil {
-			ctx, closeScope := memory.Open(r.Context()) // What a reply is made from stays counted until it is sent.
-			defer closeScope()
-			own := *a
-			own.Client = caller
-			err = route.handle(&own, w, r.WithContext(ctx))
-		}
-		if err != nil {
-			a.fail(w, r, err)
-		}
-	})
-}
-
-func (a *api) rescue(w http.ResponseWriter, r *http.Request) {
-	switch cause := recover(); cause {
-	case nil:
-	case http.ErrAbortHandler:
-		panic(cause)
-	default:
-		a.Log.Error().Bytes("stack", debug.Stack()).Msgf("a handler panicked: %v", cause)
-		a.fail(w, r, evidence.Errorf(evidence.CodeInternal, "a fault of the program; the worker's log has the details"))
-	}
-}
-
-func choose(w http.ResponseWriter, r *http.Request, routes []route) (route, error) {
-	var methods []string
-	for _, route := range routes {
-		if route.method == "" || r.Method == route.method || r.Method == http.MethodHead && route.method == http.MethodGet {
-			return route, nil
-		}
-		methods = append(methods, route.method)
-	}
-	w.Header().Set("Allow", strings.Replace(strings.Join(methods, ", "), http.MethodGet, "GET, HEAD", 1))
-	return route{}, evidence.Errorf(codeMethodNotAllowed, "%.200q takes %s, not %.20s", r.URL.Path, strings.Join(methods, " or "), r.Method)
-}
-
-func unknown(_ *api, _ http.ResponseWriter, r *http.Request) error {
-	return evidence.Errorf(evidence.CodeNotFound, "there is no route %.200q; /openapi.json lists them", r.URL.Path)
-}
-
-// pages mounts pages of the operator's, which answer their own errors, and take no body larger than a form.
-func pages(mounted http.Handler) handler {
-	limited := http.MaxBytesHandler(mounted, maxFormBytes)
-	return operators(func(_ *api, w http.ResponseWriter, r *http.Request) error {
-		if r.ContentLength > maxFormBytes {
-			return tooLarge(w, maxFormBytes)
-		}
-		limited.ServeHTTP(w, r)
-		return nil
-	})
 }
 
 // untilDrain returns the request's context, which also ends when the worker begins to drain.

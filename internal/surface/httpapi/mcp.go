@@ -1,9 +1,7 @@
 package httpapi
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"net/http"
 	"time"
 
@@ -11,12 +9,10 @@ import (
 	"example.com/refleet/tasks/client"
 )
 
-// mcp answers one message of the Model Context Protocol. The body keeps its share of the budget for the whole call,
-// since the protocol's library holds it that long.
+// mcp answers one message of the Model Context Protocol.
 func (a *api) mcp(w http.ResponseWriter, r *http.Request) error {
-	return withBody(w, r, client.MaxRequestBytes, func(_ context.Context, body []byte) error {
+	return withBody(w, r, client.MaxRequestBytes, func(ctx context.Context, body []byte) error {
 		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(mcpserver.DefaultPatience + transferTimeout))
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		return a.agents.Serve(w, r, a.Client)
+		return a.agents.Serve(w, r.WithContext(ctx), body, a.Client)
 	})
 }

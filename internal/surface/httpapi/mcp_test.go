@@ -88,11 +88,18 @@ func TestMCPTakesTheLargestPhoto(t *testing.T) {
 	var file bytes.Buffer
 	require.NoError(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, 9, 9))))
 	photo := append(file.Bytes(), make([]byte, document.MaxUserImageBytes-file.Len())...)
-	s := serveFleet(t, fleet.Embedded(t), token)
-	found := s.use(s.agent(), "research", map[string]any{
-		"intent": "restore", "text": "a lamp", "user_image": evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: photo},
-	})
-	doc, err := s.Client.Wait(t.Context(), parse[named](found).ID) // A call that overdraws the memory budget does not wait.
+	f, request := fleet.Embedded(t), fleet.Request("a lamp", "lamp")
+	request.UserImage = &evidence.UserImage{MediaType: evidence.MediaTypePNG, PNG: photo}
+	s, hold := serveFleet(t, f, token), f.Web.Hold("lamp")
+	agent, answered := s.agent(), make(chan response, 1)
+	go func() { answered <- s.use(agent, "research", request) }()
+	testkit.Await(t, hold.Arrived, "the search")
+	s.untilHeld("the waiting call to hold only its envelope", 1, bodyPiece)
+	hold.Release()
+
+	found := testkit.Await(t, answered, "the summary")
+	assert.Contains(t, found.body, `"items"`)
+	doc, err := s.Client.Evidence(t.Context(), parse[named](found).ID)
 	require.NoError(t, err, found.body)
 	assert.Equal(t, document.Digest(photo), doc.UserImage.SHA256)
 }

@@ -1,10 +1,14 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"sync"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/refleet/tasks/client"
@@ -33,11 +37,41 @@ func NewRemote(serving context.Context, config Config) *Remote {
 	})}
 }
 
-// Serve answers one request with the given client. It returns an error only if it has written nothing.
-func (m *Remote) Serve(w http.ResponseWriter, r *http.Request, c *client.Client) error {
+// Serve answers a request, whose body is message, with the given client. It returns an error only if it has written nothing.
+// A call that waits for a job first gives back the room that its arguments have in the memory scope of r's context.
+func (m *Remote) Serve(w http.ResponseWriter, r *http.Request, message []byte, c *client.Client) error {
 	handler, err := m.handler()
-	if err == nil {
-		handler.ServeHTTP(w, r.WithContext(withCaller(r.Context(), c)))
+	if err != nil {
+		return err
 	}
-	return err
+	envelope, arguments := withoutArguments(message)
+	r = r.WithContext(withCaller(r.Context(), caller{client: c, arguments: &arguments, envelopeBytes: int64(len(envelope))}))
+	r.Body = io.NopCloser(bytes.NewReader(envelope))
+	handler.ServeHTTP(w, r)
+	return nil
+}
+
+// envelopeCopies is how many times over the SDK holds a message until it is answered.
+const envelopeCopies = 6
+
+// withoutArguments takes a tool call's arguments, which may have a photo, out of its message, so that the SDK never holds them.
+// Any other message stays whole.
+func withoutArguments(message []byte) (envelope []byte, arguments jsontext.Value) {
+	var call struct {
+		Method string `json:"method"`
+		Params struct {
+			Arguments jsontext.Value `json:"arguments,omitzero"`
+			Rest      jsontext.Value `json:",embed"`
+		} `json:"params"`
+		Rest jsontext.Value `json:",embed"`
+	}
+	if json.Unmarshal(message, &call) != nil || call.Method != "tools/call" {
+		return message, nil
+	}
+	arguments, call.Params.Arguments = call.Params.Arguments, nil
+	envelope, err := json.Marshal(call)
+	if err != nil {
+		return message, nil
+	}
+	return envelope, arguments
 }

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/refleet/internal/read/picture"
@@ -50,13 +51,17 @@ type caller struct {
 	client *client.Client
 	// present ends when nobody is left to take the result.
 	present context.Context
+	// arguments are those that were taken out of a call over HTTP, until its tool has them. envelopeBytes is the size of the rest.
+	arguments     *jsontext.Value
+	envelopeBytes int64
 }
 
 type callerKey struct{}
 
-// withCaller makes the calls that arrive under ctx use c, and end with ctx. The SDK passes on only a context's values.
-func withCaller(ctx context.Context, c *client.Client) context.Context {
-	return context.WithValue(ctx, callerKey{}, caller{client: c, present: ctx})
+// withCaller makes the calls that arrive under ctx be for c, and end with ctx. The SDK passes on only a context's values.
+func withCaller(ctx context.Context, c caller) context.Context {
+	c.present = ctx
+	return context.WithValue(ctx, callerKey{}, c)
 }
 
 func callerOf(ctx context.Context) caller {
@@ -84,7 +89,7 @@ func Serve(ctx context.Context, c *client.Client, config Config, transport mcp.T
 	if err != nil {
 		return err
 	}
-	if err := protocol.Run(withCaller(ctx, c), transport); ctx.Err() == nil {
+	if err := protocol.Run(withCaller(ctx, caller{client: c}), transport); ctx.Err() == nil {
 		return err
 	}
 	return nil

@@ -58,11 +58,13 @@ func (s *server) standing(ctx context.Context, id string, full bool) (*mcp.CallT
 	return answer(s.summarise(ctx, doc))
 }
 
-// await returns what wait does, or nothing at the deadline or when serving ends. No notification follows its return.
+// await returns what wait does, or nothing at the deadline or when serving ends. It first lets go of the call's arguments.
+// No notification follows its return.
 func (s *server) await(
 	ctx context.Context, call *mcp.CallToolRequest, id string, deadline time.Time, wait func(context.Context) (*evidence.Evidence, error),
 ) (*evidence.Evidence, error) {
-	if memory.Overdrawn(ctx) { // The job may need the room that this call's body holds.
+	call.Params.Arguments = nil
+	if memory.Keep(ctx, envelopeCopies*s.envelopeBytes); memory.Overdrawn(ctx) { // The job may need the room that the rest holds.
 		return nil, nil
 	}
 	waiting, stop := context.WithDeadline(ctx, deadline)

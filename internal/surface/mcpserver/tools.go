@@ -107,6 +107,9 @@ func (t tool) run(ctx context.Context, s *server, request *mcp.CallToolRequest) 
 			err = evidence.Errorf(evidence.CodeInternal, "a fault of the program").Because(fmt.Errorf("%s panicked: %v\n%s", t.name, cause, debug.Stack()))
 		}
 	}()
+	if len(evidence.OrZero(s.arguments)) > 0 {
+		request.Params.Arguments, *s.arguments = []byte(*s.arguments), nil
+	}
 	if len(request.Params.Arguments) == 0 {
 		request.Params.Arguments = []byte("{}")
 	}
