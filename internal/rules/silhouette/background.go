@@ -26,13 +26,14 @@ type background struct {
 	flat bool
 	// floor is the contrast up to which a pixel may be only noise.
 	floor uint8
-	// shift holds how much brighter than rgb each value of each channel makes a pixel, in 256ths.
-	shift [3][256]int32
+	// shift holds how much brighter than rgb each value of each channel makes a pixel, in 256ths. That is in the upper
+	// half of an entry, and again without its sign in the lower, so that one addition sums both.
+	shift [3][256]int64
 	// plainRun is a run of pixels of the colour rgb.
 	plainRun [run * raster.RGB]uint8
 }
 
-const run = 8
+const run = 32
 
 // backgroundOf judges the background from the picture's outermost pixels, and reports whether it is plain.
 func backgroundOf(picture raster.Rows) (*background, bool) {
@@ -47,7 +48,8 @@ func backgroundOf(picture raster.Rows) (*background, bool) {
 	for c := range ground.rgb {
 		ground.rgb[c] = channels[c].percentile(50)
 		for value := range 256 {
-			ground.shift[c][value] = lumaWeights[c] * (int32(value) - int32(ground.rgb[c]))
+			shift := lumaWeights[c] * (int32(value) - int32(ground.rgb[c]))
+			ground.shift[c][value] = int64(shift)<<32 | int64(abs(shift))
 		}
 	}
 	for i := range ground.plainRun {
@@ -94,28 +96,32 @@ func (b *background) contrastRow(out, row []uint8, channels int) {
 			out[x] = row[x*raster.RGBA+3]
 		}
 	case channels == raster.RGB:
-		for start := 0; start < len(out); start += run {
-			// Much of a product photo is exactly the background.
-			if rest := row[start*raster.RGB:]; len(rest) >= len(b.plainRun) && [run * raster.RGB]uint8(rest) == b.plainRun {
-				*(*[run]uint8)(out[start:]) = [run]uint8{}
+		for ; len(out) >= run; out, row = out[run:], row[run*raster.RGB:] {
+			contrasts, pixels := (*[run]uint8)(out), (*[run * raster.RGB]uint8)(row)
+			if *pixels == b.plainRun { // Much of a product photo is exactly the background.
+				clear(contrasts[:])
 				continue
 			}
-			for x, end := start, min(start+run, len(out)); x < end; x++ {
-				out[x] = contrast(b.shift[0][row[3*x]], b.shift[1][row[3*x+1]], b.shift[2][row[3*x+2]])
+			for x, i := 0, 0; x < run && i < len(pixels)-2; x, i = x+1, i+raster.RGB {
+				contrasts[x] = b.contrast(pixels[i], pixels[i+1], pixels[i+2])
 			}
+		}
+		for x := range out {
+			out[x] = b.contrast(row[3*x], row[3*x+1], row[3*x+2])
 		}
 	default:
 		for x := range out {
 			pixel := row[x*raster.RGBA:][:raster.RGBA]
-			out[x] = uint8(uint(contrast(b.shift[0][pixel[0]], b.shift[1][pixel[1]], b.shift[2][pixel[2]])) * uint(pixel[3]) / 0xff)
+			out[x] = uint8(uint(b.contrast(pixel[0], pixel[1], pixel[2])) * uint(pixel[3]) / 0xff)
 		}
 	}
 }
 
 // contrast is the difference in brightness, which compression keeps sharp. A difference in hue alone, which it smears,
 // counts for a quarter.
-func contrast(red, green, blue int32) uint8 {
-	return uint8((max(abs(red+green+blue), (abs(red)+abs(green)+abs(blue))>>2) + 255) >> 8)
+func (b *background) contrast(red, green, blue uint8) uint8 {
+	sum := b.shift[0][red] + b.shift[1][green] + b.shift[2][blue]
+	return uint8((max(abs(int32(sum>>32)), int32(sum)>>2) + 255) >> 8)
 }
 
 func abs(n int32) int32 { return max(n, -n) }
