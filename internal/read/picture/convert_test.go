@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/gif"
 	"os"
 	"path/filepath"
@@ -90,6 +91,20 @@ func TestNoiseIsShrunkUntilItFits(t *testing.T) {
 	size := decoded(t, converted(t, "", asPNG(t, noise(1000, 800))).Bytes).Bounds().Size()
 	assert.InDelta(t, 1.25, float64(size.X)/float64(size.Y), 0.01)
 	assert.InDelta(t, 820, size.X, 100)
+}
+
+func TestAPhotographIsNotShrunkForWantOfEffort(t *testing.T) {
+	t.Parallel()
+	// Only a search for repeats finds that every block of it is the same.
+	tile, tiled := noise(16, 16), image.NewNRGBA(image.Rect(0, 0, 256, 256))
+	for n := range 256 {
+		draw.Draw(tiled, tile.Rect.Add(image.Pt(n%16, n/16).Mul(16)), tile, image.Point{}, draw.Src)
+	}
+	file, err := open(codec.JPEG, asJPEG(t, tiled))
+	require.NoError(t, err)
+	done, err := task{LongSide: MaxLongSide, MaxBytes: 50_000}.perform(t.Context(), file)
+	require.NoError(t, err)
+	assert.Equal(t, tiled.Rect, decoded(t, done.PNG).Bounds())
 }
 
 func TestEveryOrientationComesOutUpright(t *testing.T) {

@@ -48,7 +48,7 @@ func photoPNG(ctx context.Context, format *codec.Format, data []byte) ([]byte, e
 		return nil, err
 	}
 	keep := format == codec.PNG && len(data) <= maxPhotoPNGBytes && file.Orientation.Upright()
-	done, err := task{Keep: keep, LongSide: maxPhotoSide, MaxBytes: maxPhotoPNGBytes}.run(ctx, format, file, data, timeLimit)
+	done, err := task{Keep: keep, LongSide: maxPhotoSide, MaxBytes: maxPhotoPNGBytes, Pinned: true}.run(ctx, format, file, data, timeLimit)
 	if keep && err == nil {
 		return data, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"math"
 	"sync"
 	"time"
@@ -23,7 +24,9 @@ type task struct {
 	Keep bool
 	// LongSide and MaxBytes bound the PNG that is made otherwise.
 	LongSide, MaxBytes int
-	Measure            bool
+	// Pinned says that the PNG must have the bytes that it has always had.
+	Pinned  bool
+	Measure bool
 }
 
 type result struct {
@@ -97,9 +100,17 @@ func (t task) perform(ctx context.Context, file *codec.File) (done result, err e
 func (t task) fit(bench *workbench, source pixels.Source) (raster.Rows, []byte) {
 	// Bytes go with area. Aiming a little low makes a third attempt rare.
 	const margin = 0.96
+	effort := pngwrite.Everywhere
+	if _, isPhotograph := source.Image.(*image.YCbCr); isPhotograph && !t.Pinned {
+		effort = pngwrite.WhereFlat
+	}
 	for side := min(source.LongSide(), t.LongSide); ; {
 		picture := bench.canvas.Draw(source, side)
-		file := bench.writer.Encode(picture)
+		file := bench.writer.Encode(picture, effort)
+		if len(file) > t.MaxBytes && effort != pngwrite.Everywhere { // Haste must cost no pixels.
+			effort = pngwrite.Everywhere
+			file = bench.writer.Encode(picture, effort)
+		}
 		if len(file) <= t.MaxBytes {
 			return picture, bytes.Clone(file)
 		}

@@ -6,8 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
-
-	"github.com/klauspost/compress/zlib"
+	"slices"
 
 	"example.com/refleet/internal/read/picture/rowmath"
 	"example.com/refleet/internal/rules/silhouette/raster"
@@ -23,14 +22,15 @@ const (
 	filterUp      = 2
 )
 
-// Writer holds a compressor and buffers for reuse. The zero value is ready.
+// Writer holds compressors and buffers for reuse. The zero value is ready.
 type Writer struct {
-	file bytes.Buffer
-	zlib *zlib.Writer
+	file   bytes.Buffer
+	band   []byte
+	stream stream
 }
 
 // Encode returns the picture as a PNG file, which is valid until the next call.
-func (w *Writer) Encode(picture raster.Rows) []byte {
+func (w *Writer) Encode(picture raster.Rows, effort Effort) []byte {
 	w.file.Reset()
 	w.file.WriteString(Signature)
 	w.chunk("IHDR", func() {
@@ -42,7 +42,7 @@ func (w *Writer) Encode(picture raster.Rows) []byte {
 		}
 		w.file.Write(header[:])
 	})
-	w.chunk("IDAT", func() { w.compress(picture) })
+	w.chunk("IDAT", func() { w.compress(picture, effort) })
 	w.chunk("IEND", func() {})
 	return w.file.Bytes()
 }
@@ -56,20 +56,23 @@ func (w *Writer) chunk(kind string, writeBody func()) {
 	w.file.Write(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(chunk[4:])))
 }
 
-// compress ignores zlib's errors: they come only from an unknown level or a failed write, and a Buffer never fails.
-func (w *Writer) compress(picture raster.Rows) {
-	if w.zlib == nil {
-		w.zlib, _ = zlib.NewWriterLevel(nil, zlib.BestSpeed)
-	}
-	w.zlib.Reset(&w.file)
+// compress filters the rows, and passes them on in bands of about one deflate block.
+func (w *Writer) compress(picture raster.Rows, effort Effort) {
+	const bandBytes = 64 << 10
 	above := make([]byte, picture.Width*picture.Channels)
-	line := make([]byte, 1+len(above))
-	line[0] = filterUp
-	for y := range picture.Height {
-		row := picture.Row(y)
-		rowmath.Subtract(line[1:], row, above)
-		copy(above, row)
-		_, _ = w.zlib.Write(line)
+	line := 1 + len(above)
+	rows := max(bandBytes/line, 1)
+	w.band = slices.Grow(w.band[:0], rows*line)
+	w.stream.begin(&w.file, effort)
+	for top := 0; top < picture.Height; top += rows {
+		band := w.band[:min(rows, picture.Height-top)*line]
+		for y, rest := top, band; len(rest) > 0; y, rest = y+1, rest[line:] {
+			row := picture.Row(y)
+			rest[0] = filterUp
+			rowmath.Subtract(rest[1:line], row, above)
+			copy(above, row)
+		}
+		w.stream.write(band)
 	}
-	_ = w.zlib.Close()
+	w.stream.end()
 }

@@ -4,31 +4,59 @@ import (
 	"bytes"
 	"image/png"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/refleet/internal/rules/silhouette/raster"
 )
 
+func requireReadsBack(t *testing.T, file, pix []byte, channels int) {
+	t.Helper()
+	img, err := png.Decode(bytes.NewReader(file))
+	require.NoError(t, err)
+	var got []byte
+	for y, rows := 0, raster.Of(img); y < rows.Height; y++ {
+		for pixel := range slices.Chunk(rows.Row(y), raster.RGBA) {
+			got = append(got, pixel[:channels]...)
+		}
+	}
+	require.True(t, bytes.Equal(pix, got))
+}
+
 func TestTheStandardDecoderReadsBackEveryPixel(t *testing.T) {
 	t.Parallel()
 	random, writer := rand.NewChaCha8([32]byte{}), new(Writer)
-	for width := 1; width <= 20; width++ {
+	for _, width := range []int{1, 2, 3, 7, 8, 11, 20, 22_000} {
 		for _, channels := range []int{raster.RGB, raster.RGBA} {
-			pix := make([]byte, width*9*channels)
+			pix := make([]byte, width*3*channels)
 			_, _ = random.Read(pix)
-			img, err := png.Decode(bytes.NewReader(writer.Encode(raster.Packed(pix, width, 9, channels))))
-			require.NoError(t, err)
-			var got []byte
-			for y, rows := 0, raster.Of(img); y < rows.Height; y++ {
-				for x := range rows.Width {
-					got = append(got, rows.Row(y)[x*raster.RGBA:][:channels]...)
-				}
+			for _, effort := range []Effort{Everywhere, WhereFlat} {
+				requireReadsBack(t, writer.Encode(raster.Packed(pix, width, 3, channels), effort), pix, channels)
 			}
-			require.Equal(t, pix, got)
 		}
 	}
+}
+
+func TestFlatAndDetailedBandsMakeOneSmallFile(t *testing.T) {
+	t.Parallel()
+	const width, height, stripe = 256, 900, 180
+	random, writer, pix := rand.New(rand.NewPCG(3, 4)), new(Writer), make([]byte, width*height*raster.RGB)
+	for i := range pix {
+		if y := i / (width * raster.RGB); y/stripe%2 == 1 {
+			pix[i] = uint8(random.IntN(8))
+		}
+	}
+	picture := raster.Packed(pix, width, height, raster.RGB)
+	searched, quick := bytes.Clone(writer.Encode(picture, Everywhere)), writer.Encode(picture, WhereFlat)
+	requireReadsBack(t, quick, pix, raster.RGB)
+	assert.False(t, bytes.Equal(searched, quick))
+	assert.Less(t, len(quick), len(searched)*11/10)
+
+	clear(pix)
+	assert.Less(t, len(writer.Encode(picture, WhereFlat)), len(pix)/100)
 }
 
 func BenchmarkEncode(b *testing.B) {
@@ -39,6 +67,6 @@ func BenchmarkEncode(b *testing.B) {
 	b.SetBytes(int64(len(pix)))
 	b.ReportAllocs()
 	for b.Loop() {
-		writer.Encode(raster.Packed(pix, 1024, 768, raster.RGB))
+		writer.Encode(raster.Packed(pix, 1024, 768, raster.RGB), WhereFlat)
 	}
 }

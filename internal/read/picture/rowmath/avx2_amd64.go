@@ -21,3 +21,6 @@ func squeezeAVX2(out, row []byte, first []int32, factors []uint64)
 
 //go:noescape
 func toRGBAVX2(out, luma, blue, red []byte, with *gains)
+
+//go:noescape
+func adlerAVX2(data []byte) (sum, weighted uint64)

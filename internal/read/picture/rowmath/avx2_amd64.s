@@ -228,3 +228,56 @@ next:
 	JB           next
 	VZEROUPPER
 	RET
+
+// countdown is 32, 31 and so on to 1: how many bytes there are from each of a group to its end.
+DATA countdown<>+0(SB)/8, $0x191a1b1c1d1e1f20
+DATA countdown<>+8(SB)/8, $0x1112131415161718
+DATA countdown<>+16(SB)/8, $0x090a0b0c0d0e0f10
+DATA countdown<>+24(SB)/8, $0x0102030405060708
+GLOBL countdown<>(SB), RODATA|NOPTR, $32
+
+// TOTAL stores the sum of the four 64-bit lanes of a register, named both as X and as Y.
+#define TOTAL(x, y, result) \
+	VEXTRACTI128 $1, y, X0; \
+	VPADDQ       X0, x, x;  \
+	VPSRLDQ      $8, x, X0; \
+	VPADDQ       X0, x, x;  \
+	VMOVQ        x, result
+
+// func adlerAVX2(data []byte) (sum, weighted uint64)
+TEXT ·adlerAVX2(SB), NOSPLIT, $0-40
+	MOVQ    data_base+0(FP), SI
+	MOVQ    data_len+8(FP), CX
+	VMOVDQU countdown<>(SB), Y5
+	WORDS(1, X6, Y6)
+	VPXOR   Y7, Y7, Y7
+
+	// Y2 sums the bytes, Y3 sums them once for each later group, and Y4 weighs them within their own.
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	XORL  AX, AX
+
+next:
+	VMOVDQU    (SI)(AX*1), Y0
+	VPADDQ     Y2, Y3, Y3
+	VPSADBW    Y7, Y0, Y1
+	VPADDQ     Y1, Y2, Y2
+	VPMADDUBSW Y5, Y0, Y0
+	VPMADDWD   Y6, Y0, Y0
+	VPADDD     Y0, Y4, Y4
+	ADDQ       $32, AX
+	CMPQ       AX, CX
+	JB         next
+
+	VPSLLQ     $5, Y3, Y3
+	VPUNPCKLDQ Y7, Y4, Y0
+	VPUNPCKHDQ Y7, Y4, Y1
+	VPADDQ     Y0, Y3, Y3
+	VPADDQ     Y1, Y3, Y3
+	TOTAL(X2, Y2, AX)
+	TOTAL(X3, Y3, BX)
+	MOVQ       AX, sum+24(FP)
+	MOVQ       BX, weighted+32(FP)
+	VZEROUPPER
+	RET

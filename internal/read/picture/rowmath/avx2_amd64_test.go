@@ -9,5 +9,6 @@ func TestAProcessorWithoutAVX2GivesTheSameBytes(t *testing.T) {
 	t.Run("subtract", TestSubtract)
 	t.Run("blend", TestABlendIsTheRoundedMeanOfItsRows)
 	t.Run("squeeze", TestASqueezedSampleIsTheRoundedMeanOfItsTaps)
+	t.Run("checksum", TestAdlerIsTheStandardLibrarys)
 	t.Run("colour", TestEachPlanesPartOfAColourIsRoundedOnce)
 }

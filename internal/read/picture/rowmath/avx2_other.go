@@ -11,3 +11,4 @@ func addAVX2(_, _ []uint64, _ []byte, _ uint16)      {}
 func takeAVX2(_, _ []uint64, _ []byte)               {}
 func squeezeAVX2(_, _ []byte, _ []int32, _ []uint64) {}
 func toRGBAVX2(_, _, _, _ []byte, _ *gains)          {}
+func adlerAVX2([]byte) (_, _ uint64)                 { return 0, 0 }

@@ -2,6 +2,7 @@ package rowmath
 
 import (
 	"bytes"
+	"hash/adler32"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -127,5 +128,19 @@ func TestEachPlanesPartOfAColourIsRoundedOnce(t *testing.T) {
 			}
 			require.Equal(t, want, written(t, 3*length, func(out []byte) { matrix.ToRGB(out, luma, blue, red) }))
 		}
+	}
+}
+
+func TestAdlerIsTheStandardLibrarys(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	parts := [][]byte{nil, bytes.Repeat([]byte{0xff}, 5<<20+1), make([]byte, 70_000)}
+	for length := range longest {
+		parts = append(parts, samples(random, length))
+	}
+	got, want := new(Adler), adler32.New()
+	for _, part := range parts {
+		got.Write(part)
+		_, _ = want.Write(part)
+		require.Equal(t, want.Sum32(), got.Sum32(), "after %d bytes more", len(part))
 	}
 }
