@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -20,9 +21,19 @@ import (
 
 func corpusImage(tb testing.TB, name string) []byte { return testkit.CorpusFile(tb, "images", name) }
 
+// corpusConversions holds a func() Picture for each file, since several tests look at the same ones.
+var corpusConversions sync.Map
+
+func corpusConversion(tb testing.TB, name string) Picture {
+	tb.Helper()
+	data := corpusImage(tb, name)
+	once, _ := corpusConversions.LoadOrStore(name, sync.OnceValue(func() Picture { return converted(tb, "", data) }))
+	return once.(func() Picture)()
+}
+
 func corpusPicture(tb testing.TB, name string) image.Image {
 	tb.Helper()
-	return decoded(tb, converted(tb, "", corpusImage(tb, name)).Bytes)
+	return decoded(tb, corpusConversion(tb, name).Bytes)
 }
 
 func TestEveryCorpusImageConverts(t *testing.T) {
@@ -39,13 +50,12 @@ func TestEveryCorpusImageConverts(t *testing.T) {
 	for _, entry := range manifest {
 		t.Run(entry.File, func(t *testing.T) {
 			t.Parallel()
-			data, size := corpusImage(t, entry.File), image.Pt(entry.Width, entry.Height)
-			picture := converted(t, "", data)
+			picture, size := corpusConversion(t, entry.File), image.Pt(entry.Width, entry.Height)
 			assert.Contains(t, picture.SourceMediaType, entry.Format)
 			if min(size.X, size.Y) < MinShortSide {
 				require.Equal(t, evidence.ReasonTooSmall, picture.Reason)
 				var err error
-				picture.Bytes, err = Photo(t.Context(), data)
+				picture.Bytes, err = Photo(t.Context(), corpusImage(t, entry.File))
 				require.NoError(t, err)
 			} else {
 				require.Empty(t, picture.Reason)
@@ -84,7 +94,7 @@ func TestCorpusScenesAreBusy(t *testing.T) {
 		"photo-kodak-23.png", "photo-clic-1.png", "photo-saw.jpg", "photo-shop-1.jpg", "photo-shop-2.jpg", "photo-shop-5.jpg", "orient-1.jpg",
 		"heic-phone-grid.heic",
 	} {
-		assert.Equal(t, evidence.BusyBackground, converted(t, "", corpusImage(t, name)).Measurement.Reason, name)
+		assert.Equal(t, evidence.BusyBackground, corpusConversion(t, name).Measurement.Reason, name)
 	}
 }
 

@@ -42,7 +42,7 @@ func TestMemoryIsFlat(t *testing.T) {
 	assert.InDelta(t, liveAfter(10), liveAfter(2000), 100<<10)
 }
 
-// resident reownTurns the memory of a process and its children, as a container's limit would count it.
+// resident returns the memory of a process and its children, as a container's limit would count it.
 func resident(pid string) (bytes int) {
 	rollup, _ := os.ReadFile("/proc/" + pid + "/statm")
 	if fields := strings.Fields(string(rollup)); len(fields) > 1 {
