@@ -2,12 +2,8 @@ package page
 
 import (
 	"bytes"
-	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode/utf8"
 
 	"example.com/refleet/tasks/evidence"
 )
@@ -37,12 +33,6 @@ const (
 func (w wall) document() Document {
 	return Document{Reason: evidence.ReasonChallenge, ScriptNotice: w == scriptNotice, Scripted: w == scriptNotice}
 }
-
-// measurement matches a size or a weight. No wall states one, and a page that does is worth reading.
-var measurement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b\d+ ?(kg|g|lbs?|oz)\b|\d ?((mm|cm|inch|inches)\b|毫米|厘米|英寸|千克|公斤|克|公分|センチ|ミリ|㎜|㎝|센티|мм|см|кг|มม|ซม)|` +
-		`\d ?["″]? ?(×| x ) ?\d|\d["″] ?[whdlx]\b|[(（](mm|cm)[)）]`)
-})
 
 // wallIn says what kind of wall a page with little text is. Talk of captchas does not make a wall: its markup must be
 // a vendor's wall, or a good part of its text must be demands on the reader.
@@ -113,7 +103,7 @@ func weigh(text string) tally {
 			t.demands += weight
 		case hasAny(voice, scriptNames) && hasAny(voice, scriptVerbs):
 			t.notices += weight
-		case (end == '.' || end == '。') && len(sentence) >= leastProse && !hasAny(sentence, visitWords):
+		case len(sentence) >= leastProse && isProse(sentence, end):
 			t.hasProse = true
 		case hasAny(voice, prompts):
 			t.prompts += weight
@@ -122,45 +112,6 @@ func weigh(text string) tally {
 		}
 	}
 	return t
-}
-
-// sentences yields each sentence of text, and the mark that ends it.
-func sentences(text string) iter.Seq2[string, rune] {
-	return func(yield func(string, rune) bool) {
-		for text != "" {
-			n := sentenceLength(text)
-			end, size := utf8.DecodeRuneInString(text[n:])
-			if !yield(text[:n], end) {
-				return
-			}
-			text = text[n+size:]
-		}
-	}
-}
-
-// sentenceLength passes over the dots within numbers and host names.
-func sentenceLength(text string) int {
-	for i, r := range text {
-		if r == '.' && i+1 < len(text) && (isASCIILetter(rune(text[i+1])) || '0' <= text[i+1] && text[i+1] <= '9') {
-			continue
-		}
-		if strings.ContainsRune(".!?\n。！？", r) {
-			return i
-		}
-	}
-	return len(text)
-}
-
-// ownVoice returns a sentence up to where it begins to tell what something else says.
-func ownVoice(sentence string) string {
-	for _, mark := range reporting {
-		sentence, _, _ = strings.Cut(sentence, mark)
-	}
-	return sentence
-}
-
-func hasAny(s string, phrases []string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(s, phrase) })
 }
 
 // isOneOf reports whether a title, or a part of it beside the site's name, is among titles.

@@ -73,16 +73,28 @@ func (p *page) content(src Source, title string, base *url.URL, wall wall) Docum
 	return doc
 }
 
+// placeholders are what a page says, in lower case, until a script has drawn it.
+var placeholders = []string{
+	"loading", "please wait", "skip to content", "skip to main content",
+	"加载中", "正在加载", "正在加载中", "页面加载中", "数据加载中", "努力加载中", "載入中", "请稍候", "请稍后", "请稍等",
+}
+
+// isPlaceholder recognises a body that stands in for what a script would draw.
+func isPlaceholder(body []byte) bool {
+	const longest = 80
+	if len(body) > longest {
+		return false
+	}
+	for part := range strings.FieldsFuncSeq(string(body), func(r rune) bool { return strings.ContainsRune(".…。,，!！\n", r) }) {
+		if part = strings.ToLower(strings.TrimSpace(part)); part != "" && !slices.Contains(placeholders, part) {
+			return false
+		}
+	}
+	return true
+}
+
 // dropText forgets text that only stands in for the page's.
 func (p *page) dropText() {
 	p.out.Reset()
 	p.asides, p.anchors, p.outline.subject = asides{}, nil, shape.Span{}
-}
-
-// describes reports whether a declaration says more than which product it is. If that is all, a search's snippet says more.
-func describes(declared [][]string) bool {
-	return slices.ContainsFunc(slices.Concat(declared...), func(line string) bool {
-		label, _, _ := strings.Cut(line, ": ")
-		return !slices.Contains([]string{"Name", "Brand", "SKU", "MPN"}, label)
-	})
 }

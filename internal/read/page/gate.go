@@ -88,9 +88,3 @@ func (v *view) wasSentTo(names []string) bool {
 	parts := append(strings.Split(strings.ToLower(v.url.Path), "/"), fileName(v.url), host)
 	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(names, part) })
 }
-
-// isProse recognises a full sentence about something other than the reader's visit.
-func isProse(sentence string, end rune) bool {
-	const least = 20
-	return (end == '.' || end == '。') && len(sentence) >= least && !hasAny(sentence, visitWords)
-}

@@ -2,8 +2,6 @@ package page
 
 import (
 	"bytes"
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,37 +9,6 @@ import (
 
 // maxLinkedDepth is how deep JSON-LD is read.
 const maxLinkedDepth = 32
-
-// linkedData gathers the images of a page's JSON-LD. It reads token by token, so a block with a syntax error still
-// gives the images before the error.
-type linkedData struct {
-	json *jsontext.Decoder
-	// subject holds the images of what the page is about, and lesser those of its makers and readers, and image
-	// objects that stand alone. Either may hold an @id, which objects maps to a URL.
-	subject, lesser []string
-	objects         map[string]string
-}
-
-// linkedImages returns the image references of JSON-LD blocks, which it may change.
-func linkedImages(blocks [][]byte) []string {
-	if len(blocks) == 0 {
-		return nil
-	}
-	d := linkedData{json: new(jsontext.Decoder), objects: map[string]string{}}
-	for _, block := range blocks {
-		openLinkedData(d.json, block)
-		for d.value(false) == nil {
-			continue
-		}
-	}
-	refs := slices.Concat(d.subject, d.lesser)
-	for i, ref := range refs {
-		if url, isID := d.objects[ref]; isID {
-			refs[i] = url
-		}
-	}
-	return refs
-}
 
 // openLinkedData makes a decoder read a block of JSON-LD as shops write it. It may change the block.
 func openLinkedData(json *jsontext.Decoder, block []byte) {
@@ -57,91 +24,62 @@ func openLinkedData(json *jsontext.Decoder, block []byte) {
 	json.Reset(bytes.NewBuffer(block), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// value reads one value. isImage says that it is that of an image property.
-func (d *linkedData) value(isImage bool) error {
-	if d.json.StackDepth() >= maxLinkedDepth {
-		return d.json.SkipValue()
+// thingReader reads JSON-LD token by token, so a block with a syntax error still gives what stands before the error.
+type thingReader struct {
+	json  *jsontext.Decoder
+	count int
+}
+
+// linkedThings returns a thing that holds those of the JSON-LD blocks that mention a product. It may change the blocks.
+func linkedThings(blocks [][]byte) *thing {
+	root, reader := new(thing), thingReader{json: new(jsontext.Decoder)}
+	for _, block := range blocks {
+		if !bytes.Contains(block, []byte("Product")) {
+			continue
+		}
+		for openLinkedData(reader.json, block); reader.value(root, "") == nil; {
+			continue
+		}
 	}
-	token, err := d.json.ReadToken()
+	return root
+}
+
+// value reads one value into the named property of a thing.
+func (r *thingReader) value(of *thing, name string) error {
+	if r.json.StackDepth() >= maxLinkedDepth || r.count >= maxProperties || !isWanted(name) {
+		return r.json.SkipValue()
+	}
+	token, err := r.json.ReadToken()
 	if err != nil {
 		return err
 	}
+	r.count++
 	switch token.Kind() {
-	case '"':
-		if isImage {
-			d.subject = append(d.subject, token.String())
-		}
+	case '"', '0', 't', 'f':
+		of.properties = append(of.properties, property{name: name, text: strings.TrimSpace(token.String())})
 	case '{':
-		return d.object(isImage)
+		inner := new(thing)
+		of.properties = append(of.properties, property{name: name, thing: inner})
+		return r.members(inner)
 	case '[':
-		for d.json.PeekKind() != ']' {
-			if err := d.value(isImage); err != nil {
-				return err
-			}
+		for err == nil && r.json.PeekKind() != ']' {
+			err = r.value(of, name)
 		}
-		_, err = d.json.ReadToken()
+		if err == nil {
+			_, err = r.json.ReadToken()
+		}
 	}
 	return err
 }
 
-// node is what one JSON-LD object says about itself.
-type node struct{ id, kind, url, contentURL string }
-
-func (d *linkedData) object(isImage bool) error {
-	var n node
-	first := len(d.subject)
-	err := d.members(&n)
-	ref := cmp.Or(n.contentURL, n.url)
-	isImageObject := isImage || strings.HasSuffix(n.kind, "ImageObject")
-	// An @id with a fragment is only a name. If nothing gives its URL it leads nowhere, and not to the page before the #.
-	if isImageObject && n.id != "" && (ref != "" || strings.Contains(n.id, "#")) {
-		d.objects[n.id] = cmp.Or(ref, d.objects[n.id])
-	}
-	switch {
-	case isImage:
-		d.subject = append(d.subject, cmp.Or(ref, n.id))
-	case isImageObject && d.json.StackDepth() <= 2:
-		d.lesser = append(d.lesser, ref)
-	case slices.Contains([]string{"Person", "Organization", "Brand", "WebSite", "BreadcrumbList"}, n.kind):
-		d.lesser, d.subject = append(d.lesser, d.subject[first:]...), d.subject[:first]
-	}
-	return err
-}
-
-func (d *linkedData) members(n *node) error {
+func (r *thingReader) members(of *thing) error {
 	for {
-		token, err := d.json.ReadToken()
+		token, err := r.json.ReadToken()
 		if err != nil || token.Kind() == '}' {
 			return err
 		}
-		switch name := token.String(); name {
-		case "@id":
-			n.id, err = d.firstString()
-		case "@type":
-			n.kind, err = d.firstString()
-		case "url":
-			n.url, err = d.firstString()
-		case "contentUrl":
-			n.contentURL, err = d.firstString()
-		case "logo":
-			err = d.json.SkipValue()
-		default:
-			err = d.value(name == "image")
-		}
-		if err != nil {
+		if err := r.value(of, localName(token.String())); err != nil {
 			return err
 		}
 	}
-}
-
-// firstString reads a value that should be a string or a list of them.
-func (d *linkedData) firstString() (string, error) {
-	before := len(d.subject)
-	err := d.value(true)
-	values := d.subject[before:]
-	d.subject = d.subject[:before]
-	if len(values) == 0 {
-		return "", err
-	}
-	return values[0], err
 }

@@ -53,7 +53,7 @@ func readMarkup(markup []byte, format format, src Source) Document {
 	defer func() {
 		p.out.Reset()
 		clear(p.boxes[:cap(p.boxes)])
-		clear(p.anchors)
+		clear(p.anchors[:cap(p.anchors)])
 		clear(p.classes[:])
 		*p = page{out: p.out, classes: p.classes, stack: p.stack[:0], boxes: p.boxes[:0], anchors: p.anchors[:0]}
 		pages.Put(p)

@@ -1,12 +1,13 @@
-// Package page turns the bytes of a page into its title, its text and its image candidates. It uses no network,
+// Package page turns the bytes of a page into its title, its text with its shape, and its image candidates. It uses no network,
 // and its time and memory are linear in the page.
+//
+// Markup is read in one pass, with no tree. tokenizer.go yields tags and text, and markup.go hands each to those that want it: flow.go
+// and its helpers write the text, and the rest take notes. document.go then settles from both what kind of page it is.
 package page
 
 import (
 	"bytes"
 	"net/url"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"example.com/refleet/internal/read/layout"
@@ -45,7 +46,7 @@ type Document struct {
 	Scripted bool
 }
 
-// Read reads an HTML, XHTML or plain-text page. Anything else is unsupported_type: see [IsPDF].
+// Read reads a page of HTML, XHTML, Markdown, CSV or plain text. Anything else is unsupported_type: see [IsPDF].
 func Read(src Source) Document {
 	mediaType, charset := ParseContentType(src.ContentType)
 	format := formatOf(mediaType, charset, src.Body, src.URL)
@@ -56,29 +57,29 @@ func Read(src Source) Document {
 	if !ok {
 		return Document{Reason: evidence.ReasonUnknownEncoding}
 	}
-	if format == formatCSV {
-		return fromCSV(body)
-	}
 	if format == formatMarkdown {
 		body, format = fromMarkdown(body)
 	}
-	if format != formatPlain {
+	switch format {
+	case formatCSV:
+		return fromCSV(body)
+	case formatPlain:
+		return fromPlainText(body)
+	default:
 		return readMarkup(body, format, src)
 	}
-	doc := FromText("", body)
+}
+
+func fromPlainText(text []byte) Document {
+	var body layout.Builder
+	body.WriteLines(text)
+	doc := FromLayout("", &body)
 	if len(doc.Text) <= maxWallText {
 		if wall := wallIn("", doc.Text, "", nil); wall != noWall {
 			return wall.document()
 		}
 	}
 	return doc
-}
-
-// FromText makes a document of text that is already laid out in lines.
-func FromText(title string, text []byte) Document {
-	var body layout.Builder
-	body.WriteLines(text)
-	return FromLayout(title, &body)
 }
 
 // FromLayout makes a document of what a reader has built, with the title before it.
@@ -104,24 +105,4 @@ func cleanLine(raw []byte, limit int) string {
 		end += size
 	}
 	return string(bytes.TrimSpace(text[:end]))
-}
-
-// placeholders are what a page says, in lower case, until a script has drawn it.
-var placeholders = []string{
-	"loading", "please wait", "skip to content", "skip to main content",
-	"加载中", "正在加载", "正在加载中", "页面加载中", "数据加载中", "努力加载中", "載入中", "请稍候", "请稍后", "请稍等",
-}
-
-// isPlaceholder recognises a body that stands in for what a script would draw.
-func isPlaceholder(body []byte) bool {
-	const longest = 80
-	if len(body) > longest {
-		return false
-	}
-	for part := range strings.FieldsFuncSeq(string(body), func(r rune) bool { return strings.ContainsRune(".…。,，!！\n", r) }) {
-		if part = strings.ToLower(strings.TrimSpace(part)); part != "" && !slices.Contains(placeholders, part) {
-			return false
-		}
-	}
-	return true
 }

@@ -52,6 +52,11 @@ func (p *phrases) are(text string) bool {
 	return len(text) >= 3 && slices.Contains(p.byStart[hashStart(text)], text)
 }
 
+// hasAny is the plain search for a short list, whose phrases may stand anywhere in a word.
+func hasAny(s string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(s, phrase) })
+}
+
 // fold returns text as phrases are written: in lower case, with straight apostrophes.
 func fold[T string | []byte](text T) string {
 	folded := slices.Grow(make([]byte, 0, 128), len(text)) // Most fit on the stack.

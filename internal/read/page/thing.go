@@ -1,11 +1,8 @@
 package page
 
 import (
-	"bytes"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxProperties is how many properties are kept of a page's JSON-LD, and as many of its microdata.
@@ -71,63 +68,3 @@ func isWanted(name string) bool {
 
 // localName returns Product for https://schema.org/Product and schema:Product.
 func localName(name string) string { return name[strings.LastIndexAny(name, "/:#")+1:] }
-
-// thingReader reads JSON-LD token by token, so a block with a syntax error still gives what stands before the error.
-type thingReader struct {
-	json  *jsontext.Decoder
-	count int
-}
-
-// linkedThings returns a thing that holds those of the JSON-LD blocks that mention a product. It may change the blocks.
-func linkedThings(blocks [][]byte) *thing {
-	root, reader := new(thing), thingReader{json: new(jsontext.Decoder)}
-	for _, block := range blocks {
-		if !bytes.Contains(block, []byte("Product")) {
-			continue
-		}
-		for openLinkedData(reader.json, block); reader.value(root, "") == nil; {
-			continue
-		}
-	}
-	return root
-}
-
-// value reads one value into the named property of a thing.
-func (r *thingReader) value(of *thing, name string) error {
-	if r.json.StackDepth() >= maxLinkedDepth || r.count >= maxProperties || !isWanted(name) {
-		return r.json.SkipValue()
-	}
-	token, err := r.json.ReadToken()
-	if err != nil {
-		return err
-	}
-	r.count++
-	switch token.Kind() {
-	case '"', '0', 't', 'f':
-		of.properties = append(of.properties, property{name: name, text: strings.TrimSpace(token.String())})
-	case '{':
-		inner := new(thing)
-		of.properties = append(of.properties, property{name: name, thing: inner})
-		return r.members(inner)
-	case '[':
-		for err == nil && r.json.PeekKind() != ']' {
-			err = r.value(of, name)
-		}
-		if err == nil {
-			_, err = r.json.ReadToken()
-		}
-	}
-	return err
-}
-
-func (r *thingReader) members(of *thing) error {
-	for {
-		token, err := r.json.ReadToken()
-		if err != nil || token.Kind() == '}' {
-			return err
-		}
-		if err := r.value(of, localName(token.String())); err != nil {
-			return err
-		}
-	}
-}

@@ -6,14 +6,11 @@ import (
 	"net/http"
 
 	"example.com/refleet/internal/read/page"
-	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/tasks/evidence"
 )
 
 var errNotAPage = errors.New("it is not a page")
-
-func hostOf(req *http.Request) string { return urlpolicy.Site("https://" + req.Host) }
 
 // inspect decides whether the browser gets a response. It never gets an error in place of the page, since that may be
 // a wall with a script to run.

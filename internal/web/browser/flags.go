@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/refleet/internal/web/fetch"
@@ -57,5 +58,5 @@ func flags(config Config, profile string, gateway *identity) []string {
 	if config.NoSandbox {
 		all = append(all, noSandbox)
 	}
-	return append(append(append(all, sealed...), spare...), unthrottled...)
+	return slices.Concat(all, sealed, spare, unthrottled)
 }

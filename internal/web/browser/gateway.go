@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/tasks/evidence"
 )
@@ -40,6 +41,7 @@ type gateway struct {
 	traffic, requests, documents atomic.Int64
 	incomplete                   atomic.Bool
 
+	// serving is read-locked by each request, so that close can wait for them all.
 	serving sync.RWMutex
 
 	mu    sync.Mutex
@@ -137,7 +139,7 @@ func (g *gateway) ServeHTTP(out http.ResponseWriter, req *http.Request) {
 
 // admit waits for one of the read's places at the host.
 func (g *gateway) admit(req *http.Request) (leave func(), err error) {
-	host := hostOf(req)
+	host := urlpolicy.Site("https://" + req.Host)
 	g.mu.Lock()
 	if g.hosts[host] == nil {
 		g.hosts[host] = make(chan struct{}, perHost)

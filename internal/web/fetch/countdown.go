@@ -19,6 +19,16 @@ type countdown struct {
 	stopped bool
 }
 
+// withCountdown is [context.WithTimeout] on a countdown, with errTimeout as the cause.
+func withCountdown(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	clock := startCountdown(limit, cancel)
+	return ctx, func() {
+		clock.stop()
+		cancel(nil)
+	}
+}
+
 // startCountdown calls cancel with errTimeout once limit has passed.
 func startCountdown(limit time.Duration, cancel context.CancelCauseFunc) *countdown {
 	c := &countdown{left: limit, since: time.Now()}

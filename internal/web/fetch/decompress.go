@@ -3,7 +3,6 @@ package fetch
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -25,9 +24,6 @@ const (
 	maxZstdWindow = 32 << 20
 )
 
-// slots bounds how many decompressed bodies exist at once.
-type slots chan struct{}
-
 // workspace is what decompressing one body needs, kept for the next.
 type workspace struct {
 	out    bytes.Buffer
@@ -37,20 +33,6 @@ type workspace struct {
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
-
-// withBody waits for a slot, and lends use the decompressed body with what came of decompressing it. With an error,
-// the bytes are what there is of its beginning, up to maxBody.
-func (s slots) withBody(ctx context.Context, body *wireBody, use func(data []byte, err error) error) error {
-	select {
-	case s <- struct{}{}:
-		defer func() { <-s }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
-	return use(w.decompress(body))
-}
 
 // codingsOf returns a response's content codings in the order to undo them. Like browsers, it passes over what is no
 // coding: some servers put a charset there.

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -84,7 +85,7 @@ func TestContentCodings(t *testing.T) {
 		assert.Equal(t, c.want, got.Reason, "%s %q", c.header, c.body)
 		if c.want == "" {
 			assert.Equal(t, specText, got.Text)
-			assert.Equal(t, digest(page), got.RawSHA256)
+			assert.Equal(t, document.Digest(page), got.RawSHA256)
 		}
 	}
 }
@@ -98,7 +99,7 @@ func TestBodyLimit(t *testing.T) {
 		w.serve("/largest", "", compress(t, coding, largest), "Content-Encoding", coding)
 		w.serve("/over", "", compress(t, coding, over), "Content-Encoding", coding)
 		assert.Len(t, w.image(t, shop+"/largest").Body, maxBody, coding)
-		assert.Equal(t, Page{Reason: evidence.ReasonTooLarge, FinalURL: shop + "/over", PartialSHA256: digest(largest)}, w.page(t, shop+"/over"), coding)
+		assert.Equal(t, Page{Reason: evidence.ReasonTooLarge, FinalURL: shop + "/over", PartialSHA256: document.Digest(largest)}, w.page(t, shop+"/over"), coding)
 	}
 }
 
@@ -108,7 +109,7 @@ func TestTheLargestBodyMayGrowInCompression(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	w := newWeb(t)
 	w.serve("/", "image/png", compress(t, "gzip", noise), "Content-Encoding", "gzip")
-	assert.Equal(t, digest(noise), digest(w.image(t, shop).Body))
+	assert.Equal(t, document.Digest(noise), document.Digest(w.image(t, shop).Body))
 }
 
 func TestAnEndlessBodyIsCutOff(t *testing.T) {

@@ -47,9 +47,8 @@ func (r *Reader) issuersOf(ctx context.Context, cert *x509.Certificate) ([]*x509
 }
 
 func (r *Reader) downloadIssuer(ctx context.Context, url string) ([]byte, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer startCountdown(issuerTime, cancel).stop()
+	ctx, cancel := withCountdown(ctx, issuerTime)
+	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err

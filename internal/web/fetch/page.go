@@ -2,14 +2,12 @@ package fetch
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"net/http"
 
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/read/page"
-	"example.com/refleet/internal/read/pdf"
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/tasks/evidence"
 )
@@ -91,12 +89,12 @@ func (v *visit) loadPage(ctx context.Context) (result Page, refresh string, err 
 	isPDF := false
 	err = v.reader.pageSlots.withRoom(ctx, found.body, pageRoom, func(data []byte, err error) error {
 		if errors.Is(err, errTooLarge) {
-			result.PartialSHA256 = digest(data)
+			result.PartialSHA256 = document.Digest(data)
 		}
 		if err != nil {
 			return err
 		}
-		result.RawSHA256 = digest(data)
+		result.RawSHA256 = document.Digest(data)
 		if isPDF = page.IsPDF(contentType(found.header), data); !isPDF {
 			doc = v.extract(found, data).WithRefresh(found.header.Get("Refresh"), v.url)
 		}
@@ -137,41 +135,4 @@ func (v *visit) refusal(ctx context.Context, found reply) error {
 		}
 		return statusFailure(found.status)
 	})
-}
-
-// errSlowPDF is a time-out that another download would not mend.
-var errSlowPDF = errors.New("the PDF took too long to read")
-
-// readPDF decompresses the body anew when its turn comes, so that waiting PDFs hold no page's slot.
-func (r *Reader) readPDF(ctx context.Context, body *wireBody) (doc page.Document, err error) {
-	release, err := r.pdfTurns.Take(ctx)
-	if err != nil {
-		return doc, err
-	}
-	defer release()
-	err = r.pdfSlots.withRoom(ctx, body, pdfRoom, func(data []byte, _ error) error {
-		if err := r.pdf.Start(); err != nil {
-			return err
-		}
-		ctx, stop := r.pdfLimit(ctx, pdfTime)
-		defer stop()
-		read, err := r.pdf.Read(ctx, data)
-		switch {
-		case err == nil:
-			doc = page.FromLayout(read.Title, read.Body)
-		case errors.Is(context.Cause(ctx), context.DeadlineExceeded):
-			return errSlowPDF
-		case errors.Is(err, pdf.ErrUnreadable):
-			return errType
-		case errors.Is(err, pdf.ErrTooMuchText):
-			return errTooLarge
-		}
-		return err
-	})
-	return doc, err
-}
-
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }

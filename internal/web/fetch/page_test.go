@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/tasks/evidence"
 )
@@ -31,7 +32,7 @@ func TestAPageIsRead(t *testing.T) {
 	w.serve("www.example.com/new/", "text/html; charset=utf-8", body)
 	assert.Equal(t, Page{
 		FinalURL: "https://www.example.com/new/%E9%9F%B3%20%E7%AE%B1?a=b%20c", Title: "Pro", Text: specText, Shape: specShape,
-		RawSHA256: digest(body), ImageCandidates: []string{"https://www.example.com/new/photo.jpg"},
+		RawSHA256: document.Digest(body), ImageCandidates: []string{"https://www.example.com/new/photo.jpg"},
 	}, w.page(t, "http://shop.example.com/old"))
 
 	assert.Equal(t, []string{"11.0.0.1:443", "11.0.0.1:443"}, w.dialled(), "each name has its own connection")

@@ -11,6 +11,7 @@ import (
 
 	"example.com/refleet/internal/read/layout"
 	"example.com/refleet/internal/read/pdf"
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -47,7 +48,7 @@ func TestPDFs(t *testing.T) {
 			{err: pdf.ErrTooMuchText}:                                   {Reason: evidence.ReasonTooLarge},
 		} {
 			w.pdf, w.requests = engine, nil
-			want.FinalURL, want.RawSHA256 = shop+"/sheet", digest(file)
+			want.FinalURL, want.RawSHA256 = shop+"/sheet", document.Digest(file)
 			assert.Equal(t, want, w.page(t, shop+"/sheet"))
 			assert.Equal(t, 1, w.requestCount())
 		}

@@ -80,9 +80,8 @@ func (p *Proxy) tunnel(ctx context.Context, addr netip.AddrPort, roots *x509.Cer
 }
 
 func (p *Proxy) reach(ctx context.Context, roots *x509.CertPool) (net.Conn, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer startCountdown(proxyTime, cancel).stop()
+	ctx, cancel := withCountdown(ctx, proxyTime)
+	defer cancel()
 	dial := new(net.Dialer).DialContext
 	if p.secure {
 		dial = (&tls.Dialer{Config: &tls.Config{RootCAs: roots}}).DialContext

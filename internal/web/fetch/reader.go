@@ -69,13 +69,6 @@ type Request struct {
 	Round *Round
 }
 
-// pdfEngine is what a Reader needs of [pdf.Engine].
-type pdfEngine interface {
-	Start() error
-	Read(ctx context.Context, data []byte) (pdf.Document, error)
-	Close()
-}
-
 // Reader reads pages and images. It is safe for concurrent use.
 type Reader struct {
 	config    Config

@@ -38,6 +38,26 @@ func (r *Round) Spent() time.Duration {
 	return r.spent
 }
 
+// Pause stops the round's clock until resume is called, for a wait that is not a site's doing. Pauses may overlap.
+func (r *Round) Pause() (resume func()) {
+	add := func(pauses int) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.pauses += pauses
+	}
+	add(1)
+	return func() { add(-1) }
+}
+
+// Time runs a read that is made elsewhere on the round's clock. It reports whether that was cut off as a straggler.
+func (r *Round) Time(ctx context.Context, read func(context.Context)) (cutOff bool) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer r.begin(ctx, cancel, 0).stop()
+	read(ctx)
+	return errors.Is(context.Cause(ctx), errRoundBudget)
+}
+
 // stint is one wait for a site within a Round, whose lock guards it.
 type stint struct {
 	round *Round

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -125,5 +126,22 @@ func TestOurOwnWaitingIsNoPartOfTheRound(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, specText, page.Text)
 		assert.Equal(t, 6*time.Second, round.Spent())
+	})
+}
+
+func TestARoundStandsStillUntilItsLastPauseEnds(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		round := &Round{Allowance: allowance, Closing: func(context.Context) bool { return true }}
+		began := time.Now()
+		cutOff := round.Time(t.Context(), func(ctx context.Context) {
+			time.Sleep(time.Second + tick/2)
+			time.AfterFunc(time.Minute, round.Pause())
+			time.AfterFunc(time.Hour, round.Pause())
+			<-ctx.Done()
+		})
+		assert.True(t, cutOff)
+		assert.Equal(t, allowance, round.Spent())
+		assert.Equal(t, time.Hour+allowance, time.Since(began))
 	})
 }

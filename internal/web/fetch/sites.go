@@ -17,6 +17,9 @@ type Sites interface {
 	Refused(ctx context.Context, host string, retryAfter time.Duration)
 }
 
+// ErrNoPlace is what [Sites.Enter] returns to fail one request, as a time-out, and let its read go on.
+var ErrNoPlace error = errTimeout
+
 type sitesKey struct{}
 
 // WithSites returns a context under which every request takes a place from sites.

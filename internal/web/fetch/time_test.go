@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -153,7 +154,7 @@ func TestABombIsCutOffWhileItArrives(t *testing.T) {
 		start := time.Now()
 		page := w.page(t, shop)
 		require.Equal(t, evidence.ReasonTooLarge, page.Reason)
-		assert.Equal(t, digest(make([]byte, maxBody)), page.PartialSHA256)
+		assert.Equal(t, document.Digest(make([]byte, maxBody)), page.PartialSHA256)
 		assert.Equal(t, firstInspection, time.Since(start))
 	})
 }

@@ -30,9 +30,8 @@ var cipherSuites = sync.OnceValue(func() []uint16 {
 
 // connect outlives the request that began it, so that a later one can use the connection. Hence its own limit.
 func (r *Reader) connect(ctx context.Context, via route) (net.Conn, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer startCountdown(headerTime, cancel).stop()
+	ctx, cancel := withCountdown(ctx, headerTime)
+	defer cancel()
 
 	raw, err := r.config.Dial(ctx, via.addr)
 	if err != nil {

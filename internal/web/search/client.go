@@ -6,13 +6,12 @@ package search
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"net/http"
 	"strings"
 	"time"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -92,7 +91,7 @@ func (c *Client) DefaultRate() float64 { return c.provider.perSecond }
 
 // Fingerprint is a short digest that changes with the provider, the endpoint or the key. It is safe to store and log.
 func (c *Client) Fingerprint() string {
-	return digest([]byte(c.provider.name + "\n" + c.endpoint.String() + "\n" + c.key))[:fingerprintDigits]
+	return document.Digest([]byte(c.provider.name + "\n" + c.endpoint.String() + "\n" + c.key))[:fingerprintDigits]
 }
 
 // Request returns what the provider is sent for q, as a JSON object without credentials.
@@ -120,7 +119,7 @@ func (c *Client) Send(ctx context.Context, q evidence.Query, pace func()) Reply 
 		said = c.provider.answer(got.status, receipt)
 	}
 	reply := c.reply(got, said)
-	reply.ResponseSHA256, reply.Receipt, reply.HasReceipt = digest(got.body), receipt, clean
+	reply.ResponseSHA256, reply.Receipt, reply.HasReceipt = document.Digest(got.body), receipt, clean
 	if said.code == "" {
 		reply.Results = c.results(said.hits, q.Count)
 	}
@@ -142,9 +141,4 @@ func (c *Client) reply(got exchange, said answer) Reply {
 		Results:    []evidence.Result{},
 		Detail:     c.line(said.detail, maxDetailChars),
 	}
-}
-
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }

@@ -6,6 +6,23 @@ import (
 	"example.com/refleet/internal/memory"
 )
 
+// slots bounds how many decompressed bodies exist at once.
+type slots chan struct{}
+
+// withBody waits for a slot, and lends use the decompressed body with what came of decompressing it. With an error,
+// the bytes are what there is of its beginning, up to maxBody.
+func (s slots) withBody(ctx context.Context, body *wireBody, use func(data []byte, err error) error) error {
+	select {
+	case s <- struct{}{}:
+		defer func() { <-s }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	return use(w.decompress(body))
+}
+
 // The room in memory that is taken for a body of a given size, and for what is made of it.
 func pageRoom(size int) int64  { return 8 * int64(size) } // Its text may be three times its size, and is stored as a copy.
 func imageRoom(size int) int64 { return int64(size) }
