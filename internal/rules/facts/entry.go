@@ -92,9 +92,9 @@ func (r *reader) entryOf(st *sheet.Statement, later []*sheet.Statement) *entry {
 	switch {
 	case st.Size == nil:
 	case !st.IsChain():
-		axes := sheet.Axes(0).With(st.Quantities[0].Axis)
+		axes := sheet.Axes(0).With(st.Axis())
 		for _, other := range st.Size.Statements {
-			if axis := other.Quantities[0].Axis; other.Start > st.Start && len(statements) < 3 && !axes.Has(axis) && isSide(other) {
+			if axis := other.Axis(); other.Start > st.Start && len(statements) < 3 && !axes.Has(axis) && isSide(other) {
 				statements, axes = append(statements, other), axes.With(axis)
 			}
 		}
@@ -107,7 +107,7 @@ func (r *reader) entryOf(st *sheet.Statement, later []*sheet.Statement) *entry {
 // completes reports whether next is the third side of "120 × 60 cm, height 75 cm".
 func completes(chain, next *sheet.Statement) bool {
 	const gap = 40
-	axis := next.Quantities[0].Axis
+	axis := next.Axis()
 	return chain.Quantities[0].Places == 2 && next.Size != nil && len(next.Size.Statements) == 1 && !next.IsChain() && next.Start-chain.End <= gap &&
 		slices.Contains([]quantity.Axis{quantity.Height, quantity.Depth, quantity.Thickness}, axis) && !chain.Size.Axes.Has(axis) &&
 		!slices.ContainsFunc(chain.Quantities, func(q quantity.Quantity) bool { return q.Measures(next.Quantities[0].Amount) })
@@ -121,7 +121,7 @@ func (r *reader) newEntry(statements []*sheet.Statement, owner sheet.Owner) *ent
 			Label: r.labelOf(st), Quote: evidence.Quote{PageID: r.id},
 		},
 		statements: statements, figures: figuresOf(statements), line: r.Sheet.Line(st.Start).Start,
-		labelled: st.IsLabelled() || st.Size != nil && st.Size.Axes != 0, titled: st.InTitle(), declared: st.Declared,
+		labelled: st.IsLabelled(), titled: st.InTitle(), declared: st.Declared,
 	}
 	if e.Subject == st.Label && st.Model() == (sheet.Model{}) && !st.IsChain() && !e.OtherModel { // An unknown label is no model.
 		e.Subject = ""

@@ -148,31 +148,3 @@ func TestEveryFactOfJumbledTextPasses(t *testing.T) {
 	}
 	assert.Greater(t, listed, 50)
 }
-
-// BenchmarkRead lists the facts of twelve pages of 1 MB.
-func BenchmarkRead(b *testing.B) {
-	fill := func(text string) string { return strings.Repeat(text, 1<<20/len(text)) }
-	var list strings.Builder
-	for i := range 20000 {
-		fmt.Fprintf(&list, "<p>Replacement panel KX %d size: %d × %d × 30 mm", i, 100+i%900, 200+i/900)
-	}
-	for name, body := range map[string]string{
-		"prose":   fill("<p>The speaker has a clear sound, and its battery lasts 12 hours in every room of the house.") + flasks,
-		"drivers": fill("<p>这款音箱的声音清晰，喇叭 40 mm，电池续航 12 小时。") + flasks,
-		"list":    list.String(),
-		"table":   manySizes(20000),
-	} {
-		b.Run(name, func(b *testing.B) {
-			r := collect(titled("KX 7 panel", body))
-			for len(r.doc.Pages) < 12 {
-				page := r.doc.Pages[0]
-				page.ID = fmt.Sprintf("p%d", len(r.doc.Pages)+1)
-				r.doc.Pages, r.saved[page.ID] = append(r.doc.Pages, page), r.saved["p1"]
-			}
-			b.ReportAllocs()
-			for b.Loop() {
-				require.NotEmpty(b, r.facts().Facts)
-			}
-		})
-	}
-}

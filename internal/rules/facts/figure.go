@@ -99,14 +99,19 @@ func (f figure) agrees(other figure) bool {
 // within reports whether each of some has a figure of its own among all that it agrees with, in any order.
 func within(some, all []figure) bool {
 	const mostSides = 4
+	if len(all) > mostSides {
+		return len(some) == 0 || slices.EqualFunc(some, all, figure.agrees)
+	}
+	return pairUp(some, all, 0)
+}
+
+// pairUp is within for those of all whose bits are not set in taken.
+func pairUp(some, all []figure, taken uint) bool {
 	if len(some) == 0 {
 		return true
 	}
-	if len(all) > mostSides {
-		return len(some) == len(all) && slices.EqualFunc(some, all, figure.agrees)
-	}
 	for i, other := range all {
-		if some[0].agrees(other) && within(some[1:], slices.Delete(slices.Clone(all), i, i+1)) {
+		if taken>>i&1 == 0 && some[0].agrees(other) && pairUp(some[1:], all, taken|1<<i) {
 			return true
 		}
 	}

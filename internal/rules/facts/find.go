@@ -78,7 +78,7 @@ func (r *reader) weigh(m passage.Match, asked bool, search sheet.Name) int {
 			continue
 		}
 		switch owner := r.Sheet.Owner(st, r.named); {
-		case owner.IsNamed() && !asked && (st.IsLabelled() || st.Size != nil && st.Size.Axes != 0):
+		case owner.IsNamed() && !asked && st.IsLabelled():
 			return ownFigure
 		case owner.IsNamed() || asked || search.Mentions(owner.Subject):
 			return 0

@@ -32,7 +32,7 @@ func (r *reader) prove(e *entry) bool {
 		_, labelled := along(e.figures, quantity.Height)
 		e.DimensionsMM, e.AxesAssumed = size, size != nil && !labelled
 		for _, span := range r.quotable(e) {
-			e.Quote.Text = oneLine(r.text[span.Start:span.End])
+			e.Quote.Text = passage.OneLine(r.text[span.Start:span.End])
 			if utf8.RuneCountInString(e.Quote.Text) <= passage.MaxQuote && r.HoldsSpec(span, e.Spec()) &&
 				(size == nil || r.HoldsCandidate(span, e.Candidate(cmp.Or(e.Subject, r.title)))) {
 				return true
@@ -66,7 +66,7 @@ func (r *reader) word(e *entry) {
 	if !strings.ContainsFunc(e.Label, unicode.IsLetter) {
 		e.Label = string(e.Kind)
 	}
-	e.Label = cmp.Or(strings.TrimFunc(e.Label, isPadding), string(e.Kind))
+	e.Label = cmp.Or(passage.OneLine(e.Label), string(e.Kind))
 }
 
 // labelOf returns the page's label of st, or "".
@@ -75,7 +75,7 @@ func (r *reader) labelOf(st *sheet.Statement) string {
 	case st.Kind() == quantity.Other:
 		label, _ := r.field(st)
 		return label
-	case st.IsChain() && st.LabelAt == q.LabelAt && q.LabelAt != st.Quantities[len(st.Quantities)-1].LabelAt:
+	case st.IsChain() && st.LabelAt == q.LabelAt && q.LabelAt != st.Last().LabelAt:
 		return "" // The label of its first side is not that of the whole.
 	case st.IsChain():
 		return st.Label
@@ -94,7 +94,7 @@ func (r *reader) valueOf(st *sheet.Statement) string {
 		_, value := r.field(st)
 		return r.Sheet.Shown(value)
 	}
-	span, first, last := st.Span, &st.Quantities[0], &st.Quantities[len(st.Quantities)-1]
+	span, first, last := st.Span, &st.Quantities[0], st.Last()
 	if label := first.LabelAt; st.IsChain() && label.End > 0 && label.End <= span.Start && span.Start-label.End <= len(": ") &&
 		label != last.LabelAt {
 		span.Start = label.Start
@@ -169,13 +169,6 @@ func (r *reader) quotable(e *entry) []sheet.Span {
 		spans = append(spans, wide)
 	}
 	return slices.Compact(spans)
-}
-
-// isPadding is what is trimmed from a judgement's strings.
-func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
-
-func oneLine(text string) string {
-	return strings.Join(strings.Fields(strings.TrimFunc(text, isPadding)), " ")
 }
 
 // clip cuts text to a limit, after a word if it can.

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -70,7 +69,7 @@ func (s *sizeClaim) disowned(page *Page, field, verdict string, fig figure) evid
 
 // offer adds what a statement says to a failure, with a quote that holds it. A length brings its whole size.
 func (p *Page) offer(failure *evidence.Failure, intro string, st *sheet.Statement) {
-	size := cmp.Or(st.Size, &sheet.Size{Statements: []*sheet.Statement{st}})
+	size := sheet.Size{Statements: st.Sides()}
 	var sides []string
 	separator := ", "
 	for _, side := range size.Statements {

@@ -85,9 +85,12 @@ func (p *Page) bestOf(places iter.Seq[sheet.Span], claimed claim) (best finding,
 	// The same setting gives the same answer, which makes short work of text that repeats itself.
 	const remembered = 256
 	seen := map[sheet.Setting]bool{}
+	var last sheet.Setting
 	for place := range places {
 		setting := p.Sheet.SettingOf(place)
-		if seen[setting] {
+		// Comparing is quicker than hashing.
+		if setting == last || seen[setting] {
+			last = setting
 			continue
 		}
 		if len(seen) == remembered {

@@ -13,7 +13,7 @@ import (
 type sizeClaim struct {
 	field string
 	sides []side
-	owners
+	name  sheet.Name
 }
 
 // side is one dimension that is claimed.
@@ -25,30 +25,7 @@ type side struct {
 func newSizeClaim(field string, candidate evidence.Candidate) *sizeClaim {
 	size := evidence.OrZero(candidate.DimensionsMM)
 	sides := []side{{quantity.Width, size.Width}, {quantity.Height, size.Height}, {quantity.Depth, size.Depth}}
-	return &sizeClaim{field, slices.DeleteFunc(sides, func(s side) bool { return s.millimetres == 0 }), ownersFor(candidate.Name)}
-}
-
-// owners remembers whose each statement is, for one name.
-type owners struct {
-	name  sheet.Name
-	known map[*sheet.Statement]sheet.Owner
-}
-
-func ownersFor(name string) owners {
-	return owners{sheet.NameOf(name), map[*sheet.Statement]sheet.Owner{}}
-}
-
-func (o owners) of(page *Page, st *sheet.Statement) sheet.Owner {
-	const remembered = 1024
-	owner, known := o.known[st]
-	if !known {
-		if len(o.known) == remembered {
-			clear(o.known)
-		}
-		owner = page.Sheet.Owner(st, o.name)
-		o.known[st] = owner
-	}
-	return owner
+	return &sizeClaim{field, slices.DeleteFunc(sides, func(s side) bool { return s.millimetres == 0 }), sheet.NameOf(candidate.Name)}
 }
 
 // fault is why a figure does not prove a side. Its value is its weight: the lightest explanation is the one given.
@@ -103,7 +80,7 @@ func (s *sizeClaim) options(page *Page, place sheet.Span) (options [3][]figure) 
 	for fig := range page.figures(place) {
 		for i, side := range s.sides {
 			if fig.Measures(side.millimetres) && !fig.Tolerance && place.Holds(fig.Whole()) {
-				fig.dimension, fig.owner = side.axis, s.of(page, fig.in)
+				fig.dimension, fig.owner = side.axis, page.Sheet.Owner(fig.in, s.name)
 				options[i], covered[fig.in.Size] = append(options[i], fig), covered[fig.in.Size].With(side.axis)
 			}
 		}

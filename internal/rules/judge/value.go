@@ -21,7 +21,8 @@ type valueClaim struct {
 	wording  wordClaim
 	// ofProduct is set by a title such as "Net weight", which no package's figure proves.
 	ofProduct bool
-	owners
+	// name is the subject's.
+	name sheet.Name
 }
 
 // spacedGroup is the space of 1 200, which a page's no-break space is likely to come back as.
@@ -30,31 +31,32 @@ var spacedGroup = regexp.MustCompile(`(\d) (\d{3})`)
 func newValueClaim(field string, spec evidence.Spec) *valueClaim {
 	// A line break in a value ends no row: it may not part a number from its unit.
 	value := strings.Join(strings.FieldsFunc(spec.Value, quantity.IsLineBreak), " ")
-	v := &valueClaim{field: field, spec: spec, owners: ownersFor(spec.Subject)}
+	v := &valueClaim{field: field, spec: spec, name: sheet.NameOf(spec.Subject)}
 	title := quantity.ReadPhrase(spec.Title, "")
 	v.ofProduct = title.Whole && title.Thing == quantity.NoThing && title.Unknown == 0
 	for _, text := range slices.Compact([]string{value, spacedGroup.ReplaceAllString(value, "$1\u00a0$2")}) {
-		v.readings = append(v.readings, underTitle(quantity.Read(text, ""), spec.Title))
+		v.readings = append(v.readings, quantity.Read(text, ""))
+	}
+	if title.NamesAxis() && !listsAxes(spec.Title, &title) {
+		for _, numbers := range v.readings {
+			for chain := range quantity.Chains(numbers) {
+				title.LendAxes(chain)
+			}
+		}
 	}
 	v.wording = newWordClaim(value, v.readings[0])
 	return v
 }
 
-// underTitle gives a value's numbers the axis, or the legend, that its title names.
-func underTitle(numbers []quantity.Quantity, title string) []quantity.Quantity {
-	p, named := quantity.ReadPhrase(title, ""), 0
+// listsAxes reports whether a title names several axes in no order, as "Width and height" does.
+func listsAxes(title string, read *quantity.Phrase) bool {
+	named := 0
 	for _, word := range quantity.Words(title) {
 		if word.Axis && !word.Joined {
 			named++
 		}
 	}
-	if !p.NamesAxis() || len(p.Axes) == 1 && named > 1 { // "Width and height" gives no order.
-		return numbers
-	}
-	for chain := range quantity.Chains(numbers) {
-		p.LendAxes(chain)
-	}
-	return numbers
+	return len(read.Axes) == 1 && named > 1
 }
 
 func (v *valueClaim) check(page *Page, place sheet.Span) finding {
@@ -115,7 +117,7 @@ func (v *valueClaim) choose(page *Page, claimed *quantity.Quantity, options []fi
 	least = absent
 	for _, fig := range options {
 		found := proven
-		switch fig.owner = v.of(page, fig.in); {
+		switch fig.owner = page.Sheet.Owner(fig.in, v.name); {
 		case v.spec.Subject != "" && (fig.owner.Picked != "" || fig.owner.Subject != "" && fig.in.Model() != sheet.Model{} && !v.name.Mentions(fig.owner.Subject)):
 			found = otherOwner
 		case v.isPackages(fig):

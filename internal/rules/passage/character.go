@@ -20,12 +20,17 @@ type character struct {
 	unspaced bool
 	// blank is set for white space, and filler for that and whatever else may stand between words unread.
 	blank, filler bool
+	// number is set for a digit or a fraction, and numeral for those and the Chinese ones.
+	number, numeral bool
 	// inert is set if it is none of combining, filler or changed.
 	inert bool
 }
 
 // characters is filled in 256 code points at a time, as they are met.
 var characters [unicode.MaxRune>>8 + 1]atomic.Pointer[[256]character]
+
+// ascii spares most characters the look-up of their block.
+var ascii = describeBlock(0)
 
 func characterOf(r rune) *character {
 	block := characters[r>>8].Load()
@@ -43,6 +48,8 @@ func describeBlock(first rune) *[256]character {
 		c.combines = !norm.NFKC.PropertiesString(c.plain).BoundaryBefore()
 		c.unspaced = unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer) ||
 			'、' <= r && r <= '〟' || strings.ContainsRune("ー・！（），：；？", r)
+		c.number = unicode.IsNumber(r)
+		c.numeral = c.number || strings.ContainsRune("零一二三四五六七八九十百千", r)
 		c.blank = c.plain == " "
 		c.filler = c.blank || strings.ContainsRune(markup+invisible, r)
 		c.inert = !c.combines && !c.filler && c.plain == string(r) && c.folded == c.plain && r != '-'

@@ -33,7 +33,7 @@ const (
 func Words(search string) []string {
 	var words []string
 	for word := range strings.FieldsSeq(Normalise(search)) {
-		word = strings.Map(searchable, cmp.Or(Fold(word), word))
+		word = searchable(cmp.Or(Fold(word), word))
 		if bare := strings.Trim(word, `,;:"`); bare != "" {
 			word = bare
 		}
@@ -45,11 +45,25 @@ func Words(search string) []string {
 }
 
 // searchable folds case, where that keeps the character's size and so every offset.
-func searchable(r rune) rune {
-	if lower := unicode.ToLower(r); utf8.RuneLen(lower) == utf8.RuneLen(r) {
-		return lower
+func searchable(text string) string {
+	lowered := []byte(text)
+	for at := 0; at < len(text); at++ {
+		switch c := text[at]; {
+		case c < utf8.RuneSelf:
+			if c-'A' <= 'Z'-'A' {
+				lowered[at] = c | 0x20
+			}
+		case isIdeographAt(text, at):
+			at += len("字") - 1
+		default:
+			r, size := utf8.DecodeRuneInString(text[at:])
+			if lower := unicode.ToLower(r); utf8.RuneLen(lower) == size {
+				utf8.EncodeRune(lowered[at:], lower)
+			}
+			at += size - 1
+		}
 	}
-	return r
+	return string(lowered)
 }
 
 // hit is a word at an offset of the folded text, and then the passage that begins with it.
@@ -72,7 +86,7 @@ type Match struct {
 // Find returns the best places of any of the words, which are at most MaxWords and come from Words. The highest score
 // comes first, then the earlier place.
 func (p *Page) Find(words []string) []Match {
-	text := strings.Map(searchable, p.folded().text)
+	text := searchable(p.folded().text)
 	hits := findWords(text, words)
 	phrase := strings.Join(words, " ")
 	for i := range hits {

@@ -85,27 +85,30 @@ func ruleOrBullet(text string) int {
 
 // foldGap returns what is left of a gap between two texts.
 func foldGap(before, gap, after string, parts bool) string {
-	last, size := utf8.DecodeLastRuneInString(before)
-	next, _ := utf8.DecodeRuneInString(after)
-	secondLast, _ := utf8.DecodeLastRuneInString(before[:len(before)-size])
-	switch {
-	case before == "" || after == "":
+	if before == "" || after == "" {
 		return ""
-	case unicode.IsNumber(next) && (gap == "*" || gap == `\*`):
-		return "*" // it multiplies
-	case unicode.IsNumber(next) && unicode.IsNumber(last) && gap == " * ":
-		return gap
-	case isNumeral(last) && startsNumber(after), isNumeral(last) && isNumeral(next),
-		unicode.IsNumber(next) && (unicode.IsNumber(secondLast) || isPoint(last) && !unicode.IsLetter(secondLast)):
-		return " " // closing it would make one number, such as 1200, 1,5 or 1米85
-	case !parts || characterOf(last).unspaced || characterOf(next).unspaced:
+	}
+	r, size := utf8.DecodeLastRuneInString(before)
+	last := characterOf(r)
+	next, _ := characterAt(after, 0)
+	if next.number {
+		secondLast, _ := utf8.DecodeLastRuneInString(before[:len(before)-size])
+		switch {
+		case gap == "*" || gap == `\*`:
+			return "*" // it multiplies
+		case last.number && gap == " * ":
+			return gap
+		case unicode.IsNumber(secondLast) || isPoint(r) && !unicode.IsLetter(secondLast):
+			return " " // closing it would make one number, such as 1,5 or 1米85
+		}
+	}
+	switch {
+	case last.numeral && (next.numeral || startsNumber(after)):
+		return " " // closing it would make one number, such as 1200
+	case !parts || last.unspaced || next.unspaced:
 		return ""
 	}
 	return " "
-}
-
-func isNumeral(r rune) bool {
-	return unicode.IsNumber(r) || r > unicode.MaxLatin1 && strings.ContainsRune("零一二三四五六七八九十百千", r)
 }
 
 // startsNumber reports whether text begins with a digit, or with a point or comma and a digit.

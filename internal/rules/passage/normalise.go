@@ -2,108 +2,14 @@ package passage
 
 import (
 	"math"
-	"sort"
 	"strings"
 	"unicode/utf8"
-
-	"example.com/refleet/internal/rules/quantity"
 )
 
 // Normalise returns text in NFKC, with each run of white space made one space, and trimmed. It is for short texts,
 // as it can make one eleven times as long.
 func Normalise(text string) string {
 	return strings.TrimSuffix(rewrite(text, 0, math.MaxInt, normalStep).text, " ")
-}
-
-// A step returns what stands for the saved text from at to end. A verbatim one is that text itself, and may be cut.
-// It depends on the saved text alone, so it can be taken again.
-type step func(saved string, at int) (piece string, end int, verbatim bool)
-
-// view is saved text as some step rewrites it. It keeps a waypoint now and then, and finds its way back to the saved
-// text by taking the steps from there again, so that its size does not depend on how much was rewritten.
-type view struct {
-	saved, text string
-	step        step
-	// waypoints begins with the view's start and ends with its end.
-	waypoints []waypoint
-}
-
-type waypoint struct{ text, saved int32 }
-
-// stride is how many saved bytes lie between waypoints, and the most that a verbatim step takes.
-const stride = 128
-
-// rewrite makes a view of saved[from:], and stops early once it has limit bytes.
-func rewrite(saved string, from, limit int, step step) *view {
-	size := min(len(saved)-from, limit)
-	waypoints := append(make([]waypoint, 0, size/stride+2), waypoint{0, int32(from)})
-	var out strings.Builder
-	out.Grow(size)
-	at := from
-	for at < len(saved) && out.Len() < limit {
-		if at-int(waypoints[len(waypoints)-1].saved) >= stride {
-			waypoints = append(waypoints, waypoint{int32(out.Len()), int32(at)})
-		}
-		piece, end, _ := step(saved, at)
-		out.WriteString(following(out.String(), piece))
-		at = end
-	}
-	return &view{saved: saved, text: out.String(), step: step, waypoints: append(waypoints, waypoint{int32(out.Len()), int32(at)})}
-}
-
-// following returns piece less a space that would begin the text or follow another.
-func following(text, piece string) string {
-	if text == "" || text[len(text)-1] == ' ' {
-		return strings.TrimPrefix(piece, " ")
-	}
-	return piece
-}
-
-// waypointBefore returns the last one that is not past an offset of the text.
-func (v *view) waypointBefore(offset int) waypoint {
-	return v.waypoints[sort.Search(len(v.waypoints), func(i int) bool { return int(v.waypoints[i].text) > offset })-1]
-}
-
-// source returns the piece of the text that holds the byte at offset, and the saved text that it stands for.
-func (v *view) source(offset int) (piece, saved quantity.Span) {
-	from := v.waypointBefore(offset)
-	for written, at := int(from.text), int(from.saved); ; {
-		text, end, verbatim := v.step(v.saved, at)
-		next := written + len(following(v.text[:written], text))
-		switch {
-		case next <= offset:
-			written, at = next, end
-		case verbatim:
-			at = end - (next - offset)
-			return quantity.Span{Start: offset, End: offset + 1}, quantity.Span{Start: at, End: at + 1}
-		default:
-			return quantity.Span{Start: written, End: next}, quantity.Span{Start: at, End: end}
-		}
-	}
-}
-
-// within returns the saved characters that lie wholly in size bytes of the text at offset. A quote that takes one m
-// of ㎜ does not hold that unit.
-func (v *view) within(offset, size int) quantity.Span {
-	first, start := v.source(offset)
-	last, end := v.source(offset + size - 1)
-	if first.Start < offset {
-		start.Start = start.End
-	}
-	if last.End > offset+size {
-		end.End = end.Start
-	}
-	return quantity.Span{Start: start.Start, End: max(start.Start, end.End)}
-}
-
-// around is like within, but takes in the characters that lie only partly inside.
-func (v *view) around(offset, size int) quantity.Span {
-	if size == 0 {
-		return quantity.Span{}
-	}
-	_, start := v.source(offset)
-	_, end := v.source(offset + size - 1)
-	return start.Join(end)
 }
 
 func normalStep(saved string, at int) (piece string, end int, verbatim bool) {
@@ -132,6 +38,12 @@ func normalStep(saved string, at int) (piece string, end int, verbatim bool) {
 func skipInert(text string, at int) int {
 	end, previousEnd, limit := at, at, at+stride
 	for spaced := false; at < len(text); {
+		if next, size := skipCommon(text, at, min(limit, len(text))); next > at {
+			at, previousEnd, end, spaced = next, next-size, next, size == 1
+			if at == len(text) {
+				break
+			}
+		}
 		afterSpace := spaced && text[at] == ' ' && at+1 < len(text)
 		if afterSpace {
 			at++
@@ -149,7 +61,52 @@ func skipInert(text string, at int) int {
 	return end
 }
 
+// skipCommon is skipInert's quick way over the two commonest runs, which it need not decode: ASCII words with single
+// spaces between them, and ideographs. It returns the run's end, and the size of its last character.
+func skipCommon(text string, at, limit int) (end, size int) {
+	if end = at; isIdeographAt(text, at) {
+		for end < limit && isIdeographAt(text, end) {
+			end += len("字")
+		}
+		return end, len("字")
+	}
+	// One sum tells both an obstacle and a second space, so that the loop does not branch at each word.
+	for before := unlessAlone; end < limit && before+obstacles[text[end]] < always; end++ {
+		before = obstacles[text[end]]
+	}
+	if end > at && text[end-1] == ' ' {
+		end--
+	}
+	return end, 1
+}
+
+// isIdeographAt reports whether text[at:] begins with a character from U+4E00 to U+9FFF.
+func isIdeographAt(text string, at int) bool {
+	return at+2 < len(text) && (text[at]-0xe5 <= 0xe9-0xe5 || text[at] == 0xe4 && text[at+1] >= 0xb8) &&
+		!utf8.RuneStart(text[at+1]) && !utf8.RuneStart(text[at+2])
+}
+
+// How much a byte stands in skipCommon's way.
+const (
+	never uint8 = iota
+	unlessAlone
+	always
+)
+
+var obstacles = func() (table [256]uint8) {
+	for c := range table {
+		if c >= utf8.RuneSelf || !ascii[c].inert {
+			table[c] = always
+		}
+	}
+	table[' '] = unlessAlone
+	return table
+}()
+
 func characterAt(text string, at int) (char *character, size int) {
+	if c := text[at]; c < utf8.RuneSelf {
+		return &ascii[c], 1
+	}
 	r, size := utf8.DecodeRuneInString(text[at:])
 	return characterOf(r), size
 }

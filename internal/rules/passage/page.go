@@ -20,44 +20,37 @@ const (
 
 // Page is a page's text, both as saved and folded. Spans are in the saved text.
 type Page struct {
-	Saved  string
-	folded func() *view
+	Saved string
+	// normalised may return nil.
+	folded, normalised func() *view
 }
 
 // NewPage prepares a page's saved text, which is folded when it is first searched.
 func NewPage(saved string) *Page {
-	return &Page{Saved: saved, folded: sync.OnceValue(func() *view { return rewrite(saved, 0, math.MaxInt, foldStep) })}
+	return &Page{
+		Saved:      saved,
+		folded:     sync.OnceValue(func() *view { return rewrite(saved, 0, math.MaxInt, foldStep) }),
+		normalised: sync.OnceValue(func() *view { return normalisedUnlessSwollen(saved) }),
+	}
 }
 
-// Context is how many bytes on either side of a span are read for what they make of its numbers.
-const Context = 512
+// contextBytes is how many bytes on either side of a span are read for what they make of its numbers.
+const contextBytes = 512
 
-// Quantities returns those whose numbers or units touch span, as the page has them.
-func (p *Page) Quantities(span quantity.Span) []quantity.Quantity {
-	window := p.Surroundings(span)
-	all := quantity.Read(p.Saved[window.Start:window.End], "")
+// quantities returns those whose numbers or units touch span, as the page has them.
+func (p *Page) quantities(span quantity.Span) []quantity.Quantity {
+	from, to := p.boundary(span.Start-contextBytes), p.boundary(span.End+contextBytes)
+	all := quantity.Read(p.Saved[from:to], "")
 	touching := all[:0]
 	for _, q := range all {
-		if q.Move(window.Start); q.Whole().Overlaps(span) {
+		if q.Move(from); q.Whole().Overlaps(span) {
 			touching = append(touching, q)
 		}
 	}
 	return touching
 }
 
-// Surroundings returns span with its Context.
-func (p *Page) Surroundings(span quantity.Span) quantity.Span {
-	return quantity.Span{Start: p.boundary(span.Start - Context), End: p.boundary(span.End + Context)}
-}
-
-// boundary returns the start of the character at offset, within the text.
-func (p *Page) boundary(offset int) int {
-	offset = min(max(offset, 0), len(p.Saved))
-	for offset > 0 && offset < len(p.Saved) && !utf8.RuneStart(p.Saved[offset]) {
-		offset--
-	}
-	return offset
-}
+func (p *Page) boundary(offset int) int { return quantity.CharacterStart(p.Saved, offset) }
 
 // Quote returns the text at span as a quote that passes: on one line, within the limits, and widened to whole words,
 // numbers and units. It is shorter than MinQuote only if the page is.
@@ -69,23 +62,23 @@ func (p *Page) Quote(span quantity.Span) string {
 // quoteAt also returns the widened span, of which a long quote is only the start.
 func (p *Page) quoteAt(span quantity.Span) (string, quantity.Span) {
 	exact := span
-	for _, q := range p.Quantities(span) {
+	for _, q := range p.quantities(span) {
 		if q.NumberAt.Overlaps(exact) || q.NumberAt.End <= exact.Start && exact.Start-q.NumberAt.End <= 1 {
 			span = span.Join(q.Whole())
 		}
 	}
 	span = quantity.Span{Start: p.startOfWord(span.Start), End: p.endOfWord(span.End)}
-	for step := 1; utf8.RuneCountInString(Normalise(oneLine(p.Saved[span.Start:span.End]))) < MinQuote; step *= 2 {
+	for step := 1; utf8.RuneCountInString(Normalise(OneLine(p.Saved[span.Start:span.End]))) < MinQuote; step *= 2 {
 		switch {
 		case span.End < len(p.Saved):
 			span.End = p.endOfWord(p.boundary(span.End + step + utf8.UTFMax))
 		case span.Start > 0:
 			span.Start = p.startOfWord(p.boundary(span.Start - step))
 		default:
-			return oneLine(p.Saved), p.trimmed(quantity.Span{End: len(p.Saved)})
+			return OneLine(p.Saved), p.trimmed(quantity.Span{End: len(p.Saved)})
 		}
 	}
-	return clip(oneLine(p.Saved[span.Start:span.End])), p.trimmed(span)
+	return clip(OneLine(p.Saved[span.Start:span.End])), p.trimmed(span)
 }
 
 func (p *Page) trimmed(span quantity.Span) quantity.Span {
@@ -129,7 +122,8 @@ func inWord(r rune) bool {
 // isPadding is what is trimmed from a judgement's strings.
 func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 
-func oneLine(text string) string {
+// OneLine returns text as a judgement has it: trimmed, and with one space for each run of white space.
+func OneLine(text string) string {
 	return strings.Join(strings.Fields(strings.TrimFunc(text, isPadding)), " ")
 }
 

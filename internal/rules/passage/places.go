@@ -8,16 +8,16 @@ import (
 	"example.com/refleet/internal/rules/quantity"
 )
 
-// window is how much of the normalised page is held at once.
+// window is how much is held at once of a page that swells when it is normalised. NFKC can make one eleven times as long.
 const window = 64 << 10
 
 // Places yields, in order, each span of the saved text that a quote stands for, overlapping ones too. Folding looks
 // at a gap's neighbours, which a quote may have cut off, so a quote that is not found folded is looked for normalised.
 func (p *Page) Places(quote string) iter.Seq[quantity.Span] {
 	return func(yield func(quantity.Span) bool) {
-		folded, found := Fold(quote), false
-		for offset := range offsets(p.folded().text, folded) {
-			if found = true; !yield(p.folded().within(offset, len(folded))) {
+		found := false
+		for _, place := range p.folded().places(Fold(quote)) {
+			if found = true; !yield(place) {
 				return
 			}
 		}
@@ -30,42 +30,40 @@ func (p *Page) Places(quote string) iter.Seq[quantity.Span] {
 // PlaceNear returns the place that a quote has at span, as Places gives it, without folding the rest of the page.
 func (p *Page) PlaceNear(quote string, span quantity.Span) (quantity.Span, bool) {
 	const margin = 128
-	from, folded := p.boundary(span.Start-margin), Fold(quote)
-	part := rewrite(p.Saved[:p.boundary(span.End+margin)], from, math.MaxInt, foldStep)
-	for offset := range offsets(part.text, folded) {
-		if place := part.within(offset, len(folded)); place.Start >= span.Start && place.End <= span.End {
+	part := rewrite(p.Saved[:p.boundary(span.End+margin)], p.boundary(span.Start-margin), math.MaxInt, foldStep)
+	for _, place := range part.places(Fold(quote)) {
+		if span.Holds(place) {
 			return place, true
 		}
 	}
 	return quantity.Span{}, false
 }
 
-// normalPlaces normalises the page a window at a time, as the whole could be many times the saved text's size.
+// normalisedUnlessSwollen returns the view of a whole page, or nil if that would outgrow it by more than a window.
+func normalisedUnlessSwollen(saved string) *view {
+	if whole := rewrite(saved, 0, len(saved)+window, normalStep); int(whole.end().saved) == len(saved) {
+		return whole
+	}
+	return nil
+}
+
+// normalPlaces searches the normalised page: all at once, or else a window at a time.
 func (p *Page) normalPlaces(quote string, yield func(quantity.Span) bool) {
 	for from := 0; from < len(p.Saved); {
-		part := rewrite(p.Saved, from, window+2*len(quote), normalStep)
-		next := part.waypoints[len(part.waypoints)-1]
+		part := p.normalised()
+		if part == nil {
+			part = rewrite(p.Saved, from, window+2*len(quote), normalStep)
+		}
+		next := part.end()
 		if int(next.saved) < len(p.Saved) {
 			next = part.waypointBefore(len(part.text) - len(quote))
 		}
-		for offset := range offsets(part.text, quote) {
-			if offset < int(next.text) && !yield(part.within(offset, len(quote))) {
+		for offset, place := range part.places(quote) {
+			if offset < int(next.text) && !yield(place) {
 				return
 			}
 		}
 		from = int(next.saved)
-	}
-}
-
-func offsets(text, quote string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for from := 0; from < len(text) && quote != ""; from++ {
-			skipped := strings.Index(text[from:], quote)
-			if skipped < 0 || !yield(from+skipped) {
-				return
-			}
-			from += skipped
-		}
 	}
 }
 

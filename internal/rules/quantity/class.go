@@ -90,7 +90,9 @@ type term struct {
 	millimetres float64
 	// symbol is the one spelling of a unit or a currency.
 	symbol string
-	axis   Axis
+	// kind is that of a unit which converts.
+	kind Kind
+	axis Axis
 	// convention is that of the languages which have the term.
 	convention Convention
 }

@@ -49,7 +49,7 @@ func ConventionIn(text string) Convention {
 		}
 		after := text[at+1+len(places):]
 		after = strings.TrimLeft(after[:min(len(after), longestGluedWord)], " \u00a0")
-		if unit := lookUp(strings.ToLower(leadingWord(after))).symbol; scales[unit].kind != Other && unit != "in" || strings.HasPrefix(after, "€") {
+		if unit := lookUp(strings.ToLower(leadingWord(after))); unit.kind != Other && unit.symbol != "in" || strings.HasPrefix(after, "€") {
 			counts[conventionWith(text[at])]++
 		}
 	}

@@ -17,6 +17,8 @@ type folded struct {
 	text string
 	// origin holds, for each byte of text, the character that it came from.
 	origin []origin
+	// buffer is kept for the next text.
+	buffer []byte
 }
 
 type origin struct{ start, end int32 }
@@ -25,12 +27,27 @@ func (f *folded) span(start, end int) Span {
 	return Span{int(f.origin[start].start), int(f.origin[end-1].end)}
 }
 
-func (f *folded) fold(raw string) {
-	text := make([]byte, 0, len(raw))
-	f.origin = f.origin[:0]
-	for at := 0; at < len(raw); {
-		if c := raw[at]; ' ' < c && c < utf8.RuneSelf {
-			text, f.origin = append(text, c), append(f.origin, origin{int32(at), int32(at + 1)})
+// fold takes the given parts of raw, which are whole lines, or else all of it.
+func (f *folded) fold(raw string, parts ...Span) {
+	f.buffer, f.origin = f.buffer[:0], f.origin[:0]
+	if parts == nil {
+		f.add(raw, 0)
+	}
+	for _, part := range parts {
+		f.add(raw[:part.End], part.Start)
+	}
+	if f.text = raw; string(f.buffer) != raw {
+		f.text = string(f.buffer)
+	}
+}
+
+// add folds raw[at:].
+func (f *folded) add(raw string, at int) {
+	text, origins := f.buffer, f.origin
+	for at < len(raw) {
+		afterBlank := len(text) > 0 && isBlank(text[len(text)-1])
+		if c := raw[at]; ' ' < c && c < utf8.RuneSelf || (c == ' ' || c == '\n') && !afterBlank {
+			text, origins = append(text, c), append(origins, origin{int32(at), int32(at + 1)})
 			at++
 			continue
 		}
@@ -39,7 +56,7 @@ func (f *folded) fold(raw string) {
 		if r == '\u00ad' && at > 0 && isDigit(raw[at-1]) && leadingDigits(raw[at+size:]) != "" {
 			plain = "-" // A hyphen between digits was meant to be seen.
 		}
-		if last := len(text) - 1; last >= 0 && len(plain) == 1 && isBlank(plain[0]) && isBlank(text[last]) {
+		if last := len(text) - 1; afterBlank && len(plain) == 1 && isBlank(plain[0]) {
 			if plain == "\n" || text[last] == '\n' {
 				text[last] = '\n'
 			} else {
@@ -48,17 +65,16 @@ func (f *folded) fold(raw string) {
 			plain = ""
 		}
 		for i := range len(plain) {
-			text = append(text, plain[i])
-			f.origin = append(f.origin, origin{int32(at), int32(at + size)})
+			text, origins = append(text, plain[i]), append(origins, origin{int32(at), int32(at + size)})
 		}
 		at += size
 	}
-	f.text = string(text)
+	f.buffer, f.origin = text, origins
 }
 
 // plainForm is NFKC for one character, except where that would join it to a number or a unit that it is no part of.
 func plainForm(r rune, char string) string {
-	if r >= ' ' && r < utf8.RuneSelf || r == '×' || isIdeograph(r) {
+	if r >= ' ' && r < utf8.RuneSelf || 'À' <= r && r <= 'ÿ' || 'А' <= r && r <= 'я' || isIdeograph(r) {
 		return char
 	}
 	switch r {
@@ -74,18 +90,24 @@ func plainForm(r rune, char string) string {
 		return "\n"
 	case unicode.IsSpace(r):
 		return " "
-	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
+	case unicode.Is(unicode.Cf, r) || unicode.Is(unicode.Variation_Selector, r):
 		return ""
 	}
-	plain := norm.NFKC.String(char)
-	if isDigit(plain[0]) && !unicode.IsDigit(r) || strings.HasPrefix(plain, " ") {
+	// Composing is slow, and most characters decompose into one byte or not at all.
+	plain := string(norm.NFKC.PropertiesString(char).Decomposition())
+	if len(plain) > 1 {
+		plain = norm.NFKC.String(char)
+	}
+	if plain == "" || isDigit(plain[0]) && !unicode.IsDigit(r) || strings.HasPrefix(plain, " ") {
 		return char
 	}
 	return plain
 }
 
 // IsLineBreak reports whether r ends a row, which parts a number from most words after it.
-func IsLineBreak(r rune) bool { return strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r) }
+func IsLineBreak(r rune) bool {
+	return '\n' <= r && r <= '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+}
 
 // isUnspaced reports whether r is of a script whose words are found by the longest term: Chinese, Japanese and Thai
 // have no spaces, and Korean joins its particles to them.
@@ -106,4 +128,13 @@ func leadingDigits(text string) string {
 		end++
 	}
 	return text[:end]
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }

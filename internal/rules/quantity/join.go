@@ -9,18 +9,29 @@ const longestPhrase = 3
 func joinTerms(ts tokens) tokens {
 	out := ts[:0]
 	for i := 0; i < len(ts); i++ {
-		t := ts[i]
-		if t.is(opensPhrase) {
-			t, i = ts.phraseAt(i)
-		} else if t.is(number) && ts.inline(i+1, length|measure|footMark) && t.isWhole() {
+		if ts[i].is(opensPhrase) {
+			var phrase token
+			phrase, i = ts.phraseAt(i)
+			out = append(out, phrase)
+			continue
+		}
+		if ts[i].is(number) && ts.inline(i+1, length|measure|footMark) && ts[i].isWhole() {
 			if whole, unit, last := ts.mixedNumberAt(i); last > 0 {
-				out = append(out, whole)
-				t, i = unit, last
+				out, i = append(out, whole, unit), last
+				continue
 			}
 		}
-		out = append(out, t)
+		out = ts.keep(i, out)
 	}
 	return out
+}
+
+// keep appends token i to out, which is the start of ts. A token that is in its place already is not copied.
+func (ts tokens) keep(i int, out tokens) tokens {
+	if len(out) == i {
+		return ts[:i+1]
+	}
+	return append(out, ts[i])
 }
 
 // phraseAt returns the longest term that begins with the word at token i, and its last token.

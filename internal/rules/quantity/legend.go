@@ -11,37 +11,43 @@ type key struct {
 // maxAxes is the most labels that a legend has.
 const maxAxes = 4
 
-// joinLabels makes one token of each label in brackets and of each legend. It works in place.
-func joinLabels(ts tokens, language string) tokens {
+// joinLabels makes one token of each label in brackets, and tells the letters that are labels from those that are not. It
+// works in place.
+func joinLabels(ts tokens) tokens {
 	out := ts[:0]
 	for i := 0; i < len(ts); i++ {
-		t := ts[i]
-		switch {
+		switch t := &ts[i]; {
+		case !t.is(opener | initial):
 		case t.is(opener) && (ts.inline(i+1, label) || ts.inline(i+1, initial) && out.endsInChain(ts.at(i+3))):
 			if end := ts.pastStop(i + 2); ts.inline(end, closer) {
-				t = ts[i+1]
-				if t.class, t.gap = t.class|bracketed, ts[i].gap; !t.is(label) {
-					t.class |= shortLabel
+				inside := ts[i+1]
+				if inside.class, inside.gap = inside.class|bracketed, t.gap; !inside.is(label) {
+					inside.class |= shortLabel
 				}
-				i = end
+				out, i = append(out, inside), end
+				continue
 			}
 		case ts.abbreviatesWith(i):
 			t.class = word | with | conjunction
 		case t.is(initial) && !t.is(label) && ts.lettersChain(i, out):
 			t.class |= shortLabel
 		}
-		out = append(out, t)
+		out = ts.keep(i, out)
 	}
-	ts, out = out, out[:0]
+	return out
+}
+
+// joinLegends makes one token of each legend. It works in place.
+func joinLegends(ts tokens, language string) tokens {
+	out := ts[:0]
 	for i := 0; i < len(ts); i++ {
-		t := ts[i]
-		if t.is(shortLabel | noun | initial) {
+		if t := &ts[i]; t.is(shortLabel | noun | initial) {
 			if k, last := ts.legendAt(i, t.gap != newLine && out.at(len(out)-1).is(number|length), language); k != nil {
-				t = token{term: term{class: legend, convention: t.convention}, key: k, gap: t.gap, at: t.at.Join(ts[last].at)}
-				i = last
+				out, i = append(out, token{term: term{class: legend, convention: t.convention}, key: k, gap: t.gap, at: t.at.Join(ts[last].at)}), last
+				continue
 			}
 		}
-		out = append(out, t)
+		out = ts.keep(i, out)
 	}
 	return out
 }

@@ -1,6 +1,7 @@
 package quantity
 
 import (
+	"cmp"
 	"embed"
 	"strings"
 	"sync"
@@ -41,10 +42,12 @@ type language struct {
 
 // vocabulary is all the word tables in one.
 type vocabulary struct {
-	terms     map[string]*term
+	terms map[string]*term
+	// ascii has the terms of one byte again, since signs are most of what is looked up.
+	ascii     [utf8.RuneSelf]*term
 	languages []language
-	// endings may end a compound word.
-	endings []string
+	// endings may end a compound word. They are filed by their last byte.
+	endings [256][]string
 	// longest holds the size in bytes of the longest unspaced term that begins with a character.
 	longest map[rune]int
 }
@@ -70,10 +73,14 @@ var lexicon = sync.OnceValue(func() *vocabulary {
 var unknown term
 
 func lookUp(text string) *term {
-	if known := lexicon().terms[text]; known != nil {
-		return known
+	switch v := lexicon(); {
+	case text == "":
+		return &unknown
+	case len(text) == 1 && text[0] < utf8.RuneSelf:
+		return cmp.Or(v.ascii[text[0]], &unknown)
+	default:
+		return cmp.Or(v.terms[text], &unknown)
 	}
-	return &unknown
 }
 
 // add takes in one line of a table.
@@ -82,7 +89,10 @@ func (v *vocabulary) add(spoken *language, key string, texts []string) {
 	case "decimal":
 		spoken.convention, spoken.otherwise = map[string]Convention{"point": DecimalPoint, "comma": DecimalComma}[texts[0]], texts[1:]
 	case "ending":
-		v.endings = append(v.endings, texts...)
+		for _, text := range texts {
+			last := text[len(text)-1]
+			v.endings[last] = append(v.endings[last], text)
+		}
 	case "initials":
 		for _, pair := range texts {
 			letter, axis, _ := strings.Cut(pair, "=")
@@ -95,7 +105,7 @@ func (v *vocabulary) add(spoken *language, key string, texts []string) {
 			known := v.term(text, spoken)
 			known.class |= meaning.class
 			if meaning.symbol != "" {
-				known.symbol, known.millimetres = meaning.symbol, meaning.millimetres
+				known.symbol, known.millimetres, known.kind = meaning.symbol, meaning.millimetres, scales[meaning.symbol].kind
 			}
 			if known.axis == Unlabelled {
 				known.axis = meaning.axis
@@ -135,7 +145,9 @@ func (v *vocabulary) term(text string, spoken *language) *term {
 	known := v.terms[f.text]
 	if known == nil {
 		known = &term{convention: spoken.convention}
-		v.terms[f.text] = known
+		if v.terms[f.text] = known; len(f.text) == 1 {
+			v.ascii[f.text[0]] = known
+		}
 	} else if known.convention != spoken.convention {
 		known.convention = NoConvention
 	}

@@ -37,8 +37,10 @@ func scanNumber(text string, at int, before tokens) scanned {
 	if n.size != len(leadingDigits(rest)) || n.code {
 		return n
 	}
-	if power := len(rest[n.size:]) - len(strings.TrimLeft(rest[n.size:], "⁻"+superscripts)); n.value == 10 && power > 0 {
-		return scanned{size: n.size + power, code: true}
+	if n.value == 10 {
+		if end := len(rest) - len(strings.TrimLeft(rest[n.size:], "⁻"+superscripts)); end > n.size {
+			return scanned{size: end, code: true}
+		}
 	}
 	return withFraction(n, rest[n.size:])
 }

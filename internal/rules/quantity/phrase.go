@@ -55,9 +55,13 @@ func ReadPhrase(text, language string) Phrase {
 	return r.tokens.phrase(language)
 }
 
+// usualNameWords spares most names their growing.
+const usualNameWords = 8
+
 func (ts tokens) phrase(language string) Phrase {
 	var p Phrase
 	ts = ts.withoutProvisos()
+	p.Name = make([]string, 0, min(len(ts), usualNameWords))
 	for i := range ts {
 		t := &ts[i]
 		if t.is(label|legend|sizeWord|topicWord) && p.Convention == NoConvention && !t.is(shortLabel) {

@@ -15,18 +15,6 @@ import (
 	"sync"
 )
 
-// Span is a range of bytes in the text that was read.
-type Span struct{ Start, End int }
-
-// Holds reports whether all of inner lies in s.
-func (s Span) Holds(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
-
-// Overlaps reports whether the two spans share a byte.
-func (s Span) Overlaps(other Span) bool { return s.Start < other.End && other.Start < s.End }
-
-// Join returns the smallest span that holds both.
-func (s Span) Join(other Span) Span { return Span{min(s.Start, other.Start), max(s.End, other.End)} }
-
 // Kind is what a unit measures.
 type Kind uint8
 
@@ -71,7 +59,7 @@ type Quantity struct {
 // Read returns the quantities of text in order. language is the text's tag, if it is known. Time and memory are
 // linear in the text.
 func Read(text, language string) []Quantity {
-	r := newReader(text, language)
+	r := newReader(text, language, nearDigits(text)...)
 	defer readers.Put(r)
 	r.readMembers()
 	r.labelMembers()
@@ -110,12 +98,12 @@ type reader struct {
 // readers keeps working memory, which is many times the text, from one stretch of a page to the next.
 var readers = sync.Pool{New: func() any { return new(reader) }}
 
-// newReader returns a reader from the pool, with the tokens of text.
-func newReader(text, language string) *reader {
+// newReader returns a reader from the pool, with the tokens of text, or only of some parts of it.
+func newReader(text, language string, parts ...Span) *reader {
 	r := readers.Get().(*reader)
 	r.language = language
-	r.folded.fold(text)
-	r.tokens = joinLabels(joinTerms(tokenize(&r.folded, r.tokens[:0])), language)
+	r.folded.fold(text, parts...)
+	r.tokens = joinLegends(joinLabels(joinTerms(tokenize(&r.folded, r.tokens[:0]))), language)
 	return r
 }
 

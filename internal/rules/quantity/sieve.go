@@ -12,7 +12,7 @@ func MayMeasure(text string) bool {
 		switch c := text[at]; {
 		case isDigit(c):
 			at += len(leadingDigits(text[at:])) - 1
-			if beginsMeasure(strings.TrimLeft(text[at+1:min(at+1+longestGluedWord, len(text))], " \t\r\n-*\u00a0\u2009\u202f"), true) {
+			if beginsMeasure(strings.TrimLeftFunc(text[at+1:min(at+1+longestGluedWord, len(text))], partsFromUnit), true) {
 				return true
 			}
 		case endsLabel(c):
@@ -23,11 +23,16 @@ func MayMeasure(text string) bool {
 			if beginsMeasure(text[at+len("（"):], false) {
 				return true
 			}
-		case c == 0xef && at+2 < len(text) && text[at+1] == 0xbc && 0x90 <= text[at+2] && text[at+2] <= 0x99, c == 0xc2 && at+1 < len(text) && text[at+1] >= 0xbc:
-			return true // A full-width digit or a fraction.
+		case c >= utf8.RuneSelf && beginsTypesetDigit(text[at:]):
+			return true
 		}
 	}
 	return false
+}
+
+// partsFromUnit reports whether r may stand between a number and its unit.
+func partsFromUnit(r rune) bool {
+	return r <= ' ' || r == '-' || r == '*' || r == '\u00a0' || r == '\u2009' || r == '\u202f'
 }
 
 func endsLabel(c byte) bool {
@@ -36,7 +41,7 @@ func endsLabel(c byte) bool {
 
 // beginsMeasure reports whether text begins with a unit that converts, or after a number with a joiner or a label.
 func beginsMeasure(text string, afterNumber bool) bool {
-	if text == "" {
+	if text == "" || isDigit(text[0]) || endsLabel(text[0]) {
 		return false
 	}
 	var known *term
@@ -52,6 +57,6 @@ func beginsMeasure(text string, afterNumber bool) bool {
 			return afterNumber && plainForm(first, text[:size]) != text[:size] && first != '，'
 		}
 	}
-	return scales[known.symbol].kind != Other && (afterNumber || known.symbol != "in" || !known.is(inchMark)) ||
+	return known.kind != Other && (afterNumber || known.symbol != "in" || !known.is(inchMark)) ||
 		afterNumber && known.is(joiner|shortLabel|footMark|opensPhrase)
 }

@@ -22,7 +22,7 @@ func splitWord(run, after string) []string {
 	if len(run) < 2 || len(run) > longestGluedWord {
 		return nil
 	}
-	if (len(run) == 3 && strings.Contains(run, "H") || strings.Contains(run, "Ш")) && initials.MatchString(run) {
+	if (len(run) == 3 && strings.Contains(run, "H") || len(run) == len("ШВГ") && strings.Contains(run, "Ш")) && initials.MatchString(run) {
 		return strings.Split(run, "")
 	}
 	if !mayBeGlued(run) || lookUp(strings.ToLower(run)).class != 0 || strings.HasPrefix(after, "2O") || strings.HasPrefix(after, "₂") {
@@ -72,28 +72,27 @@ func gluedParts(text string, inCompany bool) []string {
 
 // mayBeGlued spares most words the regular expression.
 func mayBeGlued(run string) bool {
-	if strings.ContainsAny(run, crosses) {
-		return true
+	for _, r := range run {
+		if r == 'x' || r == 'X' || r == 'х' || r == 'Х' {
+			return true
+		}
 	}
 	if len(run) < 3 {
 		return false
 	}
-	metric := func(unit string) bool { return strings.EqualFold(unit, "mm") || strings.EqualFold(unit, "cm") }
+	metric := func(unit string) bool {
+		return len(unit) == 2 && unit[1]|0x20 == 'm' && (unit[0]|0x20 == 'm' || unit[0]|0x20 == 'c')
+	}
 	return metric(run[:2]) || metric(run[1:]) || strings.HasPrefix(run, "in") && run[len(run)-1] <= 'Z'
 }
 
-// splitCompound returns the pieces of a word such as Sitzhöhe or Verpackungsmaße, or nil.
-func splitCompound(run string) []string {
-	const shortest = len("zitmaat")
-	if len(run) < shortest {
+// splitCompound returns the pieces of a word such as Sitzhöhe or Verpackungsmaße, or nil. lower is its token's text.
+func splitCompound(run, lower string) []string {
+	if len(run) < len("zitmaat") || len(lower) != len(run) {
 		return nil
 	}
-	lower := strings.ToLower(run)
-	if len(lower) != len(run) || lookUp(lower).class != 0 {
-		return nil
-	}
-	for _, ending := range lexicon().endings {
-		if stem, ends := strings.CutSuffix(lower, ending); ends && len(stem) >= len("zit") {
+	for _, ending := range lexicon().endings[lower[len(lower)-1]] {
+		if stem, ends := strings.CutSuffix(lower, ending); ends && len(stem) >= len("zit") && lookUp(lower).class == 0 {
 			return []string{run[:len(stem)], run[len(stem):]}
 		}
 	}

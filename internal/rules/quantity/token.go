@@ -76,23 +76,23 @@ func tokenize(f *folded, list tokens) tokens {
 		if strings.HasPrefix(rest, `\*`) {
 			at, rest = at+1, rest[1:]
 		}
-		emit := func(t token, size int) {
-			t.gap, t.at = before, f.span(at, at+size)
-			list = append(list, t)
+		emit := func(t *token, size int) {
+			list = append(list, *t)
+			list[len(list)-1].gap, list[len(list)-1].at = before, f.span(at, at+size)
 			at, before = at+size, glued
 		}
 		if n := scanNumber(f.text, at, list); n.size > 0 {
-			emit(token{term: term{class: number}, text: rest[:n.size], value: n.value, code: n.code}, n.size)
+			emit(&token{term: term{class: number}, text: rest[:n.size], value: n.value, code: n.code}, n.size)
 		} else if run := leadingWord(rest); run != "" {
-			pieces := splitWord(run, rest[len(run):])
+			whole, pieces := wordToken(run), splitWord(run, rest[len(run):])
 			if pieces == nil {
-				pieces = splitCompound(run)
+				pieces = splitCompound(run, whole.text)
 			}
 			if pieces == nil {
-				emit(wordToken(run), len(run))
+				emit(&whole, len(run))
 			}
 			for _, piece := range pieces {
-				emit(wordToken(piece), len(piece))
+				emit(new(wordToken(piece)), len(piece))
 			}
 		} else {
 			sign := leadingSign(rest)
@@ -104,7 +104,7 @@ func tokenize(f *folded, list tokens) tokens {
 				at += size
 				continue
 			}
-			emit(sign, size)
+			emit(&sign, size)
 		}
 	}
 	return list
@@ -129,11 +129,15 @@ func leadingWord(text string) string {
 }
 
 func wordToken(text string) token {
-	lower := strings.ToLower(text)
-	t := token{text: norm.NFC.String(lower), capital: lower != text}
+	t := token{text: strings.ToLower(text)}
+	if t.capital = t.text != text; !isASCII(text) {
+		t.text = norm.NFC.String(t.text)
+	}
 	t.term = *lookUp(t.text)
-	if stem, linked := strings.CutSuffix(t.text, "s"); linked && t.class == 0 && lookUp(stem).is(thing|wholeWord) {
-		t.term = *lookUp(stem) // A plural, or the first part of Verpackungsmaße.
+	if stem, linked := strings.CutSuffix(t.text, "s"); linked && t.class == 0 {
+		if known := lookUp(stem); known.is(thing | wholeWord) {
+			t.term = *known // A plural, or the first part of Verpackungsmaße.
+		}
 	}
 	t.class |= word
 	return t
@@ -143,7 +147,7 @@ func wordToken(text string) token {
 func leadingSign(text string) token {
 	first, size := utf8.DecodeRuneInString(text)
 	if !isUnspaced(first) {
-		if strings.ContainsRune("'’′", first) && strings.HasPrefix(text[size:], text[:size]) {
+		if (first == '\'' || first == '’' || first == '′') && strings.HasPrefix(text[size:], text[:size]) {
 			size *= 2
 		}
 		return token{term: *lookUp(text[:size]), text: text[:size]}

@@ -31,10 +31,10 @@ func (q *Quantity) take(u unit) {
 	if u.heads {
 		q.UnitAt = Span{}
 	}
-	if s := scales[q.Unit]; q.Value > 0 && (s.kind != Distance || u.millimetres > 0) {
+	s := scales[q.Unit]
+	if q.Amount = q.Value * s.size; q.Value > 0 && (s.kind != Distance || u.millimetres > 0) {
 		q.Kind = s.kind
 	}
-	q.Amount = q.Value * scales[q.Unit].size
 }
 
 // namesGeneration tells the G of 5G and 128G, after the number at token n, from grams.

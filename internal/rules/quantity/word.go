@@ -1,6 +1,9 @@
 package quantity
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Names returns the words and numbers of a name in lower case, and each character of an unspaced script on its own.
 func Names(text string) []string {
@@ -8,7 +11,7 @@ func Names(text string) []string {
 	defer readers.Put(r)
 	r.folded.fold(text)
 	r.tokens = tokenize(&r.folded, r.tokens[:0])
-	var names []string
+	names := slices.Grow([]string(nil), len(r.tokens))
 	for i := range r.tokens {
 		if t := &r.tokens[i]; t.is(number|word|unspaced) || t.text == "+" {
 			names = appendNames(names, t)
@@ -22,9 +25,9 @@ func appendNames(names []string, t *token) []string {
 	case t.text == "+":
 		return append(names, "plus")
 	case t.is(unspaced) && t.text[0] != "ก"[0]:
-		return append(names, strings.Split(t.text, "")...)
+		return slices.AppendSeq(names, strings.SplitSeq(t.text, ""))
 	}
-	return append(names, strings.Fields(t.text)...)
+	return slices.AppendSeq(names, strings.FieldsSeq(t.text))
 }
 
 // Word is a word of a text, or a character of an unspaced script.

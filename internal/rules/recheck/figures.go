@@ -45,7 +45,7 @@ func (c *comparison) wordsAround(lines sheet.Span) sheet.Span {
 func (c *comparison) groups() (groups [][]judge.Ground) {
 	for _, figure := range c.grounds.Figures {
 		at := slices.IndexFunc(groups, func(group []judge.Ground) bool {
-			return c.candidate != nil || sides(group[0].In)[0] == sides(figure.In)[0]
+			return c.candidate != nil || group[0].In.Sides()[0] == figure.In.Sides()[0]
 		})
 		if at < 0 {
 			at, groups = len(groups), append(groups, nil)
@@ -57,7 +57,7 @@ func (c *comparison) groups() (groups [][]judge.Ground) {
 
 // follow finds what became of one group.
 func (c *comparison) follow(group []judge.Ground) outcome {
-	first := sides(group[0].In)[0]
+	first := group[0].In.Sides()[0]
 	saved := c.then.figureMention(first, sheet.NameOf(c.name), c.names)
 	if len(saved.subject) == 0 && len(c.then.saved.Shape.Tables) == 0 {
 		saved.subject = c.lostHeading(first)
@@ -109,7 +109,7 @@ func (c *comparison) statementsNow(saved *sheet.Statement) []*sheet.Statement {
 		grounds, _ := c.now.AtQuote(c.judged)
 		for _, figure := range grounds.Figures {
 			if kindOf(figure.In) == kindOf(saved) {
-				list = append(slices.Clip(list), sides(figure.In)[0])
+				list = append(slices.Clip(list), figure.In.Sides()[0])
 			}
 		}
 	}
@@ -153,7 +153,7 @@ func (c *comparison) succeeds(m, other, saved mention) bool {
 	case !same(m.all, saved.all) && len(m.all) > 0:
 		return true
 	}
-	return m.heading == other.heading && c.now.reading(sides(m.statement)) == c.then.reading(sides(other.statement)) ||
+	return m.heading == other.heading && c.now.reading(m.statement.Sides()) == c.then.reading(other.statement.Sides()) ||
 		m.heading == other.heading && m.heading != saved.heading && m.heading != ""
 }
 
@@ -179,7 +179,7 @@ func (c *comparison) shows(page *Page, st *sheet.Statement, group []judge.Ground
 	type place struct{ start, place int }
 	var used []place
 	shown := func(figure judge.Ground) bool {
-		for _, side := range sides(st) {
+		for _, side := range st.Sides() {
 			for i := range side.Quantities {
 				q, at := &side.Quantities[i], place{side.Start, side.Quantities[i].Place}
 				if (!side.IsChain() || !slices.Contains(used, at) || len(group) > q.Places) && q.Shows(figure.Claimed) && kindOf(side) == kindOf(figure.In) &&
@@ -198,7 +198,7 @@ func (c *comparison) shows(page *Page, st *sheet.Statement, group []judge.Ground
 func (c *comparison) showsSize(page *Page, st *sheet.Statement) bool {
 	inSize := func(figure judge.Ground) bool { return figure.In.Size.Span() == st.Size.Span() }
 	width := c.candidate.DimensionsMM.Width
-	if !slices.ContainsFunc(sides(st), func(side *sheet.Statement) bool {
+	if !slices.ContainsFunc(st.Sides(), func(side *sheet.Statement) bool {
 		return slices.ContainsFunc(side.Quantities, func(q quantity.Quantity) bool { return q.Measures(width) })
 	}) {
 		return false
@@ -213,8 +213,8 @@ func (c *comparison) showsSize(page *Page, st *sheet.Statement) bool {
 
 // about returns the sides of a size that a group is about.
 func (c *comparison) about(st *sheet.Statement, group []judge.Ground) []*sheet.Statement {
-	all := sides(st)
-	if at := slices.IndexFunc(all, func(side *sheet.Statement) bool { return side.Quantities[0].Axis == group[0].Axis }); at >= 0 && len(group) == 1 {
+	all := st.Sides()
+	if at := slices.IndexFunc(all, func(side *sheet.Statement) bool { return side.Axis() == group[0].Axis }); at >= 0 && len(group) == 1 {
 		return all[at : at+1]
 	}
 	return all
@@ -224,7 +224,7 @@ func (c *comparison) about(st *sheet.Statement, group []judge.Ground) []*sheet.S
 func (p *Page) reading(statements []*sheet.Statement) string {
 	parts := make([]string, len(statements))
 	for i, st := range statements {
-		last := &st.Quantities[len(st.Quantities)-1]
+		last := st.Last()
 		if parts[i] = strings.Join(strings.Fields(p.text(st.Span)), " "); !st.IsChain() && (len(statements) > 1 || st.Kind() == quantity.Other) {
 			if parts[i] = st.Quantities[0].String(); kindOf(st) == (kind{}) {
 				parts[i] = st.Quantities[0].Written

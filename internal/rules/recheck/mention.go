@@ -50,7 +50,7 @@ func (p *Page) figureMention(st *sheet.Statement, name sheet.Name, names []strin
 		rest := strings.TrimSpace(p.text(sheet.Span{Start: st.End, End: line.End}))
 		words := len(strings.Fields(text))
 		label = before.Start == line.Start && rest == "" && words > 0 && words <= labelWords
-		if last := &st.Quantities[len(st.Quantities)-1]; !last.HasKnownUnit() {
+		if last := st.Last(); !last.HasKnownUnit() {
 			text += " " + last.Unit
 		}
 		text += " " + p.text(after)

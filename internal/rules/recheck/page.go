@@ -38,7 +38,7 @@ func kindOf(st *sheet.Statement) kind {
 	if measure := st.Kind(); measure != quantity.Other {
 		return kind{measure: measure}
 	}
-	if last := &st.Quantities[len(st.Quantities)-1]; last.HasKnownUnit() {
+	if last := st.Last(); last.HasKnownUnit() {
 		return kind{unit: last.Unit}
 	}
 	return kind{unit: st.Quantities[0].Currency}
@@ -55,7 +55,7 @@ func (p *Page) statements(wanted kind) []*sheet.Statement {
 		all = p.Sheet.Statements(sheet.Span{End: len(p.saved.Text)})
 	}
 	for st := range all {
-		if kindOf(st) == wanted && sides(st)[0] == st {
+		if kindOf(st) == wanted && st.Sides()[0] == st {
 			if list = append(list, st); len(list) == mostMentions {
 				break
 			}
@@ -65,32 +65,18 @@ func (p *Page) statements(wanted kind) []*sheet.Statement {
 	return list
 }
 
-// sides returns the statements of st's size, or st alone.
-func sides(st *sheet.Statement) []*sheet.Statement {
-	if st.Size != nil {
-		return st.Size.Statements
-	}
-	return []*sheet.Statement{st}
-}
-
 func (p *Page) text(span sheet.Span) string { return p.saved.Text[span.Start:span.End] }
 
 // lines widens a span to whole lines, or as far towards that as a sentence reaches.
 func (p *Page) lines(span sheet.Span) sheet.Span {
 	const reach = 400
 	text := p.saved.Text
-	from, to := max(span.Start-reach, 0), min(span.End+reach, len(text))
-	if at := strings.LastIndexByte(text[from:span.Start], '\n'); at >= 0 || from == 0 {
-		span.Start = from + at + 1
-	} else {
-		span.Start = from + max(strings.IndexFunc(text[from:span.Start], func(r rune) bool { return r != '\uFFFD' }), 0)
+	wide := sheet.Span{Start: span.Start - reach, End: span.End + reach}.Clip(text)
+	wide.Start += strings.LastIndexByte(text[wide.Start:span.Start], '\n') + 1
+	if at := strings.IndexByte(text[span.End:max(wide.End, span.End)], '\n'); at >= 0 {
+		wide.End = span.End + at
 	}
-	if at := strings.IndexByte(text[span.End:to], '\n'); at >= 0 {
-		span.End += at
-	} else {
-		span.End += len(strings.TrimRight(text[span.End:to], "\uFFFD"))
-	}
-	return span
+	return wide
 }
 
 // heading returns the words of the last heading before an offset, other than the page's own.

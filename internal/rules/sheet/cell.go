@@ -176,7 +176,7 @@ func (s *Sheet) readHeadings(st *Statement, h *headings) {
 	}
 	own := st.about
 	// A cell's later sentences are not its value.
-	isValue := st.IsChain() || st.Quantities[0].Axis != quantity.Unlabelled || st.Start-h.cell.Start <= longestLabel/4 && !own.labelled
+	isValue := st.IsChain() || st.Axis() != quantity.Unlabelled || st.Start-h.cell.Start <= longestLabel/4 && !own.labelled
 	for _, label := range h.labels {
 		s.takeHeading(st, label, &own, isValue)
 	}
@@ -185,7 +185,7 @@ func (s *Sheet) readHeadings(st *Statement, h *headings) {
 		if p.Unknown == 0 {
 			st.about.take(p, true)
 		}
-		if p.LendsLength() && !p.Measured && st.Quantities[0].Axis != quantity.Unlabelled {
+		if p.LendsLength() && !p.Measured && st.Axis() != quantity.Unlabelled {
 			p.LendUnit(st.Quantities) // "Nord Max (mm)"
 		}
 	}
@@ -208,14 +208,14 @@ func (s *Sheet) takeHeading(st *Statement, label Span, own *about, isValue bool)
 		st.about.attached = len(p.Axes) == 1
 	}
 	if st.Label == "" || !own.labelled && p.IsLabel() && !s.phrase(st.LabelAt).IsLabel() {
-		st.Label, st.LabelAt = s.shown(label), label
+		st.Label, st.LabelAt = s.Shown(label), label
 	}
 }
 
 func (s *Sheet) joined(cells []shape.Cell) string {
 	texts := make([]string, len(cells))
 	for i, c := range cells {
-		texts[i] = s.shown(Span(c.Span))
+		texts[i] = s.Shown(Span(c.Span))
 	}
 	return strings.Join(texts, " ")
 }

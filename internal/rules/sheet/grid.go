@@ -143,7 +143,7 @@ func isEmpty(cell shape.Cell) bool { return cell.Start == cell.End }
 
 // tablesIn finds the tables of a text that has no shape: lines with tabs, and Markdown's rows between bars.
 func tablesIn(text string) []shape.Table {
-	if !strings.ContainsAny(text, "\t|") {
+	if !strings.Contains(text, "\t") && !strings.Contains(text, "|") {
 		return nil
 	}
 	var tables []shape.Table

@@ -17,6 +17,7 @@ var noHeader = Span{Start: -1, End: -1}
 func (s *Sheet) readRows(g *grid) {
 	header, alone, first := noHeader, -1, true
 	var filled []shape.Cell
+	g.rows = make([]row, 0, min(len(g.cells), g.cells[len(g.cells)-1].Row+1))
 	for cells := g.cells; len(cells) > 0; {
 		n := 1
 		for n < len(cells) && cells[n].Row == cells[0].Row {
@@ -86,7 +87,7 @@ func (s *Sheet) areLabels(filled []shape.Cell, first bool) bool {
 // isValue reports whether a cell holds a figure, and not a label or a name.
 func (s *Sheet) isValue(cell shape.Cell) bool {
 	text := s.text[cell.Start:min(cell.End, cell.Start+longestLabel)]
-	if !hasDigit(text) {
+	if !quantity.HasDigit(text) {
 		return false
 	}
 	if startsWithDigit(text) && !hasLetter(text) {

@@ -10,7 +10,7 @@ import (
 // readLead reads the words before st on its line, or else the line above, and returns where they begin.
 func (s *Sheet) readLead(st *Statement, segment Span, previous *Statement) int {
 	line := s.lineStart(st.Start)
-	from := s.clip(Span{Start: max(line, segment.Start, st.Start-longestLabel)}).Start
+	from := Span{Start: max(line, segment.Start, st.Start-longestLabel)}.Clip(s.text).Start
 	follows := previous != nil && previous.End > from
 	if follows && !s.isInName(previous, st) {
 		from = min(previous.End, st.Start)
@@ -40,7 +40,7 @@ func (s *Sheet) readLead(st *Statement, segment Span, previous *Statement) int {
 func (s *Sheet) isInName(measure, st *Statement) bool {
 	const shortName = 16
 	between := s.text[measure.End:max(measure.End, st.Start)]
-	if measure.IsChain() || measure.about.labelled && measure.Kind() != quantity.Distance || measure.Quantities[0].Axis != quantity.Unlabelled && measure.Kind() == quantity.Distance {
+	if measure.IsChain() || measure.about.labelled && measure.Kind() != quantity.Distance || measure.Axis() != quantity.Unlabelled && measure.Kind() == quantity.Distance {
 		return false
 	}
 	introduces := len(between) <= shortName && strings.ContainsAny(between, ":：") && st.IsChain()
@@ -50,7 +50,7 @@ func (s *Sheet) isInName(measure, st *Statement) bool {
 func (s *Sheet) takeLead(st *Statement, lead *quantity.Lead) {
 	isLabel := !lead.Loose && (lead.Colon || lead.IsLabel())
 	if isLabel && lead.Unknown <= qualifierWords && lead.At.Start < lead.At.End {
-		st.Label, st.LabelAt = s.shown(lead.At), lead.At
+		st.Label, st.LabelAt = s.Shown(lead.At), lead.At
 	}
 	if lead.Colon || lead.Unknown <= 2 && !lead.Loose || st.IsChain() {
 		st.lend(&lead.Phrase)
@@ -58,22 +58,22 @@ func (s *Sheet) takeLead(st *Statement, lead *quantity.Lead) {
 	st.about.take(&lead.Phrase, isLabel || !lead.Loose && !st.IsChain())
 	st.about.attached, st.about.loose = lead.Attached && lead.Thing != quantity.Package, lead.Loose && lead.Thing != quantity.NoThing
 	st.about.prose = lead.Prose
-	if last := st.Quantities[len(st.Quantities)-1]; lead.Unknown > 0 || last.Axis == quantity.Unlabelled || lead.Thing != quantity.NoThing {
+	if last := st.Last(); lead.Unknown > 0 || last.Axis == quantity.Unlabelled || lead.Thing != quantity.NoThing {
 		st.about.tag(&lead.Phrase, lead.At, !lead.Loose && (isLabel || st.IsChain()))
 	}
 }
 
 // continues reports whether st, on the line of previous, is one more side of the same thing: "Seat: width 40, height 45".
 func (st *Statement) continues(previous *Statement) bool {
-	axis, before := st.Quantities[0].Axis, &previous.about
+	axis, before := st.Axis(), &previous.about
 	return !st.IsChain() && !previous.IsChain() && axis != quantity.Unlabelled && st.about.isPlain() && !st.about.whole && !st.about.sized &&
-		!before.attached && previous.Quantities[0].Axis != quantity.Unlabelled && previous.Quantities[0].Axis != axis
+		!before.attached && previous.Axis() != quantity.Unlabelled && previous.Axis() != axis
 }
 
 // readTrailer reads the words after st on its line.
 func (s *Sheet) readTrailer(st *Statement, segment Span) {
 	const trailerBytes = 64
-	after := s.clip(Span{Start: st.End, End: min(st.End+trailerBytes, segment.End)})
+	after := Span{Start: st.End, End: min(st.End+trailerBytes, segment.End)}.Clip(s.text)
 	text, _, _ := strings.Cut(s.text[after.Start:max(after.Start, after.End)], "\n")
 	if startsWithDigit(text) || !hasLetter(text) {
 		return
@@ -87,7 +87,7 @@ func (s *Sheet) readTrailer(st *Statement, segment Span) {
 		start := after.Start + strings.Index(text, note)
 		st.about.tag(&p, Span{Start: start, End: start + len(note)}, false)
 	case !noted && p.Thing != quantity.NoThing && !st.about.labelled:
-		st.about.take(&p, !st.IsChain() && st.Quantities[0].Axis == quantity.Unlabelled)
+		st.about.take(&p, !st.IsChain() && st.Axis() == quantity.Unlabelled)
 		st.about.attached = true
 	}
 	if noted && p.Unknown == 0 && !p.Measured && p.NamesAxis() {

@@ -5,7 +5,6 @@ import (
 	"sort"
 	"strings"
 
-	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/rules/shape"
 )
 
@@ -46,34 +45,18 @@ func (s *Sheet) Marked(span Span, kind shape.MarkKind) bool {
 	return i < len(list) && list[i].Overlaps(span)
 }
 
-// phrase reads a heading, a line or a cell, once.
-func (s *Sheet) phrase(span Span) *quantity.Phrase {
-	p := s.phrases[span]
-	if p == nil {
-		head := s.clip(Span{Start: span.Start, End: min(span.End, span.Start+longestLabel)})
-		p = new(quantity.ReadPhrase(s.text[head.Start:head.End], s.shape.Language))
-		s.phrases[span] = p
-	}
-	return p
-}
-
 // longestLabel is in bytes.
 const longestLabel = 200
 
-// shown returns the text at span on one line, without the marks around a label.
-func (s *Sheet) shown(span Span) string {
-	span = s.clip(Span{Start: span.Start, End: min(span.End, span.Start+longestLabel)})
-	return strings.Trim(strings.Join(strings.Fields(s.text[span.Start:span.End]), " "), ":：*#= ")
+// head returns as much of the text at span as a label may have.
+func (s *Sheet) head(span Span) string {
+	span = Span{Start: span.Start, End: min(span.End, span.Start+longestLabel)}.Clip(s.text)
+	return s.text[span.Start:span.End]
 }
 
-// hasDigit may be wrong only by saying yes.
-func hasDigit(text string) bool {
-	for i := range len(text) {
-		// Full-width digits begin with 0xef 0xbc, and most fractions with 0xc2.
-		if c := text[i]; '0' <= c && c <= '9' || i > 0 && (text[i-1] == 0xbc && c >= 0x90 && c <= 0x99 || text[i-1] == 0xc2 && c >= 0xbc ||
-			text[i-1] == 0x85 && c >= 0x90 && c <= 0x9e) {
-			return true
-		}
-	}
-	return false
+// Shown returns the start of the text at span on one line, without what is struck out or raised, or the marks around a label.
+func (s *Sheet) Shown(span Span) string {
+	return strings.TrimFunc(strings.Join(strings.Fields(s.head(span)), " "), func(r rune) bool {
+		return r == ':' || r == '：' || r == '*' || r == '#' || r == '=' || r == ' '
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/rules/shape"
@@ -51,6 +52,11 @@ func (s *Sheet) NameOfModel(m Model) string {
 	return s.joined(cells)
 }
 
+// wordsOfModel returns those of a model's name.
+func (s *Sheet) wordsOfModel(m model) []string {
+	return remembered(s.memo.models, m, func() []string { return quantity.Names(s.NameOfModel(Model{m})) })
+}
+
 func (s *Sheet) cellsNaming(m model) []shape.Cell {
 	switch g := m.grid; {
 	case g == nil || m.across && m.row < 0:
@@ -83,12 +89,12 @@ func (s *Sheet) Picked(m Model, name Name) Model {
 	if m.grid == nil || len(name.words) == 0 {
 		return Model{}
 	}
-	best, words := Model{}, quantity.Names(s.NameOfModel(m))
+	best, words := Model{}, s.wordsOfModel(m.model)
 	if len(words) == 0 || slices.Equal(words, name.words) {
 		return Model{}
 	}
 	for _, other := range s.likeliest(m.model, name) {
-		if rival := quantity.Names(s.NameOfModel(Model{other})); name.prefers(rival, words) {
+		if rival := s.wordsOfModel(other); name.prefers(rival, words) {
 			best, words = Model{other}, rival
 		}
 	}
@@ -97,7 +103,7 @@ func (s *Sheet) Picked(m Model, name Name) Model {
 
 // likeliest returns those of the models beside m that have the most of a name's words, and the fewest others.
 func (s *Sheet) likeliest(m model, name Name) []model {
-	g, key := m.grid, pickKey{name.joined, m.across, m.row}
+	g, key := m.grid, pickKey{name.text, m.across, m.row}
 	if picks, known := g.picks[key]; known {
 		return picks
 	}
@@ -108,18 +114,12 @@ func (s *Sheet) likeliest(m model, name Name) []model {
 				all = append(all, model{grid: g, index: column, across: true, row: m.row})
 			}
 		}
-	}
-	for r := 0; !m.across && r < len(g.rows); r++ {
-		if g.rows[r].header.End > 0 {
-			all = append(all, model{grid: g, index: r})
-		}
-	}
-	if !m.across {
-		all = s.shortlist(all, name)
+	} else {
+		all = s.shortlist(g, name)
 	}
 	scores := make(map[model]int, len(all))
 	for _, other := range all {
-		words := quantity.Names(s.NameOfModel(Model{other}))
+		words := s.wordsOfModel(other)
 		scores[other] = name.count(words, nil)*longestLabel - len(words)
 	}
 	all = slices.DeleteFunc(all, func(other model) bool { return scores[other] <= 0 })
@@ -131,51 +131,60 @@ func (s *Sheet) likeliest(m model, name Name) []model {
 	return g.picks[key]
 }
 
-// shortlist cuts a long table's rows to those whose first cells hold the most of a name's words, by their letters alone.
-// Reading every row's name would take fifty times as long.
-func (s *Sheet) shortlist(rows []model, name Name) []model {
+// shortlist returns the rows of a table of models. It cuts a long table's to those whose first cells hold the most of a
+// name's words, by their letters alone. Reading every row's name would take fifty times as long.
+func (s *Sheet) shortlist(g *grid, name Name) []model {
 	const most = 64
-	if len(rows) <= 4*most {
-		return rows
-	}
+	isLong := len(g.rows) > 4*most
 	held := make([][]model, len(name.words)+1)
-	for _, m := range rows {
-		cells := m.grid.rows[m.index].cells
-		last := min(len(cells), rowHeadings) - 1
-		for last > 0 && startsWithDigit(s.text[cells[last].Start:cells[last].End]) {
-			last--
+	for r := range g.rows {
+		if g.rows[r].header.End <= 0 {
+			continue
 		}
-		text := s.text[cells[0].Start:min(cells[last].End, cells[0].Start+longestLabel)]
-		if strings.IndexByte(text, 0xef) >= 0 { // Full-width forms.
-			text = strings.Join(quantity.Names(text), " ")
+		count := 0
+		if isLong {
+			count = s.wordsInRow(g.rows[r].cells, name.words)
 		}
-		count, lower := 0, strings.ToLower(text)
-		for _, word := range name.words {
-			if holdsWord(lower, word) {
-				count++
-			}
-		}
-		if len(held[count]) < most {
-			held[count] = append(held[count], m)
+		if !isLong || len(held[count]) < most {
+			held[count] = append(held[count], model{grid: g, index: r})
 		}
 	}
 	slices.Reverse(held)
-	rows = slices.Concat(held...)
-	return rows[:min(len(rows), most)]
+	rows := slices.Concat(held...)
+	if isLong {
+		return rows[:min(len(rows), most)]
+	}
+	return rows
 }
 
-// holdsWord reports whether text has word, and not just as some digits of a longer number.
+// wordsInRow counts the words that a row's first cells have.
+func (s *Sheet) wordsInRow(cells []shape.Cell, words []string) (count int) {
+	last := min(len(cells), rowHeadings) - 1
+	for last > 0 && startsWithDigit(s.text[cells[last].Start:cells[last].End]) {
+		last--
+	}
+	text := s.text[cells[0].Start:min(cells[last].End, cells[0].Start+longestLabel)]
+	if strings.IndexByte(text, 0xef) >= 0 { // Full-width forms.
+		text = strings.Join(quantity.Names(text), " ")
+	}
+	for _, word := range words {
+		if holdsWord(text, word) {
+			count++
+		}
+	}
+	return count
+}
+
+// holdsWord reports whether text has word in any letter case, and not just as some digits of a longer number.
 func holdsWord(text, word string) bool {
 	isDigit := func(at int) bool { return 0 <= at && at < len(text) && text[at]-'0' <= 9 }
-	for from := 0; ; from++ {
-		at := strings.Index(text[from:], word)
-		if at < 0 {
-			return false
-		}
-		if from += at; !isDigit(from) || !isDigit(from-1) && !isDigit(from+len(word)) {
+	for at := 0; at+len(word) <= len(text); at++ {
+		mayBegin := text[at]|0x20 == word[0]|0x20 || text[at]&word[0] >= utf8.RuneSelf
+		if mayBegin && strings.EqualFold(text[at:at+len(word)], word) && (!isDigit(at) || !isDigit(at-1) && !isDigit(at+len(word))) {
 			return true
 		}
 	}
+	return false
 }
 
 // counterpart returns what another model of st's table has in st's place, or nil.

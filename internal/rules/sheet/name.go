@@ -11,14 +11,13 @@ import (
 // Name is a product's or a model's name, as the words that a page's labels are compared with.
 type Name struct {
 	words []string
-	// joined has the words with a space on either side of each.
-	joined string
+	// text is what it was read from.
+	text string
 }
 
 // NameOf reads a name. The empty one picks out no model.
 func NameOf(text string) Name {
-	words := quantity.Names(text)
-	return Name{words: words, joined: " " + strings.Join(words, " ") + " "}
+	return Name{words: quantity.Names(text), text: text}
 }
 
 // has reports whether the name has a word, in the singular or the plural, or as the end of a compound.
@@ -27,14 +26,18 @@ func (n Name) has(word string) bool {
 	if slices.Contains(n.words, word) {
 		return true
 	}
-	if hasDigit(word) || utf8.RuneCountInString(word) < shortestStem {
+	if quantity.HasDigit(word) || utf8.RuneCountInString(word) < shortestStem {
 		return false
 	}
 	stem := strings.TrimSuffix(word, "s")
-	if len(stem) < shortestEnding {
-		stem = " " + stem
-	}
-	return len(stem) > shortestStem && slices.ContainsFunc([]string{" ", "s ", "es "}, func(ending string) bool { return strings.Contains(n.joined, stem+ending) })
+	return len(stem) >= shortestStem && slices.ContainsFunc(n.words, func(own string) bool {
+		at := strings.LastIndex(own, stem)
+		if at < 0 || at > 0 && len(stem) < shortestEnding {
+			return false
+		}
+		ending := own[at+len(stem):]
+		return ending == "" || ending == "s" || ending == "es"
+	})
 }
 
 // count returns how many of the words the name has, leaving out those that are among except.
@@ -50,24 +53,28 @@ func (n Name) count(words, except []string) (count int) {
 // Mentions reports whether the name has any word of a model's name.
 func (n Name) Mentions(model string) bool { return n.count(quantity.Names(model), nil) > 0 }
 
-func (n Name) hasAll(words []string) bool { return len(words) > 0 && n.count(words, nil) == len(words) }
+func (n Name) hasAll(words []string) bool {
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !n.has(word) })
+}
 
 // prefers reports whether the name means the model with the words a, and not the one with b. It goes by the words
 // that tell the two apart: "Lumo Max" prefers Lumo Max to Lumo, and "Lumo" prefers Lumo to Lumo Max.
 func (n Name) prefers(a, b []string) bool {
-	forA, forB := n.count(a, b), n.count(b, a)
-	wholeA, wholeB := n.hasAll(a), n.hasAll(b)
-	shared := slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
-	switch {
-	case slices.Equal(n.words, a) || slices.Equal(n.words, b):
+	if slices.Equal(n.words, a) || slices.Equal(n.words, b) {
 		return !slices.Equal(n.words, b)
+	}
+	forA, forB := n.count(a, b), n.count(b, a)
+	if forA < forB {
+		return false
+	}
+	switch wholeA, wholeB := n.hasAll(a), n.hasAll(b); {
 	case wholeA && wholeB:
 		// A name that has two models side by side, "S and M", means either.
 		return forA > 0 && forB == 0
 	case wholeB:
 		return forA > forB && n.count(a, nil) >= len(n.words)
 	case wholeA:
-		return forA > forB || forA == forB && shared
+		return forA > forB || slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
 	}
 	return forA > forB
 }

@@ -33,16 +33,17 @@ func (s *Sheet) inTitle(offset int) bool {
 const longestLine = 1024
 
 func (s *Sheet) lineStart(offset int) int {
-	from := s.clip(Span{Start: offset - longestLine}).Start
-	if at := strings.LastIndexByte(s.text[from:offset], '\n'); at >= 0 {
-		return from + at + 1
+	from := Span{Start: offset - longestLine}.Clip(s.text).Start
+	// Only a search forwards is vectorised, so that is how a long line is ruled out.
+	if strings.IndexByte(s.text[from:offset], '\n') < 0 {
+		return from
 	}
-	return from
+	return from + strings.LastIndexByte(s.text[from:offset], '\n') + 1
 }
 
 // lineBefore returns the last line with any text that ends before offset. It is empty at the top of the page.
 func (s *Sheet) lineBefore(offset int) Span {
 	from := max(offset-longestLine, 0)
-	end := from + len(strings.TrimRight(s.text[from:offset], " \t\r\n"))
+	end := from + len(trimEnd(s.text[from:offset], ' ', '\t', '\r', '\n'))
 	return Span{Start: s.lineStart(end), End: end}
 }

@@ -26,6 +26,10 @@ func (o Owner) IsNamed() bool { return o.Of == evidence.OfProduct && o.Picked ==
 // "Seat height" or "Package size" is enough to disown it. A mere mention, or a word that no table has, disowns it only if
 // the page gives other figures as the product's.
 func (s *Sheet) Owner(st *Statement, name Name) Owner {
+	return remembered(s.memo.owners, ownerKey{st, name.text}, func() Owner { return s.weighOwner(st, name) })
+}
+
+func (s *Sheet) weighOwner(st *Statement, name Name) Owner {
 	o := Owner{Of: evidence.OfProduct, Subject: s.NameOfModel(st.Model())}
 	a := &st.about
 	if a.isPlain() && len(a.name) == 0 && a.section == (section{}) && st.model.grid == nil {
@@ -48,7 +52,7 @@ func (s *Sheet) Owner(st *Statement, name Name) Owner {
 	if o.Of, o.Part = evidence.OfPart, a.thingWord; a.thing == quantity.Package || a.thing == quantity.Box && a.firm {
 		o.Of, o.Part = evidence.OfPackage, ""
 	} else if len(a.name) > 0 || a.thingWord == "" {
-		o.Part = s.shown(a.nameAt)
+		o.Part = s.Shown(a.nameAt)
 	}
 	if st.model.grid == nil {
 		o.Subject, o.Picked = "", ""
@@ -59,22 +63,31 @@ func (s *Sheet) Owner(st *Statement, name Name) Owner {
 	return o
 }
 
-// neighbours returns the nearest other statements of st's kind.
+// neighbours returns, in order, the nearest other statements of st's kind. It reads no further back than it must.
 func (s *Sheet) neighbours(st *Statement) []*Statement {
 	const eitherSide = 32
-	var near []*Statement
-	kind, before := st.Kind(), 0
-	for other := range s.Statements(Span{Start: st.Start - stretchBytes, End: st.End + stretchBytes}) {
-		if other.Start == st.Start || other.Kind() != kind || kind == quantity.Other && other.Quantities[0].Unit != st.Quantities[0].Unit {
-			continue
-		}
-		if near = append(near, other); other.Start < st.Start {
-			before++
-		} else if len(near)-before == eitherSide {
-			break
+	kind, reach := st.Kind(), Span{Start: st.Start - stretchBytes, End: st.End + stretchBytes}
+	isAlike := func(other *Statement) bool {
+		return other.Kind() == kind && (kind != quantity.Other || other.Quantities[0].Unit == st.Quantities[0].Unit)
+	}
+	near := make([]*Statement, 0, 2*eitherSide)
+	for n := st.Start / stretchBytes; n >= max(reach.Start-contextBytes, 0)/stretchBytes && len(near) < eitherSide; n-- {
+		for _, other := range slices.Backward(s.stretchWith(kind, n)) {
+			if other.Start < st.Start && other.End > reach.Start && len(near) < eitherSide && isAlike(other) {
+				near = append(near, other)
+			}
 		}
 	}
-	return near[max(before-eitherSide, 0):]
+	slices.Reverse(near)
+	full := len(near) + eitherSide
+	for n := st.Start / stretchBytes; n*stretchBytes < min(reach.End, len(s.text)) && len(near) < full; n++ {
+		for _, other := range s.stretchWith(kind, n) {
+			if other.Start > st.Start && other.Start < reach.End && len(near) < full && isAlike(other) {
+				near = append(near, other)
+			}
+		}
+	}
+	return near
 }
 
 // isNamed reports whether the thing or the qualifier of a statement is the product, by its name or by the page's title.
@@ -82,7 +95,7 @@ func (s *Sheet) isNamed(a *about, name Name) bool {
 	if s.title == nil {
 		s.title = &Name{}
 		if headings := s.shape.Headings; len(headings) > 0 && headings[0].Level <= 1 {
-			*s.title = NameOf(s.shown(Span(headings[0].Span)))
+			*s.title = NameOf(s.Shown(Span(headings[0].Span)))
 		}
 	}
 	if a.thing == quantity.NoThing {
@@ -131,7 +144,7 @@ func adjoin(a, b *Statement) bool {
 
 // competes reports whether other gives what st gives, with different figures.
 func competes(other, st *Statement) bool {
-	axis := st.Quantities[0].Axis
+	axis := st.Axis()
 	// Two labelled sides are one only if they are equal, but a whole size is often given again in round figures.
 	const rounding = 0.015
 	tolerance := 0.002
@@ -145,7 +158,7 @@ func competes(other, st *Statement) bool {
 		return false
 	case other.IsChain() && other.Size.Axes == 0:
 		tolerance = rounding
-	case !other.IsChain() && other.Quantities[0].Axis != axis:
+	case !other.IsChain() && other.Axis() != axis:
 		return false
 	}
 	return differs(other, st, tolerance)
@@ -159,18 +172,21 @@ func differs(other, st *Statement, tolerance float64) bool {
 	}
 	// Each place of st is paired with one of the other's, in whichever unit it is given.
 	type place struct{ start, index int }
-	agreed, paired := map[int]bool{}, map[place]bool{}
-	for _, q := range st.Quantities[:min(len(st.Quantities), mostSides)] {
+	paired := make([]place, 0, mostSides)
+	var agreed [mostSides]bool
+	for i := range st.Quantities[:min(len(st.Quantities), mostSides)] {
+		q := &st.Quantities[i]
 		for _, side := range others {
-			for _, twin := range side.Quantities[:min(len(side.Quantities), mostSides)] {
+			for k := range side.Quantities[:min(len(side.Quantities), mostSides)] {
+				twin := &side.Quantities[k]
 				equal := math.Abs(twin.Amount-q.Amount) <= tolerance*q.Amount && (q.Kind != quantity.Other || twin.Value == q.Value)
-				if at := (place{side.Start, twin.Place}); equal && !agreed[q.Place] && !paired[at] {
-					agreed[q.Place], paired[at] = true, true
+				if at := (place{side.Start, twin.Place}); equal && !agreed[q.Place] && !slices.Contains(paired, at) {
+					agreed[q.Place], paired = true, append(paired, at)
 				}
 			}
 		}
 	}
-	return len(agreed) < st.Quantities[0].Places && (other.Size == nil || len(agreed) < other.Size.Sides())
+	return len(paired) < st.Quantities[0].Places && (other.Size == nil || len(paired) < other.Size.Sides())
 }
 
 // ProductSize returns the page's first size of the named product that has at least two sides and a label, or else the
@@ -189,7 +205,7 @@ func (s *Sheet) ProductSize(name Name) *Size {
 		if !s.Owner(st, name).IsNamed() {
 			continue
 		}
-		if st.about.labelled || st.Size.Axes != 0 {
+		if st.IsLabelled() {
 			return st.Size
 		}
 		if unlabelled == nil {

@@ -9,24 +9,24 @@ import (
 // amongPeers finds st's model in a list such as "S: 12 x 8 cm, M: 15 x 10 cm", or among sections that each have a name.
 func (s *Sheet) amongPeers(st *Statement, near []*Statement, name Name, o *Owner) {
 	a := &st.about
-	words, sectionWords := a.name, quantity.Names(s.shown(a.section.Span))
+	words, sectionWords := a.name, s.wordsAt(a.section.Span)
 	for _, other := range near {
 		switch b := &other.about; {
 		case !arePeers(st, other):
 		case len(a.name) > 0 && len(b.name) > 0 && !slices.Equal(a.name, b.name):
 			if adjoin(other, st) && !a.attached && !a.prose && a.thingWord == b.thingWord && st.Quantities[0].Places == other.Quantities[0].Places {
-				o.Subject = s.shown(a.nameAt)
+				o.Subject = s.Shown(a.nameAt)
 			}
 			if name.means(other, st, words) {
-				words, o.Subject, o.Picked, o.Rival = b.name, s.shown(a.nameAt), s.shown(b.nameAt), other
+				words, o.Subject, o.Picked, o.Rival = b.name, s.Shown(a.nameAt), s.Shown(b.nameAt), other
 			}
 		case a.section.rivals(b.section) && st.Label == other.Label:
-			rival := quantity.Names(s.shown(b.section.Span))
+			rival := s.wordsAt(b.section.Span)
 			if o.Subject == "" && slices.ContainsFunc(rival, func(word string) bool { return slices.Contains(sectionWords, word) }) {
-				o.Subject = s.shown(a.section.Span)
+				o.Subject = s.Shown(a.section.Span)
 			}
 			if name.hasAll(rival) && name.prefers(rival, sectionWords) && competes(other, st) {
-				sectionWords, o.Subject, o.Picked, o.Rival = rival, s.shown(a.section.Span), s.shown(b.section.Span), other
+				sectionWords, o.Subject, o.Picked, o.Rival = rival, s.Shown(a.section.Span), s.Shown(b.section.Span), other
 			}
 		}
 	}
@@ -36,7 +36,7 @@ func (s *Sheet) amongPeers(st *Statement, near []*Statement, name Name, o *Owner
 func arePeers(st, other *Statement) bool {
 	b := &other.about
 	return !b.titled && (b.thingWord == st.about.thingWord || b.thing == quantity.NoThing) && st.IsChain() == other.IsChain() &&
-		(st.IsChain() || st.Quantities[0].Axis == other.Quantities[0].Axis)
+		(st.IsChain() || st.Axis() == other.Axis())
 }
 
 func (a section) rivals(b section) bool {

@@ -14,7 +14,7 @@ func (s *Sheet) read(window Span) []*Statement {
 	for at := window.Start; at < window.End; {
 		place, end := s.segmentAt(at)
 		segment := Span{Start: at, End: min(end, window.End)}
-		if at = segment.End; hasDigit(s.text[segment.Start:segment.End]) {
+		if at = segment.End; quantity.HasDigit(s.text[segment.Start:segment.End]) {
 			list = append(list, s.readSegment(segment, place)...)
 		}
 	}
@@ -67,7 +67,7 @@ func (s *Sheet) describe(st *Statement, segment Span, heads *headings, previous 
 		}
 	}
 	if st.Label == "" && first.LabelAt != (Span{}) && first.IsLength() {
-		st.Label, st.LabelAt = s.shown(first.LabelAt), first.LabelAt
+		st.Label, st.LabelAt = s.Shown(first.LabelAt), first.LabelAt
 	}
 	st.about.titled = s.inTitle(st.Start)
 	s.settle(st)
@@ -81,9 +81,9 @@ func (s *Sheet) endsField(st *Statement) bool {
 
 // settle decides whether st's 1.600 is thousands.
 func (s *Sheet) settle(st *Statement) {
-	declared := quantity.ConventionOf(s.shape.Language)
+	declared := s.spoken
 	// Templates leave their English tag on pages in any language, so a label's own language counts for more.
-	if declared == quantity.NoConvention || strings.HasPrefix(strings.ToLower(s.shape.Language), "en") {
+	if declared == quantity.NoConvention || s.taggedEnglish {
 		if st.about.convention == quantity.DecimalComma {
 			declared = quantity.DecimalComma
 		}

@@ -165,7 +165,7 @@ func (c *climb) lendFrom(p *quantity.Phrase) {
 	if c.st.about.convention == quantity.NoConvention {
 		c.st.about.convention = p.Convention
 	}
-	if len(p.Axes) != 1 && (c.st.IsChain() || c.st.Quantities[0].Axis != quantity.Unlabelled || c.st.about.sized) && p.LendsLength() {
+	if len(p.Axes) != 1 && (c.st.IsChain() || c.st.Axis() != quantity.Unlabelled || c.st.about.sized) && p.LendsLength() {
 		c.st.lend(p)
 	} else if len(p.Axes) > 1 {
 		p.LendAxes(c.st.Quantities)
@@ -188,6 +188,6 @@ func (c *climb) underPackage(p *quantity.Phrase, marked bool) {
 }
 
 func startsWithDigit(text string) bool {
-	text = strings.TrimLeft(text, " \t~≈约約")
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return r == ' ' || r == '\t' || r == '~' || r == '≈' || r == '约' || r == '約' })
 	return text != "" && '0' <= text[0] && text[0] <= '9'
 }

@@ -118,7 +118,7 @@ func groupSizes(list []*Statement) {
 		if st.about.thing != quantity.Package && !st.about.isPlain() {
 			key.name = strings.Join(st.about.name, " ") + st.about.thingWord
 		}
-		isSide := !st.IsChain() && st.Quantities[0].Axis != quantity.Unlabelled
+		isSide := !st.IsChain() && st.Axis() != quantity.Unlabelled
 		if st.Size = open[key]; !isSide || st.Size == nil || !st.Size.takes(st) {
 			st.Size = &Size{}
 			if sizes = append(sizes, st.Size); isSide {

@@ -13,33 +13,41 @@ import (
 // The most that a Survey reads, which bounds its time whatever a page holds.
 const (
 	surveyedStretches = 16
+	// touchedStretches counts those beside them too, which are read to tell whose a measure is.
+	touchedStretches = 24
 	// Of surveyedMeasures, one outside a table counts twice: finding its model takes that much longer.
 	surveyedMeasures = 160
+	// surveyedStatements counts prices, codes and all other numbers too.
+	surveyedStatements = 1500
 )
 
 // Survey returns, in order, the statements of those stretches that are likeliest to describe the page's product.
 // whole is false if it left out any that may have a measure.
 func (s *Sheet) Survey() (list []*Statement, whole bool) {
 	type prospect struct {
-		own     Span
-		promise int
+		stretch, promise int
 	}
 	var prospects []prospect
 	for start := 0; start < len(s.text); start += stretchBytes {
-		own := s.clip(Span{Start: start, End: start + stretchBytes})
-		prospects = append(prospects, prospect{own, s.promise(own)})
+		own := Span{Start: start, End: start + stretchBytes}.Clip(s.text)
+		prospects = append(prospects, prospect{start / stretchBytes, s.promise(own)})
 	}
 	slices.SortStableFunc(prospects, func(a, b prospect) int { return cmp.Compare(b.promise, a.promise) })
 	defer func() { slices.SortFunc(list, func(a, b *Statement) int { return cmp.Compare(a.Start, b.Start) }) }()
-	stretches, measures := 0, 0
+	stretches, measures, touched := 0, 0, map[int]bool{}
 	for _, p := range prospects {
-		if !s.mayMeasure(p.own) {
+		if !s.mayMeasure(p.stretch) {
 			continue
 		}
-		if stretches++; stretches > surveyedStretches {
+		for n := max(p.stretch-1, 0); n <= p.stretch+1; n++ {
+			if s.mayMeasure(n) {
+				touched[n] = true
+			}
+		}
+		if stretches++; stretches > surveyedStretches || len(touched) > touchedStretches || len(list) >= surveyedStatements {
 			return list, false
 		}
-		for _, st := range s.stretch((p.own.End - 1) / stretchBytes) {
+		for _, st := range s.stretch(p.stretch) {
 			if measures >= surveyedMeasures {
 				return list, false
 			}
@@ -64,14 +72,16 @@ func (s *Sheet) promise(own Span) int {
 		if text[at]-'0' > 9 || at > 0 && text[at-1]-'0' <= 9 {
 			continue
 		}
-		before := strings.TrimRight(text[:at], " ")
-		switch {
-		case before == "":
-		case strings.HasSuffix(before, "×") || strings.IndexByte("xX*", before[len(before)-1]) >= 0:
+		before := trimEnd(text[:at], ' ')
+		if before == "" {
+			continue
+		}
+		switch sign := before[len(before)-1]; {
+		case sign|0x20 == 'x' || sign == '*' || strings.HasSuffix(before, "×"):
 			chained = 1
-		case tried < mostTried && (strings.HasSuffix(before, "：") || strings.IndexByte(":\t\n", before[len(before)-1]) >= 0):
-			if label := lastField(before); (labelled == 0 || len(label) <= shortLabel) && label != last && hasLetter(label) && !startsWithDigit(label) {
-				if p := quantity.ReadPhrase(label, s.shape.Language); p.Sized || p.Topic || p.NamesAxis() {
+		case tried < mostTried && (sign == ':' || sign == '\t' || sign == '\n' || strings.HasSuffix(before, "：")):
+			if label := lastField(before); (labelled == 0 || len(label) <= shortLabel) && label != last && !startsWithDigit(label) && hasLetter(label) {
+				if p := s.phraseOf(label); p.Sized || p.Topic || p.NamesAxis() {
 					labelled = 3 - min(p.Unknown, 1)
 				}
 				tried, last = tried+1, label
@@ -84,78 +94,25 @@ func (s *Sheet) promise(own Span) int {
 	return max(chained, labelled) - aside
 }
 
+// trimEnd is strings.TrimRight for a few bytes, without the cost of making a set of them.
+func trimEnd(text string, cut ...byte) string {
+	for text != "" && slices.Contains(cut, text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
 // lastField returns the end of the last cell or line of text.
 func lastField(text string) string {
 	const fieldBytes = 40
-	text = strings.TrimRight(text[max(len(text)-fieldBytes, 0):], " \t\n:")
-	text = text[max(strings.LastIndexByte(text, '\t'), strings.LastIndexByte(text, '\n'))+1:]
+	text = trimEnd(text[max(len(text)-fieldBytes, 0):], ' ', '\t', '\n', ':')
+	start := len(text)
+	for start > 0 && text[start-1] != '\t' && text[start-1] != '\n' {
+		start--
+	}
+	text = text[start:]
 	for text != "" && !utf8.RuneStart(text[0]) {
 		text = text[1:]
 	}
 	return text
 }
-
-// IsLabelled reports whether a label or a heading says what st measures.
-func (st *Statement) IsLabelled() bool { return st.about.labelled }
-
-// InTitle reports whether st is in the page's title or its main heading.
-func (st *Statement) InTitle() bool { return st.about.titled }
-
-// Qualifier returns the words beside st that may name a model, a part or a condition, or "".
-func (s *Sheet) Qualifier(st *Statement) string {
-	if len(st.about.name) == 0 {
-		return ""
-	}
-	return s.shown(st.about.nameAt)
-}
-
-// Section returns the heading or the line over st that may name its model, or "".
-func (s *Sheet) Section(st *Statement) string { return s.shown(st.about.section.Span) }
-
-// MainHeading returns the page's first heading of the highest level under its title, or "".
-func (s *Sheet) MainHeading() string {
-	for _, heading := range s.shape.Headings {
-		if heading.Level == 1 {
-			return s.shown(Span(heading.Span))
-		}
-	}
-	return ""
-}
-
-// HeadingOver returns the last heading before offset, unless that is the title.
-func (s *Sheet) HeadingOver(offset int) string {
-	i := s.headingBefore(offset)
-	if i < 0 || s.shape.Headings[i].Level == 0 {
-		return ""
-	}
-	return s.shown(Span(s.shape.Headings[i].Span))
-}
-
-// HeaderOver returns the rows that head the columns of the table's row at offset. It is empty if there are none.
-func (s *Sheet) HeaderOver(offset int) Span {
-	g := s.gridAt(offset)
-	if g == nil {
-		return Span{}
-	}
-	if g.rows == nil {
-		s.readRows(g)
-	}
-	header := g.rows[max(g.rowAt(offset), 0)].header
-	if header.Start < 0 || header.Start == header.End {
-		return Span{}
-	}
-	last := g.rows[header.End-1].cells
-	return Span{Start: g.rows[header.Start].cells[0].Start, End: last[len(last)-1].End}
-}
-
-// Line returns the line that holds offset, as far as a label may reach on either side.
-func (s *Sheet) Line(offset int) Span {
-	line := s.clip(Span{Start: s.lineStart(offset), End: offset + longestLine})
-	if at := strings.IndexByte(s.text[offset:line.End], '\n'); at >= 0 {
-		line.End = offset + at
-	}
-	return line
-}
-
-// Shown returns the start of the text at span on one line, without what is struck out or raised.
-func (s *Sheet) Shown(span Span) string { return s.shown(span) }
