@@ -5,6 +5,7 @@
 //	ledger/<plan id>.<search id>-<n>         the same, if the keys before it are struck out (see Claim)
 //	ledger/outcomes/<plan id>.<search id>    the same with its outcome; a new object costs a store less than a rewrite
 //	ledger/retries/<plan id>.<retry id>      that the one plan was retried as the other
+//	usage/<day>                              a subtotal, which only saves reading
 package ledger
 
 import (

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"context"
+	"iter"
 	"path"
 	"sync"
 	"time"
@@ -35,55 +36,77 @@ func (l *Ledger) ScopeOf(ctx context.Context, plan string) (string, error) {
 	return "", err
 }
 
-// Walk chooses the searches sent in [Since, Until). A zero time leaves that end open.
-type Walk struct {
-	Since, Until time.Time
-	// Scopes has the scope looked up for entries that lack it.
-	Scopes bool
+// Period is the time from Since until just before Until. A zero time leaves that end open.
+type Period struct{ Since, Until time.Time }
+
+func (p Period) has(t time.Time) bool {
+	return !t.Before(p.Since) && (p.Until.IsZero() || t.Before(p.Until))
 }
 
-// Each visits, one at a time, the paid searches that walk chooses. It lists the whole ledger. An entry is written after
-// it is timed, so those written before Since need not be read.
-func (l *Ledger) Each(ctx context.Context, walk Walk, visit func(*Entry)) error {
-	group, ctx := errgroup.WithContext(ctx)
+// paid reports a search that this plan sent to a real provider.
+func (e *Entry) paid() bool { return e.Provider != DemoProvider && e.Search.ReusedFrom == "" }
+
+// Each visits, one at a time, the paid searches that were sent in a period. It lists the whole ledger. An entry is
+// written after it is timed, so those written before the period need not be read.
+func (l *Ledger) Each(ctx context.Context, period Period, visit func(*Entry)) error {
+	names := func(yield func(string, error) bool) {
+		for listed, err := range l.entries(ctx) {
+			if (err != nil || !listed.Modified.Add(clockSlack).Before(period.Since)) && !yield(listed.Name, err) {
+				return
+			}
+		}
+	}
+	return l.read(ctx, names, func(_ string, entry *Entry) {
+		if entry.paid() && period.has(entry.Search.SentAt.Time) {
+			visit(entry)
+		}
+	})
+}
+
+// entries lists the lines that are neither struck out nor fenced.
+func (l *Ledger) entries(ctx context.Context) iter.Seq2[store.Listed, error] {
+	return func(yield func(store.Listed, error) bool) {
+		for listed, err := range l.store.List(ctx, entriesFolder) {
+			if (err != nil || !listed.FenceSized() && listed.Size != int64(len(struck))) && !yield(listed, err) {
+				return
+			}
+		}
+	}
+}
+
+// read visits the named entries one at a time, each with its outcome and its scope.
+func (l *Ledger) read(ctx context.Context, names iter.Seq2[string, error], visit func(name string, entry *Entry)) error {
+	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(parallelReads)
 	var visiting sync.Mutex
 	var plan string
 	var lookUp func() (string, error)
-	for listed, err := range l.store.List(ctx, entriesFolder) {
-		if err != nil {
+	for name, err := range names {
+		if err = cmp.Or(err, running.Err()); err != nil {
 			return cmp.Or(group.Wait(), err)
 		}
-		if listed.Modified.Add(clockSlack).Before(walk.Since) || listed.Size == int64(len(struck)) {
-			continue
-		}
-		if its := PlanOf(listed.Name); its != plan || lookUp == nil { // A plan's entries are listed together.
-			plan, lookUp = its, sync.OnceValues(func() (string, error) { return l.ScopeOf(ctx, its) })
+		line := lineOf(name)
+		if line.Plan != plan || lookUp == nil { // A plan's entries are listed together.
+			plan, lookUp = line.Plan, sync.OnceValues(func() (string, error) { return l.ScopeOf(running, line.Plan) })
 		}
 		scope := lookUp
 		group.Go(func() error {
-			_, entry, err := l.load(ctx, lineOf(listed.Name))
+			_, entry, err := l.load(running, line)
 			if isForgotten(err) { // A fence over a search that was never sent.
 				return nil
-			}
-			if entry == nil || !walk.chooses(entry) {
+			} else if entry == nil {
 				return err
 			}
-			if walk.Scopes && entry.Scope == "" && entry.Holder == "" && !entry.Forgotten {
+			if entry.Scope == "" && entry.Holder == "" && !entry.Forgotten {
 				if entry.Scope, err = scope(); err != nil {
 					return err
 				}
 			}
 			visiting.Lock()
 			defer visiting.Unlock()
-			visit(entry)
+			visit(name, entry)
 			return nil
 		})
 	}
 	return group.Wait()
-}
-
-func (w Walk) chooses(entry *Entry) bool {
-	sent := entry.Search.SentAt
-	return entry.Provider != DemoProvider && entry.Search.ReusedFrom == "" && !sent.Before(w.Since) && (w.Until.IsZero() || sent.Before(w.Until))
 }

@@ -96,7 +96,7 @@ func (c *Cap) eachOn(ctx context.Context, day string, visit func(*ledger.Entry))
 	if err != nil {
 		return err
 	}
-	return c.Ledger.Each(ctx, ledger.Walk{Since: midnight, Until: midnight.Add(24 * time.Hour), Scopes: true}, visit)
+	return c.Ledger.Each(ctx, ledger.Period{Since: midnight, Until: midnight.Add(24 * time.Hour)}, visit)
 }
 
 // catchUp reads a log to its end.
