@@ -2,69 +2,126 @@ package lifecycle
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/prune"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
 
-// erasure is the plans that one call forgets. Several may be erased at once.
+// manyPlans is from how many on a whole folder is listed once, and not a part of it for each.
+const manyPlans = 16
+
+// erasure is the plans that one call forgets: it halts each, and then erases them all.
+//
+// Each step is safe to repeat, and the order is such that no writer is missed: it meets a fence, or finds the tombstone
+// after its write, or has written before the listing that follows the tombstone. The request goes last, so a plan that
+// still has one is a plan to finish.
 type erasure struct {
 	*Jobs
 	dryRun bool
-
-	mu       sync.Mutex
-	plans    map[string]evidence.ErasedPlan
-	heirs    map[string]evidence.Heir
-	receipts []string
 	// ignoreReceipts is for a prune, which finds them by itself.
 	ignoreReceipts bool
+
+	mu    sync.Mutex
+	plans map[string]evidence.ErasedPlan
+	// halted are the plans that are yet to be erased.
+	halted   map[string]halted
+	heirs    map[string]evidence.Heir
+	receipts []string
+}
+
+// halted is what erasing a plan needs of its tombstone.
+type halted struct {
+	scope    string
+	searches int
+	again    bool
 }
 
 func (j *Jobs) newErasure(dryRun bool) *erasure {
-	return &erasure{Jobs: j, dryRun: dryRun, plans: map[string]evidence.ErasedPlan{}, heirs: map[string]evidence.Heir{}}
+	return &erasure{Jobs: j, dryRun: dryRun, plans: map[string]evidence.ErasedPlan{}, halted: map[string]halted{}, heirs: map[string]evidence.Heir{}}
 }
 
-// erase forgets one plan, even one whose request is yet to be stored. Each step is safe to repeat, and the order is such
-// that no writer is missed: it meets a fence, or finds the tombstone after its write, or has written before the listing
-// that follows the tombstone. The request goes last, so a plan that still has one is a plan to finish.
-func (e *erasure) erase(ctx context.Context, id string) error {
+// halt makes a plan forgotten, even one whose request is yet to be stored, and stops its job. The evidence is fenced
+// before Redis wakes the job's waiters, who look there.
+func (e *erasure) halt(ctx context.Context, id string) error {
 	if !e.take(id) {
 		return nil
 	}
-	r, err := e.inspect(ctx, id)
+	tombstone, buried, err := e.inspect(ctx, id)
 	if err != nil && evidence.CodeOf(err) != evidence.CodeNotFound {
 		return err
 	}
-	if err := e.halt(ctx, id, r); err != nil {
+	e.addReceipts(tombstone.Receipts)
+	e.mu.Lock()
+	e.halted[id] = halted{tombstone.Scope, tombstone.Searches, buried}
+	e.mu.Unlock()
+	if e.dryRun {
+		return nil
+	}
+	if !buried {
+		tombstone.At = evidence.At(time.Now())
+		if err := e.archive.SaveTombstone(ctx, id, &tombstone); err != nil {
+			return err
+		}
+	}
+	if err := e.archive.FenceEvidence(ctx, id); err != nil {
 		return err
 	}
-	heirs, rechecks, err := e.descendants(ctx, id, r.submission)
+	return e.live.Forget(ctx, id)
+}
+
+// eraseHalted erases the plans that have been halted, and then the rechecks that it finds of them.
+func (e *erasure) eraseHalted(ctx context.Context) error {
+	for len(e.halted) > 0 {
+		batch, records := e.halted, e.state.Store
+		e.halted = map[string]halted{}
+		if len(batch) >= manyPlans {
+			records = store.ListOnce(records, func(name string) bool {
+				_, wanted := batch[name[:min(len(name), planIDLength)]]
+				return wanted
+			})
+		}
+		from := family{archive.New(records), ledger.New(records)}
+		err := prune.Each(ctx, listing(slices.Sorted(maps.Keys(batch))), func(ctx context.Context, id string) error {
+			return e.erase(ctx, from, id, batch[id])
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const planIDLength = len("ref-0123456789abcdef")
+
+func (e *erasure) erase(ctx context.Context, from family, id string, plan halted) error {
+	heirs, rechecks, err := from.descendants(ctx, id)
 	if err != nil {
 		return err
 	}
-	finals, err := e.archive.FinalIDs(ctx, id)
+	finals, err := from.archive.FinalIDs(ctx, id)
 	if err != nil {
 		return err
 	}
 	for _, recheck := range rechecks {
-		if err := e.erase(ctx, recheck); err != nil {
+		if err := e.halt(ctx, recheck); err != nil {
 			return err
 		}
 	}
-	e.note(evidence.ErasedPlan{ID: id, Finals: finals, Again: r.buried}, heirs, r.tombstone.Receipts)
-	if e.dryRun {
+	if e.note(evidence.ErasedPlan{ID: id, Finals: finals, Again: plan.again}, heirs); e.dryRun {
 		return nil
 	}
-	if err := e.bequeath(ctx, id, heirs); err != nil {
+	if err := from.bequeath(ctx, id, heirs); err != nil {
 		return err
 	}
-	// A search that was in flight may have landed since the first look.
-	landed, err := e.ledger.Forget(ctx, id, r.tombstone.Scope, r.tombstone.Searches)
+	// A search that was in flight may have landed since the plan was halted.
+	landed, err := from.ledger.Forget(ctx, id, plan.scope, plan.searches)
 	if err != nil {
 		return err
 	}
@@ -77,33 +134,14 @@ func (e *erasure) erase(ctx context.Context, id string) error {
 	return e.archive.FenceRequest(ctx, id)
 }
 
-// halt makes a plan forgotten, and stops its job. The evidence is fenced before Redis wakes the job's waiters, who look there.
-func (e *erasure) halt(ctx context.Context, id string, r remains) error {
-	if e.dryRun {
-		return nil
-	}
-	if !r.buried {
-		r.tombstone.At = evidence.At(time.Now())
-		if err := e.archive.SaveTombstone(ctx, id, &r.tombstone); err != nil {
+// tidy removes the erased plans' tasks, and the half-written files of a folder's dead writers.
+func (e *erasure) tidy(ctx context.Context) error {
+	if dir := e.state.Dir; dir != nil {
+		if err := dir.TidyScratch(ctx); err != nil {
 			return err
 		}
 	}
-	if err := e.archive.FenceEvidence(ctx, id); err != nil {
-		return err
-	}
-	return e.live.Forget(ctx, id)
-}
-
-// recollect takes up the receipts of a scope's plan that was erased before, by a call that may have died before it got to them.
-func (e *erasure) recollect(ctx context.Context, id, scope string) error {
-	tombstone, err := e.archive.Tombstone(ctx, id)
-	if tombstone != nil && tombstone.Scope == scope {
-		e.addReceipts(tombstone.Receipts)
-	}
-	if errors.Is(err, store.ErrDamaged) {
-		return nil
-	}
-	return err
+	return e.state.Queues.Remove(ctx, e.has)
 }
 
 // take reports whether a plan is new to this erasure.
@@ -117,8 +155,7 @@ func (e *erasure) take(id string) bool {
 	return !taken
 }
 
-func (e *erasure) note(plan evidence.ErasedPlan, heirs []heir, receipts []string) {
-	e.addReceipts(receipts)
+func (e *erasure) note(plan evidence.ErasedPlan, heirs []heir) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.plans[plan.ID] = plan
@@ -135,12 +172,12 @@ func (e *erasure) addReceipts(refs []string) {
 	}
 }
 
+// has, ids and kept are for when no plan is being halted or erased.
 func (e *erasure) has(id string) bool {
 	_, erased := e.plans[id]
 	return erased
 }
 
-// ids and kept are for when no plan is being erased any more.
 func (e *erasure) ids() []string {
 	ids := slices.AppendSeq(make([]string, 0, len(e.plans)), maps.Keys(e.plans))
 	slices.Sort(ids)

@@ -22,6 +22,8 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
+func TestMain(m *testing.M) { testkit.Main(m) }
+
 // Workers of two releases share one Redis during an upgrade, so the tests spell the keys out.
 const leasesKey = "refleet:leases"
 

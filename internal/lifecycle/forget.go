@@ -13,28 +13,24 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-const (
-	// promptRecords is the most records that forgetting by id reads, to learn whether others share its receipts.
-	promptRecords = 20_000
-	// namedInError is how many unreadable requests an error lists.
-	namedInError = 10
-)
+// namedInError is how many unreadable requests an error lists.
+const namedInError = 10
 
 // Forget erases plans, with their finals and rechecks. If one of the ids is unknown, it erases none. After a fault or a
 // crash, calling it again finishes the work.
 func (j *Jobs) Forget(ctx context.Context, ids []string, dryRun bool) (*evidence.Erasure, error) {
 	err := prune.Each(ctx, listing(ids), func(ctx context.Context, id string) error {
-		_, err := j.inspect(ctx, id)
+		_, _, err := j.inspect(ctx, id)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	e := j.newErasure(dryRun)
-	if err := prune.Each(ctx, listing(ids), e.erase); err != nil {
+	if err := prune.Each(ctx, listing(ids), e.halt); err != nil {
 		return nil, err
 	}
-	return e.finish(ctx, promptRecords)
+	return e.finish(ctx)
 }
 
 // ForgetScope is Forget for every plan of a scope. Nothing indexes the store by scope, so it reads every request.
@@ -43,7 +39,7 @@ func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evi
 		return nil, err
 	}
 	e := j.newErasure(dryRun)
-	if err := prune.Each(ctx, j.listed(ctx, scope), e.erase); err != nil { // These may be running.
+	if err := prune.Each(ctx, j.listed(ctx, scope), e.halt); err != nil { // These may be running.
 		return nil, err
 	}
 	var unread []string
@@ -57,7 +53,7 @@ func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evi
 		case err != nil:
 			return err
 		case submission.Request.Scope == scope:
-			return e.erase(ctx, id)
+			return e.halt(ctx, id)
 		}
 		return nil
 	})
@@ -67,7 +63,7 @@ func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evi
 	if err != nil {
 		return nil, err
 	}
-	erasure, err := e.finish(ctx, unlimited)
+	erasure, err := e.finish(ctx)
 	if err == nil && len(unread) > 0 {
 		slices.Sort(unread)
 		return erasure, evidence.Errorf(evidence.CodeHost,
@@ -75,6 +71,44 @@ func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evi
 			len(unread), strings.Join(unread[:min(len(unread), namedInError)], ", "))
 	}
 	return erasure, err
+}
+
+// recollect takes up the receipts of a scope's plan that was erased before, by a call that may have died before it got to them.
+func (e *erasure) recollect(ctx context.Context, id, scope string) error {
+	if e.has(id) {
+		return nil
+	}
+	tombstone, err := e.archive.Tombstone(ctx, id)
+	if tombstone != nil && tombstone.Scope == scope {
+		e.addReceipts(tombstone.Receipts)
+	}
+	if errors.Is(err, store.ErrDamaged) {
+		return nil
+	}
+	return err
+}
+
+// finish erases the halted plans, and then removes what is found for all of them at once: their tasks and their receipts.
+func (e *erasure) finish(ctx context.Context) (*evidence.Erasure, error) {
+	if err := e.eraseHalted(ctx); err != nil {
+		return nil, err
+	}
+	result := &evidence.Erasure{DryRun: e.dryRun, Plans: []evidence.ErasedPlan{}, Kept: e.kept()}
+	ids := e.ids()
+	for _, id := range ids {
+		result.Plans = append(result.Plans, e.plans[id])
+	}
+	if e.dryRun {
+		return result, nil
+	}
+	err := e.tidy(ctx)
+	if err == nil {
+		result.Receipts, err = e.deleteReceipts(ctx, ids, e.receipts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // listed yields the jobs that Redis has of a scope.

@@ -4,9 +4,16 @@ import (
 	"context"
 
 	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
+
+// family is the records that tie plans to each other.
+type family struct {
+	archive *archive.Archive
+	ledger  *ledger.Ledger
+}
 
 // heir is a plan that holds something of a forgotten one's.
 type heir struct {
@@ -17,10 +24,16 @@ type heir struct {
 
 // descendants returns a plan's retries and follow-ups at any remove, elders first, and its own rechecks. The walk goes
 // through plans that are forgotten already, since the links between plans hold only ids and are never erased.
-func (j *Jobs) descendants(ctx context.Context, id string, submission *archive.Submission) (heirs []heir, rechecks []string, err error) {
+func (f family) descendants(ctx context.Context, id string) (heirs []heir, rechecks []string, err error) {
+	submission, err := f.archive.Submission(ctx, id)
+	if isAbsent(err) {
+		submission = nil
+	} else if err != nil {
+		return nil, nil, err
+	}
 	seen := map[string]bool{id: true}
 	for unvisited := []heir{{evidence.Heir{ID: id}, submission}}; len(unvisited) > 0; unvisited = unvisited[1:] {
-		children, itsRechecks, err := j.children(ctx, unvisited[0])
+		children, itsRechecks, err := f.children(ctx, unvisited[0])
 		if err != nil {
 			return nil, nil, err
 		}
@@ -32,7 +45,7 @@ func (j *Jobs) descendants(ctx context.Context, id string, submission *archive.S
 				continue
 			}
 			seen[child.ID] = true
-			switch submission, err := j.archive.Submission(ctx, child.ID); {
+			switch submission, err := f.archive.Submission(ctx, child.ID); {
 			case evidence.CodeOf(err) == evidence.CodeNotFound:
 				continue
 			case isForgotten(err):
@@ -51,15 +64,15 @@ func (j *Jobs) descendants(ctx context.Context, id string, submission *archive.S
 }
 
 // children returns the plans that may have been made directly from one.
-func (j *Jobs) children(ctx context.Context, parent heir) (children []heir, rechecks []string, err error) {
-	retries, err := j.ledger.RetryIDs(ctx, parent.ID, evidence.OrZero(parent.submission).Request)
+func (f family) children(ctx context.Context, parent heir) (children []heir, rechecks []string, err error) {
+	retries, err := f.ledger.RetryIDs(ctx, parent.ID, evidence.OrZero(parent.submission).Request)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, id := range retries {
 		children = append(children, heir{Heir: evidence.Heir{ID: id, Relation: evidence.RelationRetry, Of: parent.ID}})
 	}
-	sequels, err := j.archive.Sequels(ctx, parent.ID)
+	sequels, err := f.archive.Sequels(ctx, parent.ID)
 	for _, sequel := range sequels {
 		if sequel.IsRecheck() {
 			rechecks = append(rechecks, sequel.ID)
@@ -71,21 +84,21 @@ func (j *Jobs) children(ctx context.Context, parent heir) (children []heir, rech
 }
 
 // bequeath makes a plan's heirs whole without it. A follow-up is so already: its request has a copy of what it inherits.
-func (j *Jobs) bequeath(ctx context.Context, id string, heirs []heir) (err error) {
+func (f family) bequeath(ctx context.Context, id string, heirs []heir) error {
 	for _, heir := range heirs {
 		if heir.submission == nil || heir.submission.Request.Plan.RetryOf == "" {
 			continue
 		}
+		var err error
 		if heir.submission.Request.Plan.RetryOf == id { // A retry from before links were kept may be found only by the request.
-			err = j.ledger.Link(ctx, id, heir.ID)
+			err = f.ledger.Link(ctx, id, heir.ID)
 		}
 		if err == nil {
-			err = j.ledger.Bequeath(ctx, heir.submission)
+			err = f.ledger.Bequeath(ctx, heir.submission)
 		}
 		if err != nil && !isAbsent(err) {
 			return err
 		}
-		err = nil
 	}
 	return nil
 }

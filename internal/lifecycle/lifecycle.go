@@ -36,6 +36,7 @@ type Jobs struct {
 	runner  runner
 	// changing is held for reading by each change that goes on when its caller has left.
 	changing sync.RWMutex
+	disowned disowned
 }
 
 // New returns the jobs in s. Close it before s.

@@ -40,10 +40,10 @@ func (j *Jobs) Prune(ctx context.Context, options PruneOptions) (*evidence.Pruni
 	if err != nil {
 		return nil, err
 	}
-	if err := prune.Each(ctx, listing(run.Leftovers), e.erase); err != nil {
-		return nil, err
+	if err = prune.Each(ctx, listing(run.Leftovers), e.halt); err == nil {
+		err = e.eraseHalted(ctx)
 	}
-	if !options.DryRun {
+	if err == nil && !options.DryRun {
 		if err = j.evictAll(ctx); err == nil {
 			err = e.tidy(ctx)
 		}
@@ -81,13 +81,13 @@ func (e *erasure) survey(ctx context.Context, options PruneOptions, grace time.D
 	return run, run.Survey(ctx, grace)
 }
 
-// eraseOld forgets each job as soon as it is found to have ended long ago, so that few can be resumed in between.
+// eraseOld halts each job as soon as it is found to have ended long ago, so that few can be resumed in between.
 func (e *erasure) eraseOld(ctx context.Context, options PruneOptions) error {
 	looked := 0
-	return prune.Each(ctx, e.archive.Submitted(ctx), func(ctx context.Context, id string) error {
+	err := prune.Each(ctx, e.archive.Submitted(ctx), func(ctx context.Context, id string) error {
 		old, err := e.endedBefore(ctx, id, options.EndedBefore)
 		if old {
-			err = e.erase(ctx, id)
+			err = e.halt(ctx, id)
 		} else if store.Unreadable(err) {
 			err = nil
 		}
@@ -98,6 +98,10 @@ func (e *erasure) eraseOld(ctx context.Context, options PruneOptions) error {
 		}
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	return e.eraseHalted(ctx)
 }
 
 func (j *Jobs) endedBefore(ctx context.Context, id string, limit time.Time) (bool, error) {

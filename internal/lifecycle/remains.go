@@ -13,56 +13,44 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// remains is what the store has of a plan.
-type remains struct {
-	// submission is nil if it is erased, damaged or was never stored.
-	submission *archive.Submission
-	tombstone  archive.Tombstone
-	// buried says that the tombstone is stored.
-	buried bool
-}
-
-// inspect fails with CodeNotFound, and remains that can be used, if nothing has the id. It fails with
-// store.ErrNewerFormat for a plan of which a later release may keep more than this one knows of.
-func (j *Jobs) inspect(ctx context.Context, id string) (remains, error) {
-	tombstone, tombstoneErr := j.archive.Tombstone(ctx, id)
+// inspect returns the tombstone that a plan should have, by all that the store has of it, and whether it has one already.
+// It fails with CodeNotFound, and a tombstone that can be used, if nothing has the id. It fails with store.ErrNewerFormat
+// for a plan of which a later release may keep more than this one knows of.
+func (j *Jobs) inspect(ctx context.Context, id string) (tombstone archive.Tombstone, buried bool, err error) {
+	stored, tombstoneErr := j.archive.Tombstone(ctx, id)
 	submission, requestErr := j.archive.Submission(ctx, id)
 	record, recordErr := j.archive.Record(ctx, id)
-	count := ledger.Uncounted
-	if requestErr == nil {
-		count = len(submission.Request.Plan.Queries)
-	} else if tombstone != nil {
-		count = tombstone.Searches
+	tombstone, buried = archive.Tombstone{Searches: ledger.Uncounted}, stored != nil || tombstoneErr != nil
+	if stored != nil {
+		tombstone = *stored
 	}
-	searches, ledgerErr := j.ledger.Outcomes(ctx, id, count)
-	for _, err := range []error{tombstoneErr, requestErr, recordErr, ledgerErr} {
-		if err != nil && !isAbsent(err) {
-			return remains{}, err
-		}
-	}
-	r := remains{buried: tombstone != nil || tombstoneErr != nil, tombstone: evidence.OrZero(tombstone)}
-	r.tombstone.Searches = count
 	var doc evidence.Evidence
 	if recordErr == nil {
 		_ = json.Unmarshal(record.Evidence, &doc) // What cannot be read here is found by the next prune.
-	} else {
-		doc.Pages = snippetPages(searches)
 	}
-	doc.Searches = append(doc.Searches, searches...)
 	if requestErr == nil {
-		r.submission, r.tombstone.Scope = submission, submission.Request.Scope
+		tombstone.Scope, tombstone.Searches = submission.Request.Scope, len(submission.Request.Plan.Queries)
 		doc.Pages = append(doc.Pages, submission.Earlier.Pages...)
 		for _, search := range submission.Earlier.Searches {
 			doc.Searches = append(doc.Searches, search.Search)
 		}
 	}
-	r.tombstone.Receipts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.tombstone.Receipts, resultBlobs(&doc)))))
-	if !r.buried && evidence.CodeOf(requestErr) == evidence.CodeNotFound && evidence.CodeOf(recordErr) == evidence.CodeNotFound {
-		if listed, err := j.live.Has(ctx, id); !listed {
-			return r, cmp.Or(err, requestErr)
+	searches, ledgerErr := j.ledger.Outcomes(ctx, id, tombstone.Searches)
+	for _, err := range []error{tombstoneErr, requestErr, recordErr, ledgerErr} {
+		if err != nil && !isAbsent(err) {
+			return tombstone, buried, err
 		}
 	}
-	return r, nil
+	if doc.Searches = append(doc.Searches, searches...); recordErr != nil {
+		doc.Pages = append(doc.Pages, snippetPages(searches)...)
+	}
+	tombstone.Receipts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(tombstone.Receipts, resultBlobs(&doc)))))
+	if !buried && evidence.CodeOf(requestErr) == evidence.CodeNotFound && evidence.CodeOf(recordErr) == evidence.CodeNotFound {
+		if listed, err := j.live.Has(ctx, id); !listed {
+			return tombstone, buried, cmp.Or(err, requestErr)
+		}
+	}
+	return tombstone, buried, nil
 }
 
 // snippetPages returns a page for each snippet that an assembly may have stored, or be about to, ahead of its evidence.

@@ -40,6 +40,7 @@ func (j *Jobs) submit(ctx context.Context, submission *archive.Submission, prepa
 	if err != nil || allowed.saved != nil {
 		return Accepted{Saved: allowed.saved}, err
 	}
+	lender := lenderOf(submission)
 	if err := j.inherit(ctx, submission); err != nil {
 		return Accepted{}, err
 	}
@@ -49,11 +50,11 @@ func (j *Jobs) submit(ctx context.Context, submission *archive.Submission, prepa
 			return Accepted{}, err
 		}
 	}
-	return wholly(ctx, j, func(ctx context.Context) (Accepted, error) { return j.accept(ctx, submission, allowed) })
+	return wholly(ctx, j, func(ctx context.Context) (Accepted, error) { return j.accept(ctx, submission, allowed, lender) })
 }
 
 // accept stores a request, then queues it.
-func (j *Jobs) accept(ctx context.Context, submission *archive.Submission, allowed permit) (accepted Accepted, err error) {
+func (j *Jobs) accept(ctx context.Context, submission *archive.Submission, allowed permit, lender string) (accepted Accepted, err error) {
 	id := submission.Request.ID()
 	err = j.withBucket(ctx, func(ctx context.Context) (err error) {
 		accepted.Submission, err = j.archive.SaveSubmission(ctx, id, submission)
@@ -63,11 +64,17 @@ func (j *Jobs) accept(ctx context.Context, submission *archive.Submission, allow
 		return Accepted{}, err
 	}
 	newPlan := accepted.Submission == submission
+	if newPlan && lender != "" {
+		err = j.confirmLoan(ctx, id, lender)
+	}
+	if err == nil {
+		err = j.linkRetry(ctx, id, submission.Request.Plan.RetryOf)
+	}
 	var state evidence.JobState
-	if err = j.linkRetry(ctx, id, submission.Request.Plan.RetryOf); err == nil {
+	if err == nil {
 		accepted.Saved, state, err = j.start(ctx, accepted.Submission, submitted, allowed, newPlan)
 	}
-	if err != nil && newPlan && state == "" {
+	if err != nil && newPlan && state == "" && !isForgotten(err) {
 		// Its host hears that it was refused. Without this note it would pass for a job that Redis lost, and be resumed.
 		_ = j.archive.SaveStop(ctx, id, refusalNote())
 	}

@@ -20,7 +20,7 @@ type ForgetOptions struct {
 
 // Forget erases plans with their finals and rechecks, and stops their jobs. A final's id stands for its plan. Their
 // words, queries and results go at once; their photos and pages with the next Prune. Each id then answers CodeForgotten,
-// and is never paid for again.
+// and is never paid for again. It reads every record, to learn whether another plan has the same results.
 //
 // If an id is unknown, nothing is erased. After any other error, call it again: it takes up where it stopped.
 func (c *Client) Forget(ctx context.Context, ids []string, options ForgetOptions) (*evidence.Erasure, error) {

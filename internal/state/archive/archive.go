@@ -26,6 +26,17 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
+// The folders whose names alone say which plans there are, which have evidence, and which are forgotten.
+const (
+	RequestsFolder  = "requests"
+	EvidenceFolder  = "evidence"
+	ForgottenFolder = "forgotten"
+)
+
+func requestKey(plan string) string   { return RequestsFolder + "/" + plan }
+func evidenceKey(id string) string    { return EvidenceFolder + "/" + id }
+func tombstoneKey(plan string) string { return ForgottenFolder + "/" + plan }
+
 // Archive reads and writes records in a store. The ids given to it must come from document.ParseID or a Request.
 type Archive struct {
 	// NamingTime is DefaultNamingTime outside tests. It must be the same in all of a fleet.
@@ -64,7 +75,7 @@ func (Submission) Newest() store.Version { return 2 }
 // SaveSubmission stores a request unless it was submitted before, and returns the first submission.
 func (a *Archive) SaveSubmission(ctx context.Context, id string, submission *Submission) (*Submission, error) {
 	submission.Format = store.Version(format1.FormatOf(submission, format1.Submission))
-	first, err := store.SaveFirst(ctx, a.store, "requests/"+id, submission)
+	first, err := store.SaveFirst(ctx, a.store, requestKey(id), submission)
 	if err != nil || first == submission {
 		return first, err
 	}
@@ -73,7 +84,7 @@ func (a *Archive) SaveSubmission(ctx context.Context, id string, submission *Sub
 
 // Submission returns the request behind a plan id, or a CodeNotFound error.
 func (a *Archive) Submission(ctx context.Context, id string) (*Submission, error) {
-	submission, err := store.Load[Submission](ctx, a.store, "requests/"+id)
+	submission, err := store.Load[Submission](ctx, a.store, requestKey(id))
 	if err != nil {
 		return nil, named(err, "no request has the id %s", id)
 	}
@@ -90,14 +101,14 @@ func (s *Submission) Check(id string) error {
 
 // Submitted yields the id of every plan whose request is not erased, in order of id.
 func (a *Archive) Submitted(ctx context.Context) iter.Seq2[string, error] {
-	return a.plansIn(ctx, "requests")
+	return a.plansIn(ctx, RequestsFolder)
 }
 
 // Unfinished yields the id of every plan that has no evidence. It walks two sorted listings side by side, so its
 // memory does not grow with the archive.
 func (a *Archive) Unfinished(ctx context.Context) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		nextCollected, stop := iter.Pull2(a.store.List(ctx, "evidence"))
+		nextCollected, stop := iter.Pull2(a.store.List(ctx, EvidenceFolder))
 		defer stop()
 		collected, more := store.Listed{}, true
 		for id, err := range a.Submitted(ctx) {

@@ -27,10 +27,13 @@ type drafted struct {
 // Add comes before a blob is stored.
 func (d *Draft) Add(blob document.Blob, mediaType string) {
 	if len(d.blobs) == 0 {
-		d.began = time.Now().Round(0) // The wall clock goes on while a machine is suspended.
+		d.began = wallClock()
 	}
 	d.blobs = append(d.blobs, drafted{blob, mediaType})
 }
+
+// wallClock returns a time to measure from by the clock that goes on while a machine is suspended.
+func wallClock() time.Time { return time.Now().Round(0) }
 
 // Refs returns those of the draft's blobs.
 func (d *Draft) Refs() []string {

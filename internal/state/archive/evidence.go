@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/refleet/internal/rules/document"
@@ -51,7 +52,7 @@ func (a *Archive) SaveRecord(ctx context.Context, id string, record *Record) (*R
 		return nil, err
 	}
 	record.Format, record.Digest = record.Newest(), digest
-	return store.SaveFirst(ctx, a.store, "evidence/"+id, record)
+	return store.SaveFirst(ctx, a.store, evidenceKey(id), record)
 }
 
 // Record returns a stored document unchecked, or a CodeNotFound or CodeForgotten error.
@@ -61,7 +62,7 @@ func (a *Archive) Record(ctx context.Context, id string) (*Record, error) {
 			return nil, err
 		}
 	}
-	record, err := store.Load[Record](ctx, a.store, "evidence/"+id)
+	record, err := store.Load[Record](ctx, a.store, evidenceKey(id))
 	return record, named(err, "no evidence has the id %s", id)
 }
 
@@ -76,10 +77,33 @@ func (a *Archive) Evidence(ctx context.Context, id string) (*evidence.Evidence, 
 
 // Intact is Parse for a document that is to be copied. It checks the digest, since the copy's own would vouch for any alteration.
 func (r *Record) Intact(id string) (*evidence.Evidence, error) {
-	if sum, _ := r.Sum(); r.Format > store.Format && sum != r.Digest {
-		return nil, store.Damaged("evidence/"+id, errors.New("it does not have the digest that it was stored with"))
+	if err := r.checkDigest(id); err != nil {
+		return nil, err
 	}
 	return r.Parse(id)
+}
+
+func (r *Record) checkDigest(id string) error {
+	if r.Format <= store.Format {
+		return nil
+	}
+	if sum, _ := r.Sum(); sum != r.Digest {
+		return store.Damaged(evidenceKey(id), errors.New("it does not have the digest that it was stored with"))
+	}
+	return nil
+}
+
+// check is Intact for a walk over all records. Where a digest vouches for the document, the schema is left out: it costs five
+// times as much.
+func (r *Record) check(id string) error {
+	var named struct {
+		ID string `json:"id"`
+	}
+	if r.Format > store.Format && json.Unmarshal(r.Evidence, &named) == nil && named.ID == id {
+		return r.checkDigest(id)
+	}
+	_, err := r.Intact(id)
+	return err
 }
 
 // Parse returns the record's document, if it can be read and is a result with the given id.
@@ -93,7 +117,7 @@ func (r *Record) Parse(id string) (*evidence.Evidence, error) {
 		err = fmt.Errorf("it holds %s evidence with the id %s", doc.Status, doc.ID)
 	}
 	if err != nil {
-		return nil, store.Damaged("evidence/"+id, err)
+		return nil, store.Damaged(evidenceKey(id), err)
 	}
 	return doc, nil
 }

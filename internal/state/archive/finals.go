@@ -30,7 +30,7 @@ func (a *Archive) SaveRepeat(ctx context.Context, final string, at evidence.Time
 // with its plan's, so there is no index to keep.
 func (a *Archive) Finals(ctx context.Context, plan string) ([]evidence.Finalized, error) {
 	var finals []evidence.Finalized
-	for listed, err := range a.store.ListPrefix(ctx, "evidence", plan+"-f") {
+	for listed, err := range a.store.ListPrefix(ctx, EvidenceFolder, plan+"-f") {
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +56,7 @@ func (a *Archive) Finals(ctx context.Context, plan string) ([]evidence.Finalized
 // date takes a final's times from its records, since copying a store changes those of its objects. A record that
 // cannot be understood must not hide the other finals, so it keeps its object's time.
 func (a *Archive) date(ctx context.Context, final *evidence.Finalized) error {
-	record, recordErr := store.LoadOptional[Record](ctx, a.store, "evidence/"+final.ID)
+	record, recordErr := store.LoadOptional[Record](ctx, a.store, evidenceKey(final.ID))
 	note, noteErr := store.LoadOptional[repeat](ctx, a.store, "repeats/"+final.ID)
 	for _, err := range []error{recordErr, noteErr} {
 		if err != nil && !errors.Is(err, store.ErrDamaged) && !errors.Is(err, store.ErrNewerFormat) {

@@ -23,19 +23,19 @@ type Tombstone struct {
 
 // SaveTombstone stores a plan's tombstone unless it has one.
 func (a *Archive) SaveTombstone(ctx context.Context, plan string, tombstone *Tombstone) error {
-	_, err := store.SaveFirst(ctx, a.store, "forgotten/"+plan, tombstone)
+	_, err := store.SaveFirst(ctx, a.store, tombstoneKey(plan), tombstone)
 	return err
 }
 
 // Tombstone returns a plan's tombstone, or nil if it is not forgotten.
 func (a *Archive) Tombstone(ctx context.Context, plan string) (*Tombstone, error) {
-	return store.LoadOptional[Tombstone](ctx, a.store, "forgotten/"+plan)
+	return store.LoadOptional[Tombstone](ctx, a.store, tombstoneKey(plan))
 }
 
 // Remembered returns a CodeForgotten error if the plan behind an id is forgotten. A writer that no fence can stop asks
 // after its write: either it sees the tombstone, or whoever wrote that sees the write.
 func (a *Archive) Remembered(ctx context.Context, id string) error {
-	switch _, err := a.store.Get(ctx, "forgotten/"+document.PlanID(id)); {
+	switch _, err := a.store.Get(ctx, tombstoneKey(document.PlanID(id))); {
 	case err == nil:
 		return evidence.Forgotten(document.PlanID(id))
 	case errors.Is(err, store.ErrNotFound):
@@ -47,7 +47,7 @@ func (a *Archive) Remembered(ctx context.Context, id string) error {
 
 // Forgotten yields the id of every forgotten plan, in order.
 func (a *Archive) Forgotten(ctx context.Context) iter.Seq2[string, error] {
-	return a.plansIn(ctx, "forgotten")
+	return a.plansIn(ctx, ForgottenFolder)
 }
 
 // plansIn yields the plans that have an object in a folder, but for those that have a fence there.
@@ -63,7 +63,7 @@ func (a *Archive) plansIn(ctx context.Context, folder string) iter.Seq2[string, 
 
 // FenceEvidence erases a plan's collected evidence, and keeps any from being stored.
 func (a *Archive) FenceEvidence(ctx context.Context, plan string) error {
-	return store.Fence(ctx, a.store, "evidence/"+plan)
+	return store.Fence(ctx, a.store, evidenceKey(plan))
 }
 
 // FenceRequest erases a plan's request and why it stopped, and keeps the request from being stored again.
@@ -71,13 +71,13 @@ func (a *Archive) FenceRequest(ctx context.Context, plan string) error {
 	if err := a.store.Delete(ctx, "stops/"+plan); err != nil {
 		return err
 	}
-	return store.Fence(ctx, a.store, "requests/"+plan)
+	return store.Fence(ctx, a.store, requestKey(plan))
 }
 
 // FinalIDs returns the ids of the finals that the store has of a plan.
 func (a *Archive) FinalIDs(ctx context.Context, plan string) ([]string, error) {
 	ids := []string{}
-	for listed, err := range a.store.ListPrefix(ctx, "evidence", plan+"-f") {
+	for listed, err := range a.store.ListPrefix(ctx, EvidenceFolder, plan+"-f") {
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +91,7 @@ func (a *Archive) DeleteFinal(ctx context.Context, id string) error {
 	if err := a.store.Delete(ctx, "repeats/"+id); err != nil {
 		return err
 	}
-	return a.store.Delete(ctx, "evidence/"+id)
+	return a.store.Delete(ctx, evidenceKey(id))
 }
 
 // ConfirmFinal follows the writing of a final. If its plan was forgotten meanwhile, it erases the final again.

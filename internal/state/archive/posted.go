@@ -48,7 +48,7 @@ func (a *Archive) DeletePosted(ctx context.Context, outbox string) error {
 // CollectedSince yields the id of every plan whose evidence was written since a time, by the store's clock.
 func (a *Archive) CollectedSince(ctx context.Context, since time.Time) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		for listed, err := range a.store.List(ctx, "evidence") {
+		for listed, err := range a.store.List(ctx, EvidenceFolder) {
 			id, _ := document.ParseID(listed.Name)
 			wanted := id != "" && id == document.PlanID(id) && !listed.Modified.Before(since)
 			if (err != nil || wanted) && !yield(id, err) {

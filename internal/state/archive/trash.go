@@ -1,18 +1,21 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
+	"net/http"
 	"strings"
 	"time"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/state/store"
 )
 
 const (
 	blobsFolder = "blobs"
-	// trashFolder holds the blobs that a prune has set aside, each as <digest>.<the prune's name>.
+	// trashFolder holds the blobs that a prune has set aside, each under a name that begins with its digest and ends with the prune's.
 	trashFolder = "trash"
 	stampFolder = "probes"
 	stampName   = "prune"
@@ -21,20 +24,19 @@ const (
 // Holders are the archive's records that name blobs.
 func Holders() []store.Kind {
 	return []store.Kind{
-		{Folder: "requests", Check: func(id string, data []byte) error {
-			submission, err := store.Decode[Submission]("requests/"+id, data)
+		{Folder: RequestsFolder, Check: func(id string, data []byte) error {
+			submission, err := store.Decode[Submission](requestKey(id), data)
 			if err != nil {
 				return err
 			}
 			return submission.Check(id)
 		}},
-		{Folder: "evidence", Check: func(id string, data []byte) error {
-			record, err := store.Decode[Record]("evidence/"+id, data)
+		{Folder: EvidenceFolder, Check: func(id string, data []byte) error {
+			record, err := store.Decode[Record](evidenceKey(id), data)
 			if err != nil {
 				return err
 			}
-			_, err = record.Intact(id)
-			return err
+			return record.check(id)
 		}},
 	}
 }
@@ -50,8 +52,37 @@ func (a *Archive) Trash(ctx context.Context) iter.Seq2[store.Listed, error] {
 }
 
 // SetAside moves a blob to the trash, where readers still find it, or fails with store.ErrNotFound.
+//
+// A bucket moves by a copy and a deletion, and nothing can call off the deletion of a process that stands still between the
+// two. Meanwhile another prune may destroy the copy, and a job store the blob again. So other prunes leave a copy alone for
+// NamingTime, and a move that has taken longer is followed by a new copy from memory, under a name that they have not seen.
 func (a *Archive) SetAside(ctx context.Context, digest, by string) error {
-	return a.store.Move(ctx, blobsFolder+"/"+digest, trashFolder+"/"+digest+"."+by)
+	from, to := blobsFolder+"/"+digest, trashFolder+"/"+digest+"."+by
+	if _, inOneStep := a.store.(*store.Dir); inOneStep {
+		return a.store.Move(ctx, from, to)
+	}
+	ctx, closeScope := memory.Open(ctx)
+	defer closeScope()
+	data, err := a.store.Get(ctx, from)
+	if err != nil {
+		return err
+	}
+	began := wallClock()
+	if err = a.store.Move(ctx, from, to); errors.Is(err, store.ErrNotFound) || time.Since(began) < a.NamingTime {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx) // These may be the blob's only bytes.
+	if fault := a.store.Put(ctx, trashFolder+"/"+digest+".late."+by, store.Object{Data: data, MediaType: mediaTypeOf(data)}); fault != nil {
+		return fault
+	}
+	return cmp.Or(err, a.store.Delete(ctx, to))
+}
+
+func mediaTypeOf(blob []byte) string {
+	if sniffed := http.DetectContentType(blob); strings.HasPrefix(sniffed, "image/") {
+		return sniffed
+	}
+	return store.JSON
 }
 
 // BringBack undoes SetAside for a name in the trash.

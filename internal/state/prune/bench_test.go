@@ -38,12 +38,15 @@ func (*generated) Put(context.Context, string, store.Object) error { return nil 
 func (*generated) Delete(context.Context, string) error            { return nil }
 
 func (g *generated) Move(_ context.Context, _, to string) error {
-	_, by, _ := strings.Cut(to, ".")
+	by := to[strings.LastIndex(to, ".")+1:]
 	g.by.Store(&by)
 	return nil
 }
 
 func (*generated) Get(_ context.Context, key string) ([]byte, error) {
+	if strings.HasPrefix(key, "blobs/") {
+		return nil, nil
+	}
 	record, err := strconv.Atoi(strings.TrimPrefix(key, "ledger/outcomes/"))
 	data := []byte(`{"format":2,"plan":"p","refs":"`)
 	for n := range namedPerRecord {

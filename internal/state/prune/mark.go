@@ -3,6 +3,7 @@ package prune
 import (
 	"context"
 	"errors"
+	"hash/maphash"
 	"time"
 
 	"example.com/refleet/internal/rules/document"
@@ -14,21 +15,6 @@ import (
 
 // ErrUnread is in the chain of the error for a damaged or a newer record.
 var ErrUnread = errors.New("no blob was deleted, since a record that may name any of them cannot be read")
-
-// Holders are all the records that name blobs.
-func Holders() []store.Kind { return append(archive.Holders(), ledger.Outcomes()) }
-
-// Exceeds reports whether a store has more than limit records to read. It reads none.
-func Exceeds(ctx context.Context, s store.Store, limit int) (bool, error) {
-	for _, kind := range Holders() {
-		for _, err := range s.List(ctx, kind.Folder) {
-			if limit--; err != nil || limit < 0 {
-				return err == nil, err
-			}
-		}
-	}
-	return false, nil
-}
 
 // mark keeps what Redis names, and what the records written since a time name. Redis is read first, because a name
 // moves from there to the store.
@@ -45,9 +31,9 @@ func (r *Run) mark(ctx context.Context, since time.Time) error {
 	if !since.IsZero() {
 		stage, read = evidence.PruneRereading, new(int)
 	}
-	for _, kind := range Holders() {
+	for _, kind := range append(archive.Holders(), ledger.Outcomes()) {
 		records := where(r.State.Store.List(ctx, kind.Folder), func(record store.Listed) bool {
-			return !record.Modified.Before(since) && (!record.FenceSized() || !r.Erased.Has(record.Name))
+			return !record.Modified.Before(since) && (!record.FenceSized() || !r.Erased.Has(record.Name)) && r.firstSight(kind, record)
 		})
 		err := Each(ctx, records, func(ctx context.Context, record store.Listed) error {
 			defer r.count(stage, read)
@@ -60,6 +46,22 @@ func (r *Run) mark(ctx context.Context, since time.Time) error {
 		}
 	}
 	return nil
+}
+
+// firstSight keeps the second mark from reading again the new records that the first has read.
+func (r *Run) firstSight(kind store.Kind, record store.Listed) bool {
+	if record.Modified.Before(r.began.Add(-writeSlack)) {
+		return true
+	}
+	key := maphash.Comparable(r.seed, sighting{kind.Folder, record.Name, record.Modified.UnixNano(), record.Size})
+	seen := r.recent[key]
+	r.recent[key] = true
+	return !seen
+}
+
+type sighting struct {
+	folder, name   string
+	modified, size int64
 }
 
 func (r *Run) read(ctx context.Context, kind store.Kind, name string) error {

@@ -7,7 +7,8 @@
 //  2. Wait for the writers under way (see archive.Draft), and mark what has been written since. Bring that back, and
 //     delete the rest.
 //
-// A run that is killed leaves blobs in the trash, and the next one judges them with its own.
+// A run that is killed leaves blobs in the trash, and the next one judges them with its own. Runs take no lock, since none
+// could stop a run that was only suspended: archive.SetAside says why any number may overlap.
 package prune
 
 import (
@@ -56,7 +57,11 @@ type Run struct {
 	only       []string
 	candidates candidates
 	// strays are the hashes of the names that other runs had put in the trash when this one began.
-	strays   []uint64
+	strays []uint64
+	// straysSeen is when they had all been listed.
+	straysSeen time.Time
+	// recent has a hash for each record that was read, and is new enough for the second mark.
+	recent   map[uint64]bool
 	seed     maphash.Seed
 	setAside int
 }
@@ -111,7 +116,7 @@ func (r *Run) Named() (count int) {
 }
 
 func (r *Run) begin(ctx context.Context) (unseen time.Time, err error) {
-	r.name, r.seed = rand.Text(), maphash.MakeSeed()
+	r.name, r.seed, r.recent = rand.Text(), maphash.MakeSeed(), map[uint64]bool{}
 	r.began, unseen, err = r.stamp(ctx)
 	return unseen, err
 }
@@ -137,7 +142,9 @@ func (r *Run) survey(ctx context.Context) error {
 			r.strays = append(r.strays, maphash.String(r.seed, stray.Name))
 		}
 	}
-	slices.Sort(r.strays)
+	if slices.Sort(r.strays); len(r.strays) > 0 {
+		r.straysSeen = time.Now()
+	}
 	r.candidates.seal()
 	return r.mark(ctx, time.Time{})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -25,21 +26,28 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// hooked calls before ahead of each move and deletion, which does not happen if that fails.
+// hooked calls before ahead of each copy and deletion, which does not happen if that fails. It moves as a bucket does.
 type hooked struct {
 	store.Store
-	before func(key string) error
+	before func(action string) error
 }
 
 func (h hooked) Move(ctx context.Context, from, to string) error {
-	if err := h.before(from); err != nil {
+	if err := h.before("copy " + from); err != nil {
 		return err
 	}
-	return h.Store.Move(ctx, from, to)
+	data, err := h.Get(ctx, from)
+	if err == nil {
+		err = h.Put(ctx, to, store.Object{Data: data})
+	}
+	if err != nil {
+		return err
+	}
+	return h.Delete(ctx, from)
 }
 
 func (h hooked) Delete(ctx context.Context, key string) error {
-	if err := h.before(key); err != nil {
+	if err := h.before("delete " + key); err != nil {
 		return err
 	}
 	return h.Store.Delete(ctx, key)
@@ -91,7 +99,7 @@ func (f fixture) put(key, data string) {
 	assert.NoError(f.t, f.Store.Put(f.t.Context(), key, store.Object{Data: []byte(data)}))
 }
 
-func (f fixture) prune(before func(key string) error) (*prune.Run, error) {
+func (f fixture) prune(before func(action string) error) (*prune.Run, error) {
 	through := *f.State
 	if before != nil {
 		through.Archive = archive.New(hooked{f.Store, before})
@@ -154,8 +162,8 @@ func TestNothingIsDeletedUnlessEveryRecordCanBeRead(t *testing.T) {
 func TestAnOldBlobThatAJobStoresAgainAtTheLastMomentIsKept(t *testing.T) {
 	onBothStores(t, func(t *testing.T, f fixture) {
 		old := f.blob("old")
-		_, err := f.prune(func(key string) error {
-			if strings.HasPrefix(key, "blobs/") {
+		_, err := f.prune(func(action string) error {
+			if strings.Contains(action, " blobs/") {
 				f.name(f.blob("old"))
 			} else {
 				_, err := f.Archive.Blob(t.Context(), old.Ref)
@@ -185,12 +193,12 @@ func TestAWriterThatSleepsThroughAPruneStoresItsBlobAgain(t *testing.T) {
 func TestAPruneThatIsKilledAnywhereIsFinishedByTheNext(t *testing.T) {
 	onBothStores(t, func(t *testing.T, f fixture) {
 		var kept []document.Blob
-		for killAt := range int64(4) { // Two moves, and two deletions.
+		for killAt := range int64(6) { // Two moves of two steps, and two deletions.
 			wanted := f.blob(fmt.Sprint("wanted after all ", killAt))
 			f.blob(fmt.Sprint("unnamed ", killAt))
 			var calls atomic.Int64
-			_, err := f.prune(func(key string) error {
-				if calls.Add(1) > killAt || key != "blobs/"+wanted.SHA256 && strings.Contains(key, wanted.SHA256) {
+			_, err := f.prune(func(action string) error {
+				if calls.Add(1) > killAt || strings.Contains(action, "trash/"+wanted.SHA256) {
 					return context.Canceled
 				}
 				return nil
@@ -205,4 +213,47 @@ func TestAPruneThatIsKilledAnywhereIsFinishedByTheNext(t *testing.T) {
 			f.holds(kept...)
 		}
 	})
+}
+
+func TestAPruneThatStandsStillAnywhereLosesNothingToASecondOne(t *testing.T) {
+	onBothStores(t, func(t *testing.T, f fixture) {
+		var kept []document.Blob
+		for _, suspendedAt := range []string{"copy blobs/", "delete blobs/", "delete trash/"} {
+			for _, namedFirst := range []bool{false, true} {
+				content := fmt.Sprint(suspendedAt, namedFirst)
+				kept = append(kept, f.blob(content))
+				meanwhile := sync.OnceFunc(func() {
+					if namedFirst {
+						f.name(f.blob(content))
+					}
+					_, err := f.prune(nil)
+					assert.NoError(t, err)
+					if !namedFirst {
+						f.name(f.blob(content))
+					}
+				})
+				_, err := f.prune(func(action string) error {
+					if strings.HasPrefix(action, suspendedAt) {
+						meanwhile()
+					}
+					return nil
+				})
+				require.NoError(t, err)
+				f.holds(kept...)
+			}
+		}
+	})
+}
+
+// The other run's deletion may come for as long as NamingTime, and a writer that it hits has as long again.
+func TestWhatAnotherPruneHasSetAsideIsWaitedForTwice(t *testing.T) {
+	t.Parallel()
+	f := fixture{t, stateOn(t, store.NewDir(t.TempDir()))}
+	f.Archive.NamingTime = 100 * time.Millisecond
+	require.NoError(t, f.Archive.SetAside(t.Context(), f.blob("unnamed").SHA256, "another"))
+	began := time.Now()
+	_, err := f.prune(nil)
+	require.NoError(t, err)
+	assert.GreaterOrEqual(t, time.Since(began), 2*f.Archive.NamingTime)
+	f.holds()
 }

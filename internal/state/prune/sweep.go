@@ -78,10 +78,12 @@ func (r *Run) unnamed(ctx context.Context) iter.Seq2[store.Listed, error] {
 // markAgain waits for the writers that may have stored a blob just before it was set aside, and marks what they named.
 func (r *Run) markAgain(ctx context.Context) (unseen time.Time, err error) {
 	r.report(evidence.PruneWaiting, 0)
+	naming := r.State.Archive.NamingTime
+	moving := naming - min(time.Since(r.straysSeen), naming) // Another run's move may still be under way.
 	select {
 	case <-ctx.Done():
 		return unseen, ctx.Err()
-	case <-time.After(r.State.Archive.NamingTime):
+	case <-time.After(moving + naming):
 	}
 	if _, unseen, err = r.stamp(ctx); err != nil {
 		return unseen, err

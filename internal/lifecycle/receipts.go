@@ -1,0 +1,62 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"example.com/refleet/internal/state/prune"
+	"example.com/refleet/tasks/evidence"
+)
+
+// deleteReceipts deletes those blobs of forgotten plans that nothing else names. Another tenant's search may have had
+// the very same reply, and only the records can tell, so it reads them all.
+func (j *Jobs) deleteReceipts(ctx context.Context, plans, refs []string) (*evidence.ErasedReceipts, error) {
+	if refs = slices.Compact(slices.Sorted(slices.Values(refs))); len(refs) == 0 {
+		return &evidence.ErasedReceipts{}, nil
+	}
+	run := &prune.Run{State: j.state}
+	for _, id := range plans {
+		run.Erased.Add(id)
+	}
+	err := run.SurveyOnly(ctx, refs)
+	if err == nil {
+		err = run.Sweep(ctx)
+	}
+	if errors.Is(err, prune.ErrUnread) {
+		return &evidence.ErasedReceipts{Left: len(refs), LeftBecause: evidence.AsError(err).Message}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return &evidence.ErasedReceipts{Deleted: run.Counts.Deleted, Shared: run.Named()}, nil
+}
+
+// disowned is the search results that this process has stored for forgotten jobs, and has yet to delete.
+type disowned struct {
+	mu          sync.Mutex
+	plans, refs []string
+	// deleting says that some step is at it, and will take these too.
+	deleting bool
+}
+
+// Disown deletes the search results that a step stored for a job which turned out to be forgotten. Forgetting a busy
+// scope has many steps come here together, so the first reads the store for them all, and the others return at once.
+func (j *Jobs) Disown(ctx context.Context, id string, refs []string) (err error) {
+	d := &j.disowned
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.plans, d.refs = append(d.plans, id), append(d.refs, refs...); d.deleting {
+		return nil
+	}
+	for d.deleting = true; len(d.plans) > 0; {
+		plans, refs := d.plans, d.refs
+		d.plans, d.refs = nil, nil
+		d.mu.Unlock()
+		_, fault := j.deleteReceipts(ctx, plans, refs)
+		d.mu.Lock()
+		err = errors.Join(err, fault)
+	}
+	d.deleting = false
+	return err
+}
