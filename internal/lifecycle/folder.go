@@ -2,12 +2,12 @@ package lifecycle
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/state/roster"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -16,8 +16,9 @@ import (
 // holds the job's file lock until the job ends, so a second process waits for the first. Its dispatch holds another lock
 // while it sends, and the system frees both when the process dies.
 type folder struct {
-	jobs *Jobs
-	dir  *store.Dir
+	jobs   *Jobs
+	dir    *store.Dir
+	roster *roster.Roster
 
 	// open ends at close, and holders are the goroutines that then let go of their locks.
 	open    context.Context
@@ -30,7 +31,7 @@ type folder struct {
 }
 
 func newFolder(jobs *Jobs, dir *store.Dir) *folder {
-	f := &folder{jobs: jobs, dir: dir}
+	f := &folder{jobs: jobs, dir: dir, roster: roster.New(dir)}
 	f.open, f.release = context.WithCancel(context.Background())
 	return f
 }
@@ -79,35 +80,26 @@ func (f *folder) sender(ctx context.Context, entry *ledger.Entry, own bool) (liv
 // relist has nothing to do: walk reads the store.
 func (*folder) relist(context.Context) (int, error) { return 0, nil }
 
-// walk reads the stored requests, since an embedded Redis knows only its own process's jobs.
+// walk goes by the roster, since an embedded Redis knows only its own process's jobs.
 func (f *folder) walk(ctx context.Context, filter evidence.JobFilter, yield func(live.View) bool) error {
-	archive := f.jobs.archive
-	ids := archive.Submitted(ctx)
-	if filter.State != "" && filter.State != evidence.JobCollected {
-		ids = archive.Unfinished(ctx)
+	lines, err := f.roster.Find(ctx, filter)
+	if err != nil {
+		return err
 	}
-	from, before := live.Bounds(filter)
-	var positions []string
-	for id, err := range ids {
-		if err != nil {
-			return err
-		}
-		submission, err := archive.Submission(ctx, id)
-		if store.Unreadable(err) {
+	var learned []roster.Line
+	defer func() { f.roster.Add(learned...) }()
+	for _, line := range lines {
+		job, err := f.jobs.job(ctx, line.ID())
+		if store.Unreadable(err) || evidence.CodeOf(err) == evidence.CodeNotFound {
 			continue
 		} else if err != nil {
 			return err
 		}
-		position := live.Position(submission.SubmittedAt, id)
-		if from <= position && position < before && (filter.Scope == "" || filter.Scope == submission.Request.Scope) {
-			positions = append(positions, position)
+		if now := roster.LineOf(job); now != line {
+			learned = append(learned, now)
 		}
-	}
-	slices.Sort(positions)
-	for _, id := range slices.Backward(live.IDs(positions)) {
-		job, err := f.jobs.job(ctx, id)
-		if !store.Unreadable(err) && (err != nil || !yield(live.View{Job: *job})) {
-			return err
+		if !yield(live.View{Job: *job}) {
+			break
 		}
 	}
 	return nil

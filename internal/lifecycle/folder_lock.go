@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/refleet/internal/state/live"
+	"example.com/refleet/internal/state/roster"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -102,8 +103,11 @@ func (f *folder) holdUntilEnd(ctx context.Context, id string, changes *live.Subs
 		case <-changes.Changed:
 		}
 		done := f.takeTurn(id)
-		job, err := f.jobs.live.Peek(ctx, id)
+		job, err := f.jobs.live.Peek(context.WithoutCancel(ctx), id)
 		if ended = ctx.Err() != nil || err == nil && (job == nil || !job.State.Active()); ended {
+			if job != nil {
+				f.roster.Add(roster.LineOf(job))
+			}
 			unlock()
 			f.held.Delete(id)
 		}
