@@ -40,7 +40,7 @@ func TestADrawingThatWaitsForAPlaceIsNoStraggler(t *testing.T) {
 	var drawings atomic.Int32
 	f.startRenderer(func(ctx context.Context, url string) (browser.Page, error) {
 		if drawings.Add(1) > 1 {
-			return drawnAs(url, "<p>"+fakeweb.Size), nil
+			return drawnAs(url, "<p>Height 310 mm"), nil
 		}
 		err := f.fillSite(ctx, url)
 		assert.ErrorAs(t, err, new(queue.SiteFull))
@@ -59,7 +59,7 @@ func TestAPageThatFillsItsOwnSiteStartsOverOnlyTwice(t *testing.T) {
 			return browser.Page{}, queue.SiteFull{Site: urlpolicy.Site(url)}
 		}
 		assert.ErrorIs(t, f.fillSite(ctx, url), fetch.ErrNoPlace, "only the one request fails")
-		return drawnAs(url, "<p>"+fakeweb.Size), nil
+		return drawnAs(url, "<p>Height 310 mm"), nil
 	})
 	assert.Equal(t, []string{"rendered"}, marks(f.collect(linking(f.Web.Page("/lamp", shell)))))
 	assert.EqualValues(t, 3, drawings.Load())
