@@ -91,5 +91,5 @@ func (r *reader) readPage(page, index handle) sheet.Page {
 		return sheet.Page{}
 	}
 	drawn := r.readDrawing(page)
-	return sheet.Page{Glyphs: r.seen(page, drawn, glyphs), Rules: drawn.rules, Shades: drawn.shades}
+	return sheet.Page{Bounds: drawn.bounds, Glyphs: r.seen(page, drawn, glyphs), Rules: drawn.rules, Shades: drawn.shades}
 }

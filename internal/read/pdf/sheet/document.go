@@ -1,19 +1,17 @@
 package sheet
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 	"unicode"
-
-	"example.com/refleet/internal/read/layout"
 )
 
 // Document collects pages. What is a heading is known only when all are in.
 type Document struct {
-	blocks []block
+	blocks []*block
+	// previous is the page that was added last.
+	previous leaf
 	// glyphs counts those of each style.
 	glyphs map[style]int
 	size   int
@@ -32,6 +30,9 @@ type block struct {
 	// mayHead is set if it reads like a heading, whatever its style.
 	mayHead bool
 	rows    [][]cell
+	columns columns
+	// top is the first baseline, and bottom a table's last.
+	top, bottom float64
 }
 
 type cell struct {
@@ -48,7 +49,8 @@ func (d *Document) Add(page Page) {
 	if d.glyphs == nil {
 		d.glyphs = map[style]int{}
 	}
-	for _, upright := range page.uprights() {
+	var added leaf
+	for n, upright := range page.uprights() {
 		ranks := ranksOf(wordsOf(upright.Glyphs))
 		rules := rulingOf(upright, ranks)
 		lines := linesOf(ranks, rules)
@@ -65,7 +67,14 @@ func (d *Document) Add(page Page) {
 		for i := from; i < len(d.blocks) && upright.Glyphs[0].Angle%90 != 0; i++ {
 			d.blocks[i].mayHead = false // a watermark
 		}
+		if n == 0 {
+			added = leafOf(d.blocks[from:], upright.Bounds)
+			if moved := slices.Index(d.blocks[from:], added.continueTable(d.previous)); moved >= 0 {
+				d.blocks = slices.Delete(d.blocks, from+moved, from+moved+1)
+			}
+		}
 	}
+	d.previous = added
 }
 
 func (p *phrase) style() style { return style{math.Round(2*p.size) / 2, p.bold} }
@@ -78,9 +87,9 @@ func (d *Document) addFlow(lines []line, rules *ruling) {
 			i++
 			continue
 		}
-		if rows := tableOf(lines[i:end], rules); rows != nil {
+		if columns := columnsOf(lines[i:end]); len(columns) > 1 {
 			d.addProse(lines[prose:i])
-			d.addTable(rows)
+			d.addTable(rowsOf(lines[i:end], columns, rules), columns)
 			prose = end
 		}
 		i = end
@@ -88,8 +97,8 @@ func (d *Document) addFlow(lines []line, rules *ruling) {
 	d.addProse(lines[prose:])
 }
 
-func (d *Document) addTable(rows []tableRow) {
-	var table block
+func (d *Document) addTable(rows []tableRow, columns columns) {
+	table := &block{columns: columns, top: rows[0].first.base, bottom: rows[len(rows)-1].last.base}
 	for _, row := range rows {
 		var cells []cell
 		for _, s := range row.slots {
@@ -124,11 +133,11 @@ func (d *Document) addProse(lines []line) {
 	for i, l := range lines {
 		for j, p := range l.phrases {
 			if j == 0 && i > 0 && wraps(lines, i) {
-				last := &d.blocks[len(d.blocks)-1]
+				last := d.blocks[len(d.blocks)-1]
 				last.text.addWrapped(above, p)
 				last.mayHead = last.mayHead && last.style == p.style() && above.length+p.length <= longestHeading && p.last() != '.'
 			} else {
-				b := block{style: p.style(), mayHead: p.length <= longestHeading && strings.ContainsFunc(p.text, unicode.IsLetter) &&
+				b := &block{top: l.base, style: p.style(), mayHead: p.length <= longestHeading && strings.ContainsFunc(p.text, unicode.IsLetter) &&
 					!strings.ContainsRune(".。,，;", p.last()) && (!p.isLabelled() || !p.hasDigit())}
 				b.text.addPhrase(p)
 				d.blocks = append(d.blocks, b)
@@ -160,50 +169,4 @@ func wraps(lines []line, i int) bool {
 		unicode.IsUpper(p.first()) && above.hasDigit() && p.hasDigit())
 	isFull := above.right+p.size/2+next > margin || startsLow(p) && above.width() > 24*p.size && above.right+p.size/2+next > p.right
 	return above.isProse() && isFull && !mayBeItem
-}
-
-// Write returns the text with its shape.
-func (d *Document) Write() *layout.Builder {
-	var b layout.Builder
-	if len(d.blocks) == 0 {
-		return &b
-	}
-	body := slices.MaxFunc(slices.Collect(maps.Keys(d.glyphs)), func(a, b style) int {
-		return cmp.Or(d.glyphs[a]-d.glyphs[b], cmp.Compare(b.size, a.size), count(b.bold)-count(a.bold))
-	})
-	for _, block := range d.blocks {
-		if b.Separate(layout.Line); block.rows != nil {
-			writeTable(&b, block.rows, body)
-			continue
-		}
-		start := b.Len()
-		if block.text.writeTo(&b); block.mayHead && block.level(body) > 0 {
-			b.Heading(start, block.level(body))
-		}
-	}
-	return &b
-}
-
-// level returns that of a heading in this style, or 0 if it does not stand out from the body.
-func (s style) level(body style) int {
-	for i, least := range []float64{2.2, 1.75, 1.4, 1.14} {
-		if s.size >= least*body.size {
-			return i + 1
-		}
-	}
-	return 5 * count(s.bold && !body.bold && s.size >= 0.95*body.size)
-}
-
-func writeTable(b *layout.Builder, rows [][]cell, body style) {
-	b.OpenTable()
-	for r, row := range rows {
-		// Bold type marks a header in the first column, or in a row that has no other. Elsewhere it stresses a value.
-		allBold := !slices.ContainsFunc(row, func(c cell) bool { return !c.bold && len(c.text) > 0 })
-		for i, c := range row {
-			b.Cell(c.bold && !body.bold && (i == 0 || allBold && (r < 2 || len(row) > 2)), c.rows, c.columns)
-			c.text.writeTo(b)
-		}
-		b.EndRow()
-	}
-	b.CloseTable()
 }

@@ -13,6 +13,7 @@ const maxColumns = 48
 type columns []extent
 
 // columnsOf starts from the lines with the most phrases, so that a cell over several columns is known for one.
+// It returns nil if there are too many.
 func columnsOf(lines []line) columns {
 	lines = slices.Clone(lines)
 	slices.Reverse(lines) // a table's head is the likeliest to have such cells

@@ -13,6 +13,7 @@ import (
 
 // Page is what a reader sees on one page.
 type Page struct {
+	Bounds Box
 	Glyphs []Glyph
 	// Rules are drawn lines, and Shades are tinted rectangles.
 	Rules, Shades []Box
@@ -107,7 +108,7 @@ func (p Page) uprights() []Page {
 	for _, angle := range slices.SortedFunc(maps.Keys(byAngle), func(a, b int) int { return cmp.Or(len(byAngle[b])-len(byAngle[a]), a-b) }) {
 		var t turn
 		t.sin, t.cos = math.Sincos(float64(angle) * math.Pi / 180)
-		page := Page{Glyphs: byAngle[angle]}
+		page := Page{Bounds: t.box(p.Bounds), Glyphs: byAngle[angle]}
 		for i := range page.Glyphs {
 			g := &page.Glyphs[i]
 			if g.Baseline = t.point(g.Baseline); angle%90 == 0 {

@@ -16,12 +16,8 @@ type tableRow struct {
 	slots       []slot
 }
 
-// tableOf returns the rows of lines that make a table, or nil if they have too few or too many columns.
-func tableOf(lines []line, rules *ruling) []tableRow {
-	columns := columnsOf(lines)
-	if len(columns) < 2 {
-		return nil
-	}
+// rowsOf returns the rows of lines that make a table.
+func rowsOf(lines []line, columns columns, rules *ruling) []tableRow {
 	across, ruled := columns[0].join(columns[len(columns)-1]), 0
 	for i := 1; i < len(lines); i++ {
 		ruled += count(rules.parts(&lines[i-1], &lines[i], across))

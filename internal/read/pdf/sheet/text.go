@@ -27,6 +27,14 @@ func (t *text) add(chars string, mark shape.MarkKind) {
 	last.chars = append(last.chars, chars...)
 }
 
+func (t text) String() string {
+	var all strings.Builder
+	for _, r := range t {
+		all.Write(r.chars)
+	}
+	return strings.TrimSpace(all.String())
+}
+
 func (t text) writeTo(b *layout.Builder) {
 	for _, r := range t {
 		start := b.Len()
