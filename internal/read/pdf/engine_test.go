@@ -66,26 +66,7 @@ func encode(t *testing.T, enc encoding.Encoding, text string) string {
 	return encoded
 }
 
-// The cases share one engine, because starting it takes seconds.
-func TestEngine(t *testing.T) {
-	testkit.Slow(t)
-	engine := NewEngine()
-	engine.maxMemory = 48 << 20
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		engine.runtime = wazero.NewRuntimeConfigInterpreter // under the race detector, compiling is too slow
-	}
-	defer engine.Close()
-	require.Nil(t, engine.pool, "it starts on first use")
-	twoPages := file(helvetica, show("Height 215 mm"), show("Width 118 mm"))
-	readsTwoPages := func(t *testing.T) {
-		doc, err := engine.Read(t.Context(), twoPages)
-		require.NoError(t, err)
-		assert.Equal(t, "Data sheet", doc.Title)
-		assert.Equal(t, "Height 215 mm\nWidth 118 mm", string(doc.Body.Bytes()))
-	}
-	t.Run("pages in order", readsTwoPages)
-	t.Run("what a reader sees", func(t *testing.T) { testWhatAReaderSees(t, engine) })
-
+func testText(t *testing.T, engine *Engine) {
 	for cmap, enc := range map[string]encoding.Encoding{
 		"UniGB-UCS2-H": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "GBK-EUC-H": simplifiedchinese.GBK,
 	} {
@@ -100,10 +81,48 @@ func TestEngine(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, "Dimensions 10 mm-20 mm", string(doc.Body.Bytes()))
 	})
+	t.Run("a table over two pages", func(t *testing.T) {
+		row := func(y int, label, value string) string { return at(50, y, label) + at(150, y, value) }
+		doc, err := engine.Read(t.Context(), file(helvetica,
+			row(80, "Model", "Height")+row(66, "Nord", "82 cm"), row(780, "Sund", "90 cm")+row(766, "Vik", "96 cm")))
+		require.NoError(t, err)
+		tables := doc.Body.Page("").Shape.Tables
+		require.Len(t, tables, 1)
+		assert.Len(t, tables[0].Cells, 8)
+	})
 	t.Run("only a drawing", func(t *testing.T) {
 		doc, err := engine.Read(t.Context(), file(helvetica, "0 0 100 100 re f"))
 		require.NoError(t, err)
 		assert.Empty(t, bytes.TrimSpace(doc.Body.Bytes()))
+	})
+}
+
+// The cases share one engine, because starting it takes seconds.
+func TestEngine(t *testing.T) {
+	testkit.Slow(t)
+	engine := NewEngine()
+	engine.maxMemory = 48 << 20
+	info, _ := debug.ReadBuildInfo()
+	raced := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	if raced {
+		engine.runtime = wazero.NewRuntimeConfigInterpreter // under the race detector, compiling is too slow
+	}
+	defer engine.Close()
+	require.Nil(t, engine.pool, "it starts on first use")
+	twoPages := file(helvetica, show("Height 215 mm"), show("Width 118 mm"))
+	readsTwoPages := func(t *testing.T) {
+		doc, err := engine.Read(t.Context(), twoPages)
+		require.NoError(t, err)
+		assert.Equal(t, "Data sheet", doc.Title)
+		assert.Equal(t, "Height 215 mm\nWidth 118 mm", string(doc.Body.Bytes()))
+	}
+	t.Run("pages in order", readsTwoPages)
+	t.Run("reading", func(t *testing.T) {
+		if raced {
+			t.Skip("one goroutine reads a document, and the interpreter is slow: these run without the race detector")
+		}
+		testText(t, engine)
+		testWhatAReaderSees(t, engine)
 	})
 	t.Run("damaged", func(t *testing.T) {
 		_, err := engine.Read(t.Context(), twoPages[:60])

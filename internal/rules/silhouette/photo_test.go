@@ -71,7 +71,7 @@ func decoded(t *testing.T, path string) image.Image {
 	defer file.Close()
 	img, _, err := image.Decode(file)
 	require.NoError(t, err)
-	return img
+	return inRGB(img)
 }
 
 func TestCorpusCutOuts(t *testing.T) {

@@ -219,7 +219,17 @@ func compressed(tb testing.TB, img image.Image, quality int) image.Image {
 	require.NoError(tb, jpeg.Encode(&file, img, &jpeg.Options{Quality: quality}))
 	decoded, err := jpeg.Decode(&file)
 	require.NoError(tb, err)
-	return decoded
+	return inRGB(decoded)
+}
+
+// inRGB converts a JPEG's colours once, where measuring it would do so on each of its passes.
+func inRGB(img image.Image) image.Image {
+	if _, planar := img.(*image.YCbCr); !planar {
+		return img
+	}
+	rgb := image.NewRGBA(img.Bounds())
+	draw.Draw(rgb, rgb.Rect, img, image.Point{}, draw.Src)
+	return rgb
 }
 
 func abs(n int) int { return max(n, -n) }
