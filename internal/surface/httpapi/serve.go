@@ -7,6 +7,7 @@ import (
 
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/surface/query"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -30,7 +31,8 @@ func (a *api) serve(guard func(*http.Request) (*client.Client, error), routes ..
 			err = query.Check(r, route.takes)
 		}
 		if err == nil {
-			ctx, closeScope := memory.Open(r.Context()) // What a reply is made from stays counted until it is sent.
+			ctx := tracing.Continue(r.Context(), r.Header.Get(tracing.Header))
+			ctx, closeScope := memory.Open(ctx) // What a reply is made from stays counted until it is sent.
 			defer closeScope()
 			own := *a
 			own.Client = caller

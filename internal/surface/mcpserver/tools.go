@@ -8,6 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/schemas"
 	"example.com/refleet/tasks/evidence"
 )
@@ -84,7 +85,8 @@ func (t tool) handler(shared server) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		s := shared
 		s.caller = callerOf(ctx)
-		ctx, abandon := context.WithCancel(ctx)
+		traceparent, _ := request.Params.Meta[tracing.Header].(string)
+		ctx, abandon := context.WithCancel(tracing.Continue(ctx, traceparent))
 		defer abandon()
 		defer context.AfterFunc(s.present, abandon)() // The SDK would wait for the call.
 		result, err := t.run(ctx, &s, request)
