@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -74,10 +73,7 @@ func (b *batch) run() error {
 		}
 		worst = worse(worst, status)
 	}
-	if worst != 0 {
-		return exitWith(worst)
-	}
-	return nil
+	return exitIfFailed(worst)
 }
 
 // worse puts first what most needs a person.
@@ -130,8 +126,7 @@ func (b *batch) print(index int) (status int, err error) {
 	case e.err != nil && (b.size == 1 || b.ctx.Err() != nil):
 		return 0, e.err
 	case e.err != nil:
-		failure := b.explain(fmt.Sprintf("Request %d: ", index+1), e.err)
-		return exitStatus(failure.Code), printAs(b.console, evidence.ErrorBody{Error: failure}, false)
+		return b.printFailure(index, e.err)
 	case b.showJobs:
 		return 0, printAs(b.console, e.job, indented)
 	case b.show != nil:

@@ -22,6 +22,13 @@ type exitWith int
 
 func (e exitWith) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
+func exitIfFailed(status int) error {
+	if status == 0 {
+		return nil
+	}
+	return exitWith(status)
+}
+
 // usageError is a command line that could not be understood.
 type usageError struct{ error }
 
@@ -38,6 +45,12 @@ func (c *console) fail(err error) int {
 	failure := c.explain("", err)
 	_ = printJSON(c, evidence.ErrorBody{Error: failure}) // Stderr has it too.
 	return exitStatus(failure.Code)
+}
+
+// printFailure reports the error of one of several requests in its place, and returns its exit status.
+func (c *console) printFailure(index int, err error) (int, error) {
+	failure := c.explain(fmt.Sprintf("Request %d: ", index+1), err)
+	return exitStatus(failure.Code), printAs(c, evidence.ErrorBody{Error: failure}, false)
 }
 
 // explain says on stderr what went wrong and what to do next, and returns the error to print.

@@ -38,17 +38,24 @@ func (r *retryCommand) Run(c *console) error {
 	}}).run()
 }
 
+// printCosts answers each id in its place, as a batch does.
 func (r *retryCommand) printCosts(c *console, refleet *client.Client) error {
-	for _, id := range r.IDs {
+	worst := 0
+	for i, id := range r.IDs {
 		cost, err := refleet.RetryCost(c.ctx, id)
-		if err == nil {
+		status := 0
+		switch {
+		case err == nil:
 			err = printJSON(c, cost)
+		case len(r.IDs) > 1 && c.ctx.Err() == nil:
+			status, err = c.printFailure(i, err)
 		}
 		if err != nil {
 			return err
 		}
+		worst = worse(worst, status)
 	}
-	return nil
+	return exitIfFailed(worst)
 }
 
 func describeCost(cost *evidence.RetryCost) string {

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"strings"
+	"time"
 
 	"example.com/refleet/tasks/client"
-	"example.com/refleet/tasks/evidence"
 )
 
 // soundSecretLength is that of 128 random bits in base64.
@@ -16,13 +15,12 @@ type tokenCommand struct {
 	Revoke  bool    `xor:"revoke" help:"Make none, and end every token that has been made for the scope."`
 }
 
-func (t *tokenCommand) Run(c *console) error {
-	if t.Expires != nil && strings.TrimSpace(*t.Expires) == "" { // A script's unset variable.
-		return evidence.Invalid(evidence.Failure{Field: "expires", Message: "is empty; leave it out for a token that never expires"})
-	}
-	expires, err := client.ParseExpires(evidence.OrZero(t.Expires))
-	if err != nil {
-		return err
+func (t *tokenCommand) Run(c *console) (err error) {
+	var expires time.Time
+	if t.Expires != nil {
+		if expires, err = client.ParseExpires(*t.Expires); err != nil {
+			return err
+		}
 	}
 	refleet, err := c.client()
 	if err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"strings"
 
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -18,17 +17,15 @@ type usageCommand struct {
 func (u *usageCommand) Run(c *console) error {
 	since, sinceErr := client.ParseSince(u.Since)
 	until, untilErr := client.ParseUntil(u.Until)
-	if err := cmp.Or(sinceErr, untilErr); err != nil {
+	scope, scopeErr := optionalScope(u.Scope)
+	if err := cmp.Or(sinceErr, untilErr, scopeErr); err != nil {
 		return err
-	}
-	if u.Scope != nil && strings.TrimSpace(*u.Scope) == "" { // An unset shell variable must not bill one tenant for all.
-		return evidence.Invalid(evidence.Failure{Field: "scope", Message: "is empty; leave it out to count every scope"})
 	}
 	refleet, err := c.client()
 	if err != nil {
 		return err
 	}
-	usage, err := refleet.UsageOf(c.ctx, evidence.UsageFilter{Since: since, Until: until, Scope: evidence.OrZero(u.Scope), ByScope: u.ByScope})
+	usage, err := refleet.UsageOf(c.ctx, evidence.UsageFilter{Since: since, Until: until, Scope: scope, ByScope: u.ByScope})
 	if err != nil {
 		return err
 	}

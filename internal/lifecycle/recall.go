@@ -33,6 +33,7 @@ func jobOf(submission *archive.Submission) *evidence.Job {
 	return &evidence.Job{
 		ID: request.ID(), SubmittedAt: submission.SubmittedAt, UpdatedAt: submission.SubmittedAt,
 		Text: document.Shorten(planner.BriefOf(request, submission.Earlier).Text, listedTextLength), Scope: request.Scope,
+		Extends: request.Plan.Extends, Rechecks: request.Plan.Rechecks,
 	}
 }
 

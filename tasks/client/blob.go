@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,19 +20,28 @@ func (c *Client) Blob(ctx context.Context, ref string) ([]byte, error) {
 
 // EvidenceBlob is Blob for one that the evidence, or else the checkpoint, under id names. Any other is CodeNotFound.
 func (c *Client) EvidenceBlob(ctx context.Context, id, ref string) ([]byte, error) {
-	digest, err := document.ParseRef(ref)
-	if err != nil {
+	if _, err := document.ParseRef(ref); err != nil {
 		return nil, err
 	}
-	if c, id, err = c.enter(ctx, id); err != nil {
+	c, id, err := c.enter(ctx, id)
+	if err != nil {
 		return nil, err
 	}
 	doc, _, err := c.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if ref = "sha256:" + digest; doc == nil || !slices.Contains(doc.BlobRefs(), ref) {
-		return nil, evidence.Errorf(evidence.CodeNotFound, "%s names no blob with the ref %s", id, ref)
+	return (&Document{Evidence: cmp.Or(doc, &evidence.Evidence{ID: id}), archive: c.state.Archive}).Blob(ctx, ref)
+}
+
+// Blob is [Client.EvidenceBlob].
+func (d *Document) Blob(ctx context.Context, ref string) ([]byte, error) {
+	digest, err := document.ParseRef(ref)
+	if err != nil {
+		return nil, err
 	}
-	return c.Blob(ctx, ref)
+	if ref = "sha256:" + digest; !slices.Contains(d.BlobRefs(), ref) {
+		return nil, evidence.Errorf(evidence.CodeNotFound, "%s names no blob with the ref %s", d.ID, ref)
+	}
+	return d.archive.Blob(ctx, ref)
 }

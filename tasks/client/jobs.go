@@ -44,7 +44,7 @@ func (c *Client) List(ctx context.Context, filter evidence.JobFilter) (evidence.
 	if len(failures) > 0 {
 		return evidence.JobList{}, evidence.Invalid(failures...)
 	}
-	c, scope, err := c.enterScope(filter.Scope)
+	c, scope, err := c.enterFilter(filter.Scope)
 	if err != nil {
 		return evidence.JobList{}, err
 	}
@@ -83,7 +83,7 @@ func (c *Client) UsageOf(ctx context.Context, filter evidence.UsageFilter) (evid
 	if !filter.Until.IsZero() && filter.Until.Before(filter.Since) {
 		return evidence.Usage{}, evidence.Invalid(evidence.Failure{Field: "until", Message: "is before since"})
 	}
-	c, scope, err := c.enterScope(filter.Scope)
+	c, scope, err := c.enterFilter(filter.Scope)
 	if err != nil {
 		return evidence.Usage{}, err
 	}

@@ -10,13 +10,26 @@ import (
 // specifications, then others from the page's own content. Each can be given as one of a request's links. A snippet has none, and
 // neither has a page that was saved before links were kept.
 func (c *Client) Links(ctx context.Context, id, pageID string) (*evidence.Links, error) {
-	saved, err := c.savedPage(ctx, id, pageID)
+	d, err := c.Open(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	links := make([]evidence.Link, len(saved.Shape.Links))
-	for i, link := range saved.Shape.Links {
-		links[i] = evidence.Link(link)
+	return d.Links(ctx, pageID)
+}
+
+// Links is [Client.Links].
+func (d *Document) Links(ctx context.Context, pageID string) (*evidence.Links, error) {
+	page, err := d.pageWithText(pageID)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := d.archive.Pages(ctx, []evidence.Page{*page})
+	if err != nil {
+		return nil, err
+	}
+	links := []evidence.Link{}
+	for _, link := range saved[page.ID].Shape.Links {
+		links = append(links, evidence.Link(link))
 	}
 	return &evidence.Links{Links: links}, nil
 }

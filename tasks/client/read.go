@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"example.com/refleet/internal/rules/document"
-	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
@@ -44,53 +43,6 @@ func (c *Client) Get(ctx context.Context, id string) (*evidence.Evidence, *evide
 		err = nil
 	}
 	return doc, current, err
-}
-
-// Text returns the saved text of one of a document's pages: what a quote is checked against.
-func (c *Client) Text(ctx context.Context, id, pageID string) (string, error) {
-	c, id, err := c.enter(ctx, id)
-	if err != nil {
-		return "", err
-	}
-	page, err := c.readPage(ctx, id, pageID)
-	if err != nil {
-		return "", err
-	}
-	return c.state.Archive.Text(ctx, *page.TextBlobRef)
-}
-
-// savedPage returns the saved text of one of a document's pages, with its shape.
-func (c *Client) savedPage(ctx context.Context, id, pageID string) (shape.Page, error) {
-	c, id, err := c.enter(ctx, id)
-	if err != nil {
-		return shape.Page{}, err
-	}
-	page, err := c.readPage(ctx, id, pageID)
-	if err != nil {
-		return shape.Page{}, err
-	}
-	saved, err := c.state.Archive.Pages(ctx, []evidence.Page{*page})
-	return saved[page.ID], err
-}
-
-// readPage returns the record of a page that has text.
-func (c *Client) readPage(ctx context.Context, id, pageID string) (*evidence.Page, error) {
-	doc, err := c.Evidence(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return pageWithText(doc, pageID)
-}
-
-func pageWithText(doc *evidence.Evidence, pageID string) (*evidence.Page, error) {
-	page := doc.Page(pageID)
-	switch {
-	case page == nil:
-		return nil, evidence.Errorf(evidence.CodeNotFound, "%s has no page %q; it has %d, from p1", doc.ID, document.Clip(pageID, 40), len(doc.Pages))
-	case page.TextBlobRef == nil:
-		return nil, evidence.Errorf(evidence.CodeNotFound, "page %s of %s has no text: it could not be read (%s)", page.ID, doc.ID, evidence.OrZero(page.Reason))
-	}
-	return page, nil
 }
 
 // Timeline returns when each search, page and image of collected or final evidence ran.

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/recheck"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/store"
@@ -78,37 +80,50 @@ func (c *Client) Rechecked(ctx context.Context, id string) (*evidence.Recheck, e
 		return nil, err
 	}
 	result := &evidence.Recheck{EvidenceID: doc.ID, FinalID: final.ID, Claims: make([]evidence.Rechecked, len(claims))}
+	// earlier has the final's pages by the id of their new reading.
+	earlier := map[string][]evidence.Page{}
 	for _, then := range quoted(final, claims) {
 		at := slices.IndexFunc(doc.Pages, func(page evidence.Page) bool { return urlpolicy.Key(page.URL) == urlpolicy.Key(then.URL) })
 		if at < 0 {
 			return nil, store.Damaged("evidence/"+doc.ID, evidence.Errorf(evidence.CodeInternal, "it lacks %s of its final", then.ID))
 		}
-		if err := c.recheckPage(ctx, then, doc.Pages[at], claims, result.Claims); err != nil {
-			return nil, err
+		now := doc.Pages[at]
+		earlier[now.ID] = append(earlier[now.ID], then)
+		for i, claim := range claims {
+			if claim.PageID == then.ID && now.Status != evidence.Read {
+				result.Claims[i] = claim.Unreadable(then, now)
+			}
 		}
+	}
+	ctx, closeScope := memory.Open(ctx) // The earlier texts belong to the same piece of work as the new ones.
+	defer closeScope()
+	faults, err := archive.Distil(ctx, c.state.Archive, doc, nil, func(record *evidence.Page, saved shape.Page) error {
+		now := recheck.NewPage(*record, saved)
+		for _, then := range earlier[record.ID] {
+			if err := c.recheckPage(ctx, then, now, claims, result.Claims); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err := cmp.Or(err, cmp.Or(faults...)); err != nil {
+		return nil, err
 	}
 	return result, nil
 }
 
-// recheckPage fills in the results of the claims that quote one page. Its two texts are all that is held at once.
-func (c *Client) recheckPage(ctx context.Context, then, now evidence.Page, claims []recheck.Claim, results []evidence.Rechecked) error {
+// recheckPage fills in the results of the claims that quote one of the final's pages.
+func (c *Client) recheckPage(ctx context.Context, record evidence.Page, now *recheck.Page, claims []recheck.Claim, results []evidence.Rechecked) error {
 	ctx, closeScope := memory.Open(ctx)
 	defer closeScope()
-	check := func(claim recheck.Claim) evidence.Rechecked { return claim.Unreadable(then, now) }
-	if now.Status == evidence.Read {
-		var pages [2]*recheck.Page
-		for i, record := range []evidence.Page{then, now} {
-			saved, err := c.state.Archive.Pages(ctx, []evidence.Page{record})
-			if err != nil {
-				return err
-			}
-			pages[i] = recheck.NewPage(record, saved[record.ID])
-		}
-		check = func(claim recheck.Claim) evidence.Rechecked { return claim.Check(pages[0], pages[1]) }
+	saved, err := c.state.Archive.Pages(ctx, []evidence.Page{record})
+	if err != nil {
+		return err
 	}
+	then := recheck.NewPage(record, saved[record.ID])
 	for i, claim := range claims {
-		if claim.PageID == then.ID && ctx.Err() == nil {
-			results[i] = check(claim)
+		if claim.PageID == record.ID && ctx.Err() == nil {
+			results[i] = claim.Check(then, now)
 		}
 	}
 	return ctx.Err()

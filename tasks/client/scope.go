@@ -102,6 +102,18 @@ func (c *Client) enterRequest(ctx context.Context, request *document.Request) (w
 	return whole, nil
 }
 
+// enterFilter is enterScope for a scope as people type it, which would otherwise match nothing.
+func (c *Client) enterFilter(typed string) (*Client, string, error) {
+	if typed == "" {
+		return c.enterScope("")
+	}
+	scope, err := document.ParseScope(typed)
+	if err != nil {
+		return c, "", err
+	}
+	return c.enterScope(scope)
+}
+
 // enterScope returns the client with which to work on a scope, and that scope. For a limited client, "" is its own.
 func (c *Client) enterScope(named string) (*Client, string, error) {
 	switch {

@@ -96,6 +96,20 @@ func TestNoMethodOfALimitedClientTellsAnotherScopesIDFromAnUnknownOne(t *testing
 	assert.True(t, verification.Verified)
 }
 
+func TestAFiltersScopeIsReadAsARequestsIs(t *testing.T) {
+	t.Parallel()
+	operator := working(t, fleet.Embedded(t))
+	research(t, within(t, operator, "acme"), fleet.Request("a speaker", "one"))
+	list, err := operator.List(t.Context(), evidence.JobFilter{Scope: " acme\r"})
+	require.NoError(t, err)
+	assert.Len(t, list.Jobs, 1)
+	usage, err := operator.UsageOf(t.Context(), evidence.UsageFilter{Scope: "acme "})
+	require.NoError(t, err)
+	assert.Equal(t, 1, usage.Total)
+	_, err = operator.UsageOf(t.Context(), evidence.UsageFilter{Scope: " "})
+	assert.Equal(t, evidence.CodeValidation, evidence.CodeOf(err))
+}
+
 func TestALimitedClientCannotWidenItself(t *testing.T) {
 	t.Parallel()
 	operator := fleet.Embedded(t).Open(t).Client

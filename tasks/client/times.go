@@ -22,8 +22,14 @@ func ParseSince(text string) (time.Time, error) { return parseTime("since", text
 // ParseUntil is ParseSince for the end of a period, where a day means the end of that day.
 func ParseUntil(text string) (time.Time, error) { return parseTime("until", text, day, past) }
 
-// ParseExpires is ParseUntil for the end of a token, where 24h is counted from now on.
-func ParseExpires(text string) (time.Time, error) { return parseTime("expires", text, day, future) }
+// ParseExpires is ParseUntil for the end of a token, where 24h is counted from now on. It refuses empty text: a caller's
+// unset variable must not make a token that never expires.
+func ParseExpires(text string) (time.Time, error) {
+	if strings.TrimSpace(text) == "" {
+		return time.Time{}, evidence.Invalid(evidence.Failure{Field: "expires", Message: "is empty; leave it out for a token that never expires"})
+	}
+	return parseTime("expires", text, day, future)
+}
 
 func parseTime(field, text string, intoDay, direction time.Duration) (time.Time, error) {
 	if text = strings.TrimSpace(text); text == "" {

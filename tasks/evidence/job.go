@@ -11,6 +11,9 @@ type Job struct {
 	// Text is the request's text, without its middle if it is long, to tell jobs apart in a list.
 	Text  string `json:"text"`
 	Scope string `json:"scope,omitzero"`
+	// Extends is set for a follow-up and Rechecks for a recheck, as in their [Evidence]. Both repeat the earlier job's Text.
+	Extends  string `json:"extends,omitzero"`
+	Rechecks string `json:"rechecks,omitzero"`
 	// Wait is what the job cannot go on without, and WaitingFor the same in words: "a worker on the image queue".
 	Wait       Wait     `json:"wait,omitzero"`
 	WaitingFor string   `json:"waiting_for,omitzero"`

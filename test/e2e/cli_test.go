@@ -150,7 +150,12 @@ func TestAnOperatorSeesAFailedSearchAndPaysForOnlyThat(t *testing.T) {
 	assert.Equal(t, cost.ID, decode[evidence.Job](t, output(t, f.Enqueue(t, "", "get", "--job", id))).RetriedAs)
 	assert.Equal(t, 3, decode[evidence.Usage](t, output(t, f.Enqueue(t, "", "usage", "--since", "1h"))).Total)
 	assert.Zero(t, decode[evidence.Usage](t, output(t, f.Enqueue(t, "", "usage", "--scope", "nobody", "--by-scope"))).Total)
-	assert.Equal(t, 2, f.Enqueue(t, "", "usage", "--scope", "").Status)
+	for _, command := range []string{"usage", "list"} {
+		assert.Equal(t, "scope", failure(t, f.Enqueue(t, "", command, "--scope", ""), 2).Failures[0].Field)
+	}
+	costs := f.Enqueue(t, "", "retry", "--dry-run", "lamp", id)
+	assert.Equal(t, 2, costs.Status)
+	assert.Regexp(t, `^\{"error".*\n\{"id":"`+cost.ID, costs.Stdout.String(), "a bad id does not hide the rest")
 }
 
 func TestAModuleOutsideTheCheckoutRunsAJob(t *testing.T) {

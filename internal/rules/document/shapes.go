@@ -59,18 +59,23 @@ func (s *Shapes) Page(page *evidence.Page, text string) (shape.Page, error) {
 	if page.TextSource == evidence.SearchSnippet {
 		title = ""
 	}
-	var packed shape.Packed
+	packed, err := s.Packed(page)
+	if err != nil {
+		return shape.Page{}, err
+	}
+	return packed.Unpack(text, title)
+}
+
+// Packed returns a page's shape as it is stored, which is enough for its links. s is as for Page.
+func (s *Shapes) Packed(page *evidence.Page) (packed shape.Packed, err error) {
 	if s == nil {
-		return packed.Unpack(text, title)
+		return packed, nil
 	}
 	for _, entry := range s.Pages {
-		if entry.TextSHA256 != evidence.OrZero(page.TextSHA256) || entry.FinalURL != evidence.OrZero(page.FinalURL) {
-			continue
+		if entry.TextSHA256 == evidence.OrZero(page.TextSHA256) && entry.FinalURL == evidence.OrZero(page.FinalURL) {
+			err = json.Unmarshal(entry.Shape, &packed)
+			return packed, err
 		}
-		if err := json.Unmarshal(entry.Shape, &packed); err != nil {
-			return shape.Page{}, err
-		}
-		return packed.Unpack(text, title)
 	}
-	return shape.Page{}, errors.New("the blob holds no shape for this page")
+	return packed, errors.New("the blob holds no shape for this page")
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -29,7 +30,7 @@ const (
 
 // Run is a job to start or resume.
 type Run struct {
-	// Job gives its ID, SubmittedAt, Scope and Text.
+	// Job gives its ID, SubmittedAt, Scope, Text, Extends and Rechecks.
 	Job *evidence.Job
 	// Submission is the stored request's JSON, which is handed to the steps that need it.
 	Submission []byte
@@ -50,7 +51,8 @@ func (j *Jobs) Start(ctx context.Context, run Run) (state evidence.JobState, beg
 	}
 	id := run.Job.ID
 	reply, err := j.run(ctx, startScript, id, Position(run.Job.SubmittedAt, id), run.Job.Scope, run.Job.Text,
-		string(run.Submission), encode(run.Outline), flag(run.NewPlan), strings.Join(from, " "), string(tracing.ParentOf(ctx)))
+		string(run.Submission), encode(run.Outline), flag(run.NewPlan), strings.Join(from, " "), string(tracing.ParentOf(ctx)),
+		cmp.Or(run.Job.Extends, run.Job.Rechecks))
 	if err != nil {
 		return "", false, err
 	}
@@ -88,7 +90,7 @@ func (j *Jobs) Has(ctx context.Context, id string) (bool, error) {
 // Relist puts back a stopped job that Redis has lost, unless it has been submitted again meanwhile.
 func (j *Jobs) Relist(ctx context.Context, job *evidence.Job) error {
 	_, err := j.run(ctx, relistScript, job.ID, Position(job.SubmittedAt, job.ID), job.Scope, job.Text,
-		string(job.State), encode(job.Error), encode(job.Doubtful), encode(job.Progress), job.RetriedAs)
+		string(job.State), encode(job.Error), encode(job.Doubtful), encode(job.Progress), job.RetriedAs, cmp.Or(job.Extends, job.Rechecks))
 	return err
 }
 

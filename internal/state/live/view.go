@@ -16,7 +16,7 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-var viewFields = []string{"state", "entry", "updated", "scope", "text", "error", "doubtful", "progress", "degraded", "retried_as", "recalled", "run"}
+var viewFields = []string{"state", "entry", "updated", "scope", "text", "of", "error", "doubtful", "progress", "degraded", "retried_as", "recalled", "run"}
 
 // View is a job as Redis has it.
 type View struct {
@@ -85,6 +85,11 @@ func parseView(id string, record, steps fields) (View, error) {
 		UpdatedAt:   evidence.At(time.UnixMilli(max(record.number("updated"), steps.number("updated"), submittedAt))),
 		Degraded:    record["degraded"] == "1", RetriedAs: record["retried_as"],
 	}}
+	if of := record["of"]; (evidence.Sequel{Of: of}).IsRecheck() {
+		v.Rechecks = of
+	} else {
+		v.Extends = of
+	}
 	job, err := parseSnapshot(id, steps)
 	if err != nil {
 		return v, err

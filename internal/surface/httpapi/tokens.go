@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"net/http"
-	"strings"
 
 	"example.com/refleet/internal/surface/query"
 	"example.com/refleet/tasks/client"
@@ -12,9 +11,6 @@ import (
 func (a *api) issueToken(w http.ResponseWriter, r *http.Request) error {
 	q := query.Of(r)
 	expires := q.Time("expires", client.ParseExpires)
-	if q.Has("expires") && strings.TrimSpace(q.Get("expires")) == "" { // A caller's unset variable.
-		q.Refuse("expires", "is empty; leave it out for a token that never expires")
-	}
 	if err := q.Err(); err != nil {
 		return err
 	}

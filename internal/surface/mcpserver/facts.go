@@ -36,7 +36,11 @@ func (s *server) facts(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Cal
 	if err != nil {
 		return nil, err
 	}
-	list, err := s.client.Facts(ctx, given.ID)
+	doc, err := s.client.Open(ctx, given.ID)
+	if err != nil {
+		return nil, err
+	}
+	list, err := doc.Facts(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +48,7 @@ func (s *server) facts(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Cal
 		list.Facts = slices.DeleteFunc(list.Facts, func(fact evidence.Fact) bool { return !onPage(fact) })
 		list.Disagreements = slices.DeleteFunc(list.Disagreements, func(d evidence.Disagreement) bool { return !slices.ContainsFunc(d.Facts, onPage) })
 		if len(list.Facts) == 0 {
-			if _, err := s.client.Text(ctx, given.ID, given.PageID); err != nil { // It says why there is no such page.
+			if _, err := doc.PageText(ctx, given.PageID); err != nil { // It says why there is no such page.
 				return nil, err
 			}
 		}

@@ -38,17 +38,17 @@ func (s *server) viewImage(ctx context.Context, call *mcp.CallToolRequest) (*mcp
 	if err != nil {
 		return nil, err
 	}
-	doc, err := s.client.Evidence(ctx, given.ID)
+	doc, err := s.client.Open(ctx, given.ID)
 	if err != nil {
 		return nil, err
 	}
 	at := slices.IndexFunc(doc.Items, func(item evidence.Item) bool { return item.ID == given.ItemID && item.Image != nil })
 	if at < 0 {
-		return nil, noImage(doc, given.ItemID)
+		return nil, noImage(doc.Evidence, given.ItemID)
 	}
 	item := doc.Items[at]
-	about := caption{ItemID: item.ID, URL: evidence.OrZero(item.Source).URL, Measurement: measurementOf(doc, item)}
-	shown, err := s.client.EvidenceBlob(ctx, doc.ID, item.Image.BlobRef)
+	about := caption{ItemID: item.ID, URL: evidence.OrZero(item.Source).URL, Measurement: measurementOf(doc.Evidence, item)}
+	shown, err := doc.Blob(ctx, item.Image.BlobRef)
 	if err == nil && item.Kind == evidence.KindUserInput {
 		about.Stored, about.Next = silhouette.SizeOf(shown), afterPhoto(about.Measurement)
 		shown, err = s.shrink(ctx, shown)

@@ -51,7 +51,7 @@ func (s *server) pageText(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 	if err != nil {
 		return nil, err
 	}
-	doc, err := s.client.Evidence(ctx, given.ID)
+	doc, err := s.client.Open(ctx, given.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (s *server) pageText(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 	}
 	if strings.TrimSpace(given.Find) != "" {
 		found := pagePassages{pageHeading: heading}
-		if found.Passages, err = s.client.Find(ctx, doc.ID, given.PageID, given.Find); err != nil {
+		if found.Passages, err = doc.Find(ctx, given.PageID, given.Find); err != nil {
 			return nil, err
 		}
 		if len(found.Passages) == 0 {
@@ -73,7 +73,7 @@ func (s *server) pageText(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 	if given.PageID == "" {
 		return nil, invalid("page_id", "is required without find")
 	}
-	saved, err := s.client.Text(ctx, doc.ID, given.PageID)
+	saved, err := doc.PageText(ctx, given.PageID)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/refleet/internal/app"
+	"example.com/refleet/tasks/evidence"
 )
 
 const (
@@ -40,13 +41,14 @@ func (s *server) research(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 		return answer(saved)
 	}
 	doc, err := s.await(ctx, call, ticket.ID, deadline, ticket.Wait)
-	switch {
-	case err != nil:
-		return nil, err
-	case doc == nil:
-		return s.standing(ctx, ticket.ID, false)
+	var job *evidence.Job
+	if err == nil && doc == nil {
+		doc, job, err = s.client.Get(ctx, ticket.ID)
 	}
-	return answer(s.summarise(ctx, doc))
+	if err != nil {
+		return nil, err
+	}
+	return s.standing(ctx, doc, job, false)
 }
 
 // splitImagePath takes image_path out of the arguments, and leaves every other value as it was written.

@@ -30,26 +30,26 @@ func (s *server) status(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Ca
 	if err != nil {
 		return nil, err
 	}
-	_, job, err := s.client.Get(ctx, given.ID)
+	doc, job, err := s.client.Get(ctx, given.ID)
 	if err != nil {
 		return nil, err
 	}
 	if job != nil && job.State.Active() && !given.NoWait {
-		wait := func(ctx context.Context) (*evidence.Evidence, error) { return s.client.Wait(ctx, job.ID) }
+		wait := func(ctx context.Context) (*evidence.Evidence, error) { return s.client.Wait(ctx, given.ID) }
 		// A job that stops is an answer here, and no error.
 		if _, err := s.await(ctx, call, job.ID, deadline, wait); err != nil && evidence.AsError(err).JobID == "" {
 			return nil, err
 		}
+		if doc, job, err = s.client.Get(ctx, given.ID); err != nil {
+			return nil, err
+		}
 	}
-	return s.standing(ctx, given.ID, given.Full)
+	return s.standing(ctx, doc, job, given.Full)
 }
 
-// standing answers with an id's evidence, or else with its job.
-func (s *server) standing(ctx context.Context, id string, full bool) (*mcp.CallToolResult, error) {
-	doc, job, err := s.client.Get(ctx, id)
+// standing answers with what Client.Get found: the evidence, or else the job.
+func (s *server) standing(ctx context.Context, doc *evidence.Evidence, job *evidence.Job, full bool) (*mcp.CallToolResult, error) {
 	switch {
-	case err != nil:
-		return nil, err
 	case job != nil:
 		return answer(jobResult{Job: *job, Next: afterJob(job)})
 	case full:

@@ -127,11 +127,12 @@ func (q *Query) Count(name string) int {
 // lostPlus finds a time zone's plus sign that was typed into a URL, and so arrived as a space.
 var lostPlus = regexp.MustCompile(` (\d\d:\d\d)$`)
 
-// Time reads a parameter with client.ParseSince or client.ParseUntil, and puts its lost plus sign back.
+// Time reads a parameter with client.ParseSince or its like, and puts its lost plus sign back. It is zero if absent.
 func (q *Query) Time(name string, parse func(string) (time.Time, error)) time.Time {
-	if q.Has(name) {
-		q.Set(name, lostPlus.ReplaceAllString(q.Get(name), "+$1"))
+	if !q.Has(name) {
+		return time.Time{}
 	}
+	q.Set(name, lostPlus.ReplaceAllString(q.Get(name), "+$1"))
 	at, err := parse(q.Get(name))
 	if refusal, ok := errors.AsType[*evidence.Error](err); ok {
 		q.failures = append(q.failures, refusal.Failures...)

@@ -116,7 +116,7 @@ func (b board) job(w http.ResponseWriter, r *http.Request) error {
 	}
 	page.show(frameFor(r, page.Written))
 	if page.PollMillis != busyPollMillis { // A job at work has only just stored its photo.
-		if err := page.loadPictures(r.Context(), b.client); err != nil {
+		if err := page.loadPictures(r.Context()); err != nil {
 			return err
 		}
 	}

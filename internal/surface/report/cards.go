@@ -8,6 +8,7 @@ import (
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/judge"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/rules/wording"
 	"example.com/refleet/tasks/evidence"
 )
@@ -15,11 +16,15 @@ import (
 // card is an item with the records behind it.
 type card struct {
 	evidence.Item
-	// Picture is where the browser finds the item's image. It is empty if there is none, or the store has lost it.
-	Picture template.URL
+	// Picture is the src attribute of the item's image. It is empty if there is none, or the store has lost it.
+	Picture template.HTMLAttr
 	// Page is the record of the item's page, and Download that of its picture. Either may be nil.
 	Page     *evidence.Page
 	Download *evidence.Image
+	// Kept marks a page that a follow-up did not read itself.
+	Kept bool
+	// Links are the page's most useful ones.
+	Links []shape.Link
 	// Candidates are those that the agent found on the page. Choice is the one of them that it chose, if any.
 	Candidates []*candidate
 	Choice     *candidate
@@ -39,7 +44,7 @@ func cardsOf(doc *evidence.Evidence) (input *card, others []*card) {
 	for _, item := range doc.Items {
 		c := &card{Item: item, Page: doc.Page(item.ID)}
 		if item.Image != nil {
-			c.Picture = template.URL(PicturesPath + template.URLQueryEscaper(item.Image.BlobRef))
+			c.Picture = source(PicturesPath, template.URLQueryEscaper(item.Image.BlobRef))
 		}
 		if i := slices.IndexFunc(doc.Images, func(image evidence.Image) bool { return image.PageID == item.ID }); i >= 0 {
 			c.Download = &doc.Images[i]

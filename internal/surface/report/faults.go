@@ -76,12 +76,12 @@ var faults = map[evidence.Code]fault{
 		phrase{"This job's data was erased", "此任务的数据已被删除"},
 		phrase{"It never runs again. A new request with plan.retry_of set to its id starts afresh.", "它不会再次运行。如需重新调研，请提交新请求，并把 plan.retry_of 设为此 id。"},
 	},
-	"UNAUTHORIZED": {
+	evidence.CodeUnauthorized: {
 		phrase{"The password is missing or wrong", "密码缺失或有误"},
 		phrase{"Reload this page, and give the worker's REFLEET_TOKEN as the password, with any user name.", "请刷新页面，以 worker 的 REFLEET_TOKEN 作为密码，用户名任意。"},
 	},
-	"FORBIDDEN":          {phrase{"That is not allowed from here", "不允许从这里访问"}, phrase{}},
-	"METHOD_NOT_ALLOWED": {phrase{"That cannot be done at this address", "此地址不支持该操作"}, phrase{}},
+	evidence.CodeForbidden: {phrase{"That is not allowed from here", "不允许从这里访问"}, phrase{}},
+	"METHOD_NOT_ALLOWED":   {phrase{"That cannot be done at this address", "此地址不支持该操作"}, phrase{}},
 }
 
 // fault words a code, also one that a later release has written.

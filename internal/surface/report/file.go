@@ -19,7 +19,7 @@ func Write(ctx context.Context, c *client.Client, id string, in evidence.Locale,
 	}
 	reader := cmp.Or(language(in), page.Written)
 	page.show(frame{Language: reader, File: true, Caption: reader.pick("Evidence report", "证据报告")})
-	if err := page.loadPictures(ctx, c); err != nil {
+	if err := page.loadPictures(ctx); err != nil {
 		return err
 	}
 	html, err := render(page.Language, "job", page)

@@ -38,10 +38,17 @@ type jobPage struct {
 	Outline  *outline
 	Cards    []*card
 	Quotes   []*quote
+	Facts    *factList
 	Timeline *timeline
-	// Sequels are the plan's latest follow-ups and rechecks. Rechecked is the result, if the plan is itself a recheck.
+	// Extends or Rechecks is the evidence that the plan comes of, if any.
+	Extends, Rechecks string
+	// Sequels are the plan's latest follow-ups and rechecks. Recheck may be nil. Rechecked is empty unless the plan is a recheck.
 	Sequels   []evidence.Sequel
+	Recheck   *recheckOutcome
 	Rechecked []recheckedClaim
+
+	// blob reads one that Doc names.
+	blob func(ctx context.Context, ref string) ([]byte, error)
 }
 
 // loadJob reads a page's parts. With latest, a plan's id stands for its latest final, if it has any.
@@ -62,6 +69,8 @@ func loadJob(ctx context.Context, c *client.Client, id string, latest bool) (*jo
 	if err := p.loadDocument(ctx, c); err != nil {
 		return nil, err
 	}
+	job, doc := evidence.OrZero(p.Job), evidence.OrZero(p.Doc)
+	p.Extends, p.Rechecks = cmp.Or(doc.Extends, job.Extends), cmp.Or(doc.Rechecks, job.Rechecks)
 	if p.Doc == nil {
 		// Without a document the request's locale is not at hand, and its text is the only hint.
 		p.Heading, p.Written = p.Job.Text, english
@@ -72,21 +81,47 @@ func loadJob(ctx context.Context, c *client.Client, id string, latest bool) (*jo
 	}
 	p.Heading, p.Written = p.Doc.Text, language(cmp.Or(p.Doc.Locale, evidence.Chinese))
 	p.Input, p.Cards = cardsOf(p.Doc)
-	if p.Outline, err = outlineOf(ctx, c, p.Doc); err != nil {
-		return nil, err
+	p.blob = func(ctx context.Context, ref string) ([]byte, error) { return c.EvidenceBlob(ctx, p.ID, ref) }
+	if p.Finished() {
+		if err := p.loadResult(ctx, c); err != nil {
+			return nil, err
+		}
 	}
-	if !p.Finished() {
-		return p, nil
+	p.Outline, err = p.outline(ctx)
+	return p, err
+}
+
+// loadResult reads what only finished evidence has.
+func (p *jobPage) loadResult(ctx context.Context, c *client.Client) error {
+	doc, err := c.Open(ctx, p.ID)
+	if err != nil {
+		return err
 	}
-	if p.Quotes, err = quotesOf(ctx, c, p.Doc, p.Cards); err != nil {
-		return nil, err
+	p.blob = doc.Blob
+	pages, err := savedPagesOf(ctx, doc)
+	if err != nil {
+		return err
+	}
+	for _, card := range p.Cards {
+		if card.Page != nil {
+			card.Links = pages.links(card.Page)
+		}
+	}
+	if p.Quotes, err = quotesOf(ctx, pages, p.Cards); err != nil {
+		return err
+	}
+	if p.Facts, err = factsOf(ctx, doc, p.Cards); err != nil {
+		return err
 	}
 	spans, err := c.Timeline(ctx, p.ID)
 	if err != nil && !lost(err) {
-		return nil, err
+		return err
+	}
+	for _, card := range p.Cards {
+		card.Kept = err == nil && p.Doc.Extends != "" && !slices.ContainsFunc(spans, func(span evidence.Span) bool { return span.ID == card.ID })
 	}
 	p.Timeline = timelineOf(p.Doc, spans)
-	return p, p.loadSequels(ctx, c)
+	return p.loadSequels(ctx, c)
 }
 
 func (p *jobPage) loadDocument(ctx context.Context, c *client.Client) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"example.com/refleet/internal/rules/silhouette"
-	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -17,16 +16,16 @@ type outline struct {
 	Given bool
 }
 
-// outlineOf returns nil if the photo has no box.
-func outlineOf(ctx context.Context, c *client.Client, doc *evidence.Evidence) (*outline, error) {
-	photo, given := evidence.OrZero(doc.UserImage), evidence.OrZero(doc.Judged).Photo.Box
+// outline returns nil if the photo has no box.
+func (p *jobPage) outline(ctx context.Context) (*outline, error) {
+	photo, given := evidence.OrZero(p.Doc.UserImage), evidence.OrZero(p.Doc.Judged).Photo.Box
 	switch {
 	case photo.Measurement.Status == evidence.Measured:
 		return &outline{Box: photo.Measurement.BBox, Image: photo.Measurement.Image}, nil
 	case given == nil:
 		return nil, nil
 	}
-	file, err := c.EvidenceBlob(ctx, doc.ID, photo.BlobRef)
+	file, err := p.blob(ctx, photo.BlobRef)
 	if err != nil && !lost(err) {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/refleet/internal/read/picture"
-	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -22,8 +21,8 @@ func (b board) picture(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	mediaType := http.DetectContentType(stored)
-	if !slices.Contains([]string{evidence.MediaTypePNG, "image/jpeg", "image/webp"}, mediaType) {
+	mediaType := pictureType(stored)
+	if mediaType == "" {
 		return notFound(w, r)
 	}
 	w.Header().Set("Content-Type", mediaType)
@@ -32,23 +31,37 @@ func (b board) picture(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
+// pictureType goes by a blob's bytes, and is empty for anything but a picture that carries no script.
+func pictureType(blob []byte) string {
+	if sniffed := http.DetectContentType(blob); slices.Contains([]string{evidence.MediaTypePNG, "image/jpeg", "image/webp"}, sniffed) {
+		return sniffed
+	}
+	return ""
+}
+
+// source returns a src attribute from two parts that need no escaping. The template would go over megabytes of base64 twice.
+func source(start, rest string) template.HTMLAttr {
+	return template.HTMLAttr(`src="` + start + rest + `"`)
+}
+
 // loadPictures takes the picture off each card whose blob the store has lost, and puts the others into a file.
-func (p *jobPage) loadPictures(ctx context.Context, c *client.Client) error {
+func (p *jobPage) loadPictures(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, card := range append(slices.Clone(p.Cards), p.Input) {
 		if card == nil || card.Image == nil {
 			continue
 		}
 		group.Go(func() error {
-			stored, err := c.EvidenceBlob(ctx, p.ID, card.Image.BlobRef)
-			switch {
-			case lost(err):
+			stored, err := p.blob(ctx, card.Image.BlobRef)
+			switch mediaType := pictureType(stored); {
+			case err != nil && !lost(err):
+				return err
+			case mediaType == "":
 				card.Picture = ""
-				return nil
-			case err == nil && p.File: // The schema allows only PNG, JPEG and WebP.
-				card.Picture = template.URL("data:" + card.Image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(picture.WithoutMetadata(stored)))
+			case p.File:
+				card.Picture = source("data:"+mediaType+";base64,", base64.StdEncoding.EncodeToString(picture.WithoutMetadata(stored)))
 			}
-			return err
+			return nil
 		})
 	}
 	return group.Wait()

@@ -2,18 +2,13 @@ package report
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
 	"example.com/refleet/internal/memory"
-	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/judge"
 	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/internal/rules/shape"
-	"example.com/refleet/internal/state/archive"
-	"example.com/refleet/internal/state/store"
-	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -32,7 +27,7 @@ type quote struct {
 	Passage, NamePassage *excerpt
 }
 
-func quotesOf(ctx context.Context, c *client.Client, doc *evidence.Evidence, cards []*card) ([]*quote, error) {
+func quotesOf(ctx context.Context, doc *savedPages, cards []*card) ([]*quote, error) {
 	var quotes []*quote
 	for _, card := range cards {
 		for _, named := range card.Candidates {
@@ -49,7 +44,7 @@ func quotesOf(ctx context.Context, c *client.Client, doc *evidence.Evidence, car
 		if len(onPage) == 0 {
 			continue
 		}
-		if err := place(ctx, c, doc.ID, &page, onPage); err != nil && !lost(err) {
+		if err := place(ctx, doc, &page, onPage); err != nil && !lost(err) {
 			return nil, err
 		}
 	}
@@ -57,10 +52,10 @@ func quotesOf(ctx context.Context, c *client.Client, doc *evidence.Evidence, car
 }
 
 // place gives one page's quotes their passages. Only that page's text is held meanwhile.
-func place(ctx context.Context, c *client.Client, id string, page *evidence.Page, quotes []*quote) error {
+func place(ctx context.Context, doc *savedPages, page *evidence.Page, quotes []*quote) error {
 	ctx, closeScope := memory.Open(ctx)
 	defer closeScope()
-	saved, err := savedPage(ctx, c, id, page)
+	saved, err := doc.page(ctx, page)
 	if err != nil {
 		return err
 	}
@@ -86,31 +81,6 @@ func place(ctx context.Context, c *client.Client, id string, page *evidence.Page
 		}
 	}
 	return nil
-}
-
-// savedPage does without a shape that the store has lost: the quote is still in the text.
-func savedPage(ctx context.Context, c *client.Client, id string, page *evidence.Page) (shape.Page, error) {
-	text, err := c.Text(ctx, id, page.ID)
-	if err != nil {
-		return shape.Page{}, err
-	}
-	var shapes *document.Shapes
-	if page.ShapeBlobRef != "" {
-		data, err := c.EvidenceBlob(ctx, id, page.ShapeBlobRef)
-		if err != nil && !lost(err) {
-			return shape.Page{}, err
-		}
-		shapes, _ = document.BlobShapes(data)
-	}
-	if saved, err := shapes.Page(page, text); err == nil {
-		return saved, nil
-	}
-	return shape.Page{Text: text}, nil
-}
-
-// lost tells something that the store no longer has, which a page says and goes on, from an outage, which fails it.
-func lost(err error) bool {
-	return evidence.CodeOf(err) == evidence.CodeNotFound || errors.Is(err, archive.ErrAltered) || errors.Is(err, store.ErrDamaged)
 }
 
 func (q *quote) prove(page *judge.Page) *evidence.Proof {

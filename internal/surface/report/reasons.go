@@ -18,17 +18,17 @@ var (
 )
 
 var reasons = map[evidence.Reason]miss{
-	evidence.ReasonTimeout:    {phrase{"the site took too long to answer", "网站响应超时"}, mayPass},
-	"round_budget":            {phrase{"the site was much slower than the others, and the job went on without it", "网站明显慢于其他网站，任务没有继续等待"}, mayPass},
-	evidence.ReasonTransport:  {phrase{"the connection to the site failed", "与网站的连接失败"}, mayPass},
-	evidence.ReasonHTTPStatus: {phrase{"the site answered with an error", "网站返回了错误"}, checkLink},
-	evidence.ReasonDNS:        {phrase{"no site was found at this address", "找不到这个网站"}, checkLink},
-	evidence.ReasonTLS:        {phrase{"a secure connection to the site could not be made or trusted", "无法与网站建立可信的安全连接"}, willStay},
-	evidence.ReasonRedirect:   {phrase{"the site sent Refleet round in circles, or to a bad address", "网站反复跳转，或跳转到了无效地址"}, keptOut},
-	evidence.ReasonChallenge:  {phrase{"the site asks for proof that a person is visiting", "网站要求人机验证"}, keptOut},
-	evidence.ReasonWall:       {phrase{"the site first asks for a login, consent or a country", "需要先登录、同意条款或选择地区"}, keptOut},
-	evidence.ReasonRobots:     {phrase{"the site asks programs not to read it (robots.txt)", "网站的 robots.txt 不允许程序读取"}, keptOut},
-	evidence.ReasonNotFound:   {phrase{"the page is gone", "页面已不存在"}, willStay},
+	evidence.ReasonTimeout:     {phrase{"the site took too long to answer", "网站响应超时"}, mayPass},
+	evidence.ReasonRoundBudget: {phrase{"the site was much slower than the others, and the job went on without it", "网站明显慢于其他网站，任务没有继续等待"}, mayPass},
+	evidence.ReasonTransport:   {phrase{"the connection to the site failed", "与网站的连接失败"}, mayPass},
+	evidence.ReasonHTTPStatus:  {phrase{"the site answered with an error", "网站返回了错误"}, checkLink},
+	evidence.ReasonDNS:         {phrase{"no site was found at this address", "找不到这个网站"}, checkLink},
+	evidence.ReasonTLS:         {phrase{"a secure connection to the site could not be made or trusted", "无法与网站建立可信的安全连接"}, willStay},
+	evidence.ReasonRedirect:    {phrase{"the site sent Refleet round in circles, or to a bad address", "网站反复跳转，或跳转到了无效地址"}, keptOut},
+	evidence.ReasonChallenge:   {phrase{"the site asks for proof that a person is visiting", "网站要求人机验证"}, keptOut},
+	evidence.ReasonWall:        {phrase{"the site first asks for a login, consent or a country", "需要先登录、同意条款或选择地区"}, keptOut},
+	evidence.ReasonRobots:      {phrase{"the site asks programs not to read it (robots.txt)", "网站的 robots.txt 不允许程序读取"}, keptOut},
+	evidence.ReasonNotFound:    {phrase{"the page is gone", "页面已不存在"}, willStay},
 	evidence.ReasonBlockedAddress: {
 		phrase{"its address is private, or of a kind that Refleet does not visit", "地址属于内网，或是 Refleet 不访问的类型"},
 		phrase{"An operator can allow a private network with REFLEET_ALLOW_NETWORKS.", "运维人员可以用 REFLEET_ALLOW_NETWORKS 放行内网地址。"},

@@ -2,13 +2,11 @@ package report
 
 import (
 	"context"
+	"slices"
 
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
-
-// shownSequels is how many of a plan's follow-ups and rechecks its page links to: the latest.
-const shownSequels = 12
 
 // claimWords has each status of a rechecked claim, each change, and the one reason that is not a page's.
 var claimWords = map[string]phrase{
@@ -31,27 +29,74 @@ type recheckedClaim struct {
 	page *jobPage
 }
 
-// Standing and Why are in the reader's language. Why is empty where the page's own reason says it.
+// Standing and Why are in the reader's language.
 func (c recheckedClaim) Standing() string { return c.page.Language.say(claimWords[string(c.Status)]) }
+
 func (c recheckedClaim) Why() string {
-	return c.page.Language.say(claimWords[string(c.Change)+string(c.Reason)])
+	in := c.page.Language
+	if words, known := claimWords[string(c.Change)+string(c.Reason)]; known || c.Reason == "" {
+		return in.say(words)
+	}
+	return in.pick("Its page was not read: ", "页面未能读取：") + in.missed(c.Reason, c.HTTPStatus, false).What + in.pick(".", "。")
 }
 
-// loadSequels reads what came of the page's plan, and for a recheck its result.
-func (p *jobPage) loadSequels(ctx context.Context, c *client.Client) error {
-	sequels, err := c.Sequels(ctx, p.PlanID)
-	if p.Sequels = sequels[max(len(sequels)-shownSequels, 0):]; err != nil || p.Doc.Rechecks == "" {
+// recheckOutcome is how a final's claims fared. It stands at the top of the recheck's page, and of the final's.
+type recheckOutcome struct {
+	ID                         string
+	Holds, Changed, Unreadable int
+}
+
+// Tone is the status that colours it: the worst of its claims'.
+func (o *recheckOutcome) Tone() evidence.ClaimStatus {
+	switch {
+	case o.Changed > 0:
+		return evidence.ClaimChanged
+	case o.Unreadable > 0:
+		return evidence.ClaimUnreadable
+	}
+	return evidence.ClaimHolds
+}
+
+// loadSequels reads what came of the page's plan, and the result of a recheck: the page's own, or else its final's latest.
+func (p *jobPage) loadSequels(ctx context.Context, c *client.Client) (err error) {
+	if p.Sequels, err = c.Sequels(ctx, p.PlanID); err != nil {
 		return err
 	}
-	result, err := c.Rechecked(ctx, p.PlanID)
-	if err != nil {
-		if lost(err) { // What was read is still shown.
-			return nil
+	if p.ID != p.PlanID { // The rechecks of the plan's other finals say nothing of this one.
+		p.Sequels = slices.DeleteFunc(p.Sequels, func(s evidence.Sequel) bool { return s.IsRecheck() && s.Of != p.ID })
+	}
+	var rechecks []string
+	for _, sequel := range slices.Backward(p.Sequels) {
+		if sequel.IsRecheck() && sequel.Of == p.ID {
+			rechecks = append(rechecks, sequel.ID)
 		}
-		return err
 	}
-	for _, claim := range result.Claims {
-		p.Rechecked = append(p.Rechecked, recheckedClaim{claim, p})
+	if p.Doc.Rechecks != "" && p.ID == p.PlanID {
+		rechecks = []string{p.ID}
+	}
+	for _, id := range rechecks {
+		result, err := c.Rechecked(ctx, id)
+		switch code := evidence.CodeOf(err); {
+		case code == evidence.CodeNotFound, code == evidence.CodeForgotten: // It has not finished, or has just gone.
+			continue
+		case err == nil:
+			p.showRecheck(result)
+		case !lost(err):
+			return err
+		}
+		break
 	}
 	return nil
+}
+
+func (p *jobPage) showRecheck(result *evidence.Recheck) {
+	p.Recheck = &recheckOutcome{
+		ID:    result.EvidenceID,
+		Holds: result.Count(evidence.ClaimHolds), Changed: result.Count(evidence.ClaimChanged), Unreadable: result.Count(evidence.ClaimUnreadable),
+	}
+	for _, claim := range result.Claims {
+		if result.EvidenceID == p.ID {
+			p.Rechecked = append(p.Rechecked, recheckedClaim{claim, p})
+		}
+	}
 }

@@ -1,6 +1,6 @@
 -- Starts a job, or a new run of one whose state is among those that may resume; otherwise leaves it as it is.
 -- ARGV: id, index entry, scope, text, submission, outline, whether the plan is brand new, the states that it may start from,
--- the submitter's trace if it has one.
+-- the submitter's trace if it has one, the evidence that it extends or rechecks if any.
 -- Answer: started, resumed, unchanged or forgotten, with the trace that the job had before.
 local earlier = ARGV[9] ~= '' and redis.call('HGET', job, 'trace')
 local function traced(reply)
@@ -28,6 +28,7 @@ if state then
   redis.call('SREM', DOUBTFUL, id)
 else
   create(ARGV[2], ARGV[3], ARGV[4])
+  if ARGV[10] ~= '' then redis.call('HSET', job, 'of', ARGV[10]) end
   if ARGV[7] == '1' then redis.call('HSET', steps, 'new', 1) end
 end
 run = run + 1
