@@ -1,7 +1,10 @@
+//go:build unix
+
 package lifecycle
 
 import (
 	"fmt"
+	"syscall"
 	"testing"
 	"time"
 
@@ -24,9 +27,11 @@ func BenchmarkStore(b *testing.B) {
 			s.fill(c.jobs)
 			measure := func(name string, operation func() error) {
 				b.Run(name, func(b *testing.B) {
+					before := cpuTime(b)
 					for b.Loop() {
 						require.NoError(b, operation())
 					}
+					b.ReportMetric((cpuTime(b)-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 				})
 			}
 			for _, turn := range []string{"-first", "-again"} {
@@ -43,4 +48,9 @@ func BenchmarkStore(b *testing.B) {
 	}
 }
 
-func errorOf[T any](_ T, err error) error { return err }
+// cpuTime is this process's, and so leaves out MinIO's.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}

@@ -9,7 +9,7 @@ import (
 
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
-	"example.com/refleet/internal/state/prune"
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -88,7 +88,7 @@ func (e *erasure) eraseHalted(ctx context.Context) error {
 			})
 		}
 		from := family{archive.New(records), ledger.New(records)}
-		err := prune.Each(ctx, listing(slices.Sorted(maps.Keys(batch))), func(ctx context.Context, id string) error {
+		err := listing.Each(ctx, listing.Of(maps.Keys(batch)), func(ctx context.Context, id string) error {
 			return e.erase(ctx, from, id, batch[id])
 		})
 		if err != nil {

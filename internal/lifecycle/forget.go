@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/live"
-	"example.com/refleet/internal/state/prune"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -19,7 +19,7 @@ const namedInError = 10
 // Forget erases plans, with their finals and rechecks. If one of the ids is unknown, it erases none. After a fault or a
 // crash, calling it again finishes the work.
 func (j *Jobs) Forget(ctx context.Context, ids []string, dryRun bool) (*evidence.Erasure, error) {
-	err := prune.Each(ctx, listing(ids), func(ctx context.Context, id string) error {
+	err := listing.Each(ctx, listing.Of(slices.Values(ids)), func(ctx context.Context, id string) error {
 		_, _, err := j.inspect(ctx, id)
 		return err
 	})
@@ -27,7 +27,7 @@ func (j *Jobs) Forget(ctx context.Context, ids []string, dryRun bool) (*evidence
 		return nil, err
 	}
 	e := j.newErasure(dryRun)
-	if err := prune.Each(ctx, listing(ids), e.halt); err != nil {
+	if err := listing.Each(ctx, listing.Of(slices.Values(ids)), e.halt); err != nil {
 		return nil, err
 	}
 	return e.finish(ctx)
@@ -39,11 +39,11 @@ func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evi
 		return nil, err
 	}
 	e := j.newErasure(dryRun)
-	if err := prune.Each(ctx, j.listed(ctx, scope), e.halt); err != nil { // These may be running.
+	if err := listing.Each(ctx, j.listed(ctx, scope), e.halt); err != nil { // These may be running.
 		return nil, err
 	}
 	var unread []string
-	err := prune.Each(ctx, j.archive.Submitted(ctx), func(ctx context.Context, id string) error {
+	err := listing.Each(ctx, j.archive.Submitted(ctx), func(ctx context.Context, id string) error {
 		switch submission, err := j.archive.Submission(ctx, id); {
 		case isForgotten(err):
 		case store.Unreadable(err):
@@ -58,7 +58,7 @@ func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evi
 		return nil
 	})
 	if err == nil && !dryRun {
-		err = prune.Each(ctx, j.archive.Forgotten(ctx), func(ctx context.Context, id string) error { return e.recollect(ctx, id, scope) })
+		err = listing.Each(ctx, j.archive.Forgotten(ctx), func(ctx context.Context, id string) error { return e.recollect(ctx, id, scope) })
 	}
 	if err != nil {
 		return nil, err
@@ -119,16 +119,6 @@ func (j *Jobs) listed(ctx context.Context, scope string) iter.Seq2[string, error
 		})
 		if err != nil {
 			yield("", err)
-		}
-	}
-}
-
-func listing(ids []string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for _, id := range ids {
-			if !yield(id, nil) {
-				return
-			}
 		}
 	}
 }

@@ -3,8 +3,10 @@ package lifecycle
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/prune"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
@@ -40,7 +42,7 @@ func (j *Jobs) Prune(ctx context.Context, options PruneOptions) (*evidence.Pruni
 	if err != nil {
 		return nil, err
 	}
-	if err = prune.Each(ctx, listing(run.Leftovers), e.halt); err == nil {
+	if err = listing.Each(ctx, listing.Of(slices.Values(run.Leftovers)), e.halt); err == nil {
 		err = e.eraseHalted(ctx)
 	}
 	if err == nil && !options.DryRun {
@@ -84,7 +86,7 @@ func (e *erasure) survey(ctx context.Context, options PruneOptions, grace time.D
 // eraseOld halts each job as soon as it is found to have ended long ago, so that few can be resumed in between.
 func (e *erasure) eraseOld(ctx context.Context, options PruneOptions) error {
 	looked := 0
-	err := prune.Each(ctx, e.archive.Submitted(ctx), func(ctx context.Context, id string) error {
+	err := listing.Each(ctx, e.archive.Submitted(ctx), func(ctx context.Context, id string) error {
 		old, err := e.endedBefore(ctx, id, options.EndedBefore)
 		if old {
 			err = e.halt(ctx, id)

@@ -141,3 +141,5 @@ func (s *stock) texts(filter evidence.JobFilter) (texts []string, next string) {
 	}
 	return texts, list.Next
 }
+
+func errorOf[T any](_ T, err error) error { return err }

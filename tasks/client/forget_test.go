@@ -25,7 +25,7 @@ import (
 // in a page.
 const secret, pageSecret, leaver = "quokka", "numbat", "tenant-leaving"
 
-// erasing runs a test in both modes. Each deletion of blobs waits for writers, which makes these tests slow.
+// erasing runs a test in both modes.
 func erasing(t *testing.T, test func(*testing.T, *fleet.Fleet)) {
 	t.Helper()
 	testkit.Slow(t)
@@ -48,14 +48,14 @@ func inRedis(t *testing.T, process *app.App) fleet.Contents {
 
 func forget(t *testing.T, c *client.Client, ids ...string) *evidence.Erasure {
 	t.Helper()
-	erasure, err := c.Forget(t.Context(), ids, client.ForgetOptions{})
+	erasure, err := c.Impatient().Forget(t.Context(), ids, client.ForgetOptions{})
 	require.NoError(t, err)
 	return erasure
 }
 
 func pruneNow(t *testing.T, c *client.Client) *evidence.Pruning {
 	t.Helper()
-	pruning, err := c.Prune(t.Context(), client.PruneOptions{Grace: new(time.Duration)})
+	pruning, err := c.Impatient().Prune(t.Context(), client.PruneOptions{Grace: new(time.Duration)})
 	require.NoError(t, err)
 	return pruning
 }
@@ -255,7 +255,7 @@ func TestRetriesAndFollowUpsOutliveTheirPlan(t *testing.T) {
 		assert.Equal(t, map[string]int{secret: 1, "lamp": 1, "shade": 1, "bulb": 1, "cord": 1}, f.Web.Searches())
 		assert.Equal(t, 5, bill(t, c).Total)
 
-		all, err := c.ForgetScope(t.Context(), " "+leaver+"\n", client.ForgetOptions{})
+		all, err := c.Impatient().ForgetScope(t.Context(), " "+leaver+"\n", client.ForgetOptions{})
 		require.NoError(t, err)
 		assert.Len(t, all.Plans, 5)
 		assert.Empty(t, all.Kept)

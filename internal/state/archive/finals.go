@@ -3,6 +3,7 @@ package archive
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -26,11 +27,15 @@ func (a *Archive) SaveRepeat(ctx context.Context, final string, at evidence.Time
 	return store.Save(ctx, a.store, "repeats/"+final, &repeat{At: at})
 }
 
-// Finals returns the finals that were made from a plan, in the order in which they were first made. A final's id begins
-// with its plan's, so there is no index to keep.
+// finalsOf needs no index: a final's id begins with its plan's.
+func (a *Archive) finalsOf(ctx context.Context, plan string) iter.Seq2[store.Listed, error] {
+	return a.store.ListPrefix(ctx, EvidenceFolder, plan+"-f")
+}
+
+// Finals returns the finals that were made from a plan, in the order in which they were first made.
 func (a *Archive) Finals(ctx context.Context, plan string) ([]evidence.Finalized, error) {
 	var finals []evidence.Finalized
-	for listed, err := range a.store.ListPrefix(ctx, EvidenceFolder, plan+"-f") {
+	for listed, err := range a.finalsOf(ctx, plan) {
 		if err != nil {
 			return nil, err
 		}

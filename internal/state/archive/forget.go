@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -52,13 +53,7 @@ func (a *Archive) Forgotten(ctx context.Context) iter.Seq2[string, error] {
 
 // plansIn yields the plans that have an object in a folder, but for those that have a fence there.
 func (a *Archive) plansIn(ctx context.Context, folder string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for listed, err := range a.store.List(ctx, folder) {
-			if (err != nil || !listed.FenceSized()) && !yield(listed.Name, err) {
-				return
-			}
-		}
-	}
+	return listing.Pick(a.store.List(ctx, folder), func(listed store.Listed) (string, bool) { return listed.Name, !listed.FenceSized() })
 }
 
 // FenceEvidence erases a plan's collected evidence, and keeps any from being stored.
@@ -77,7 +72,7 @@ func (a *Archive) FenceRequest(ctx context.Context, plan string) error {
 // FinalIDs returns the ids of the finals that the store has of a plan.
 func (a *Archive) FinalIDs(ctx context.Context, plan string) ([]string, error) {
 	ids := []string{}
-	for listed, err := range a.store.ListPrefix(ctx, EvidenceFolder, plan+"-f") {
+	for listed, err := range a.finalsOf(ctx, plan) {
 		if err != nil {
 			return nil, err
 		}

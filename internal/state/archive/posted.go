@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -47,13 +48,8 @@ func (a *Archive) DeletePosted(ctx context.Context, outbox string) error {
 
 // CollectedSince yields the id of every plan whose evidence was written since a time, by the store's clock.
 func (a *Archive) CollectedSince(ctx context.Context, since time.Time) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for listed, err := range a.store.List(ctx, EvidenceFolder) {
-			id, _ := document.ParseID(listed.Name)
-			wanted := id != "" && id == document.PlanID(id) && !listed.Modified.Before(since)
-			if (err != nil || wanted) && !yield(id, err) {
-				return
-			}
-		}
-	}
+	return listing.Pick(a.store.List(ctx, EvidenceFolder), func(listed store.Listed) (string, bool) {
+		id, _ := document.ParseID(listed.Name)
+		return id, id != "" && id == document.PlanID(id) && !listed.Modified.Before(since)
+	})
 }

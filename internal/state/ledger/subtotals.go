@@ -6,11 +6,11 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
-	"iter"
 	"slices"
 	"strings"
 	"time"
 
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -27,8 +27,8 @@ type page struct {
 	entries int
 	// names has a line for each, which takes a third of the room of a list.
 	names strings.Builder
-	// listing takes in each one's name, size and time, so it changes when any entry comes, goes or is rewritten.
-	listing hash.Hash
+	// digest takes in each one's name, size and time, so it changes when any entry comes, goes or is rewritten.
+	digest hash.Hash
 }
 
 // subtotal is what a page came to. It counts only while the page is listed as it was then, so it may be lost or stale at no risk.
@@ -56,31 +56,31 @@ func (l *Ledger) pages(ctx context.Context, since time.Time) (map[string]*page, 
 		}
 		key := subtotalsFolder + "/" + listed.Modified.UTC().Format(name)
 		if pages[key] == nil {
-			pages[key] = &page{key: key, listing: sha256.New()}
+			pages[key] = &page{key: key, digest: sha256.New()}
 		}
 		p := pages[key]
 		p.entries++
 		p.names.WriteString(listed.Name + "\n")
-		_, _ = fmt.Fprintln(p.listing, listed.Name, listed.Size, listed.Modified.UnixNano())
+		_, _ = fmt.Fprintln(p.digest, listed.Name, listed.Size, listed.Modified.UnixNano())
 	}
 	return pages, nil
 }
 
 // count returns a page's paid searches in a period, with their scopes.
 func (l *Ledger) count(ctx context.Context, p *page, period Period) (counts, error) {
-	chosen, listing := counts{}, hex.EncodeToString(p.listing.Sum(nil))
+	chosen, digest := counts{}, hex.EncodeToString(p.digest.Sum(nil))
 	choose := func(_ string, entry *Entry) {
 		if entry.paid() && period.has(entry.Search.SentAt.Time) {
 			chosen.add(entry)
 		}
 	}
-	names := faultless(strings.SplitSeq(strings.TrimSuffix(p.names.String(), "\n"), "\n"))
+	names := listing.Of(strings.SplitSeq(strings.TrimSuffix(p.names.String(), "\n"), "\n"))
 	if p.entries < worthASubtotal {
 		return chosen, l.read(ctx, names, choose)
 	}
 
 	saved, _ := store.LoadOptional[subtotal](ctx, l.store, p.key) // One that cannot be read is made again.
-	current := saved != nil && saved.Listing == listing
+	current := saved != nil && saved.Listing == digest
 	if current && !slices.ContainsFunc(saved.Rows, period.splits) {
 		for _, row := range saved.Rows {
 			if count := row.Searches; period.has(startOf(row)) {
@@ -88,10 +88,10 @@ func (l *Ledger) count(ctx context.Context, p *page, period Period) (counts, err
 				chosen[row] += count
 			}
 		}
-		return chosen, l.read(ctx, faultless(slices.Values(saved.Open)), choose)
+		return chosen, l.read(ctx, listing.Of(slices.Values(saved.Open)), choose)
 	}
 
-	settled, made := counts{}, subtotal{Listing: listing}
+	settled, made := counts{}, subtotal{Listing: digest}
 	err := l.read(ctx, names, func(name string, entry *Entry) {
 		switch choose(name, entry); {
 		case entry.Search.Outcome == nil || entry.Search.ReusedFrom != "":
@@ -118,10 +118,4 @@ func (p Period) splits(row evidence.UsageRow) bool {
 	start := startOf(row)
 	within := func(t time.Time) bool { return t.After(start) && t.Before(start.Add(day)) }
 	return within(p.Since) || within(p.Until)
-}
-
-func faultless(names iter.Seq[string]) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		names(func(name string) bool { return yield(name, nil) })
-	}
 }

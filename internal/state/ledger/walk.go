@@ -1,25 +1,19 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"path"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
 
-const (
-	// parallelReads is how many objects a walk over the ledger reads at once.
-	parallelReads = 16
-	// clockSlack allows for a store whose clock is behind a worker's.
-	clockSlack = time.Hour
-)
+// clockSlack allows for a store whose clock is behind a worker's.
+const clockSlack = time.Hour
 
 // PlanOf returns the plan in an entry's key.
 func PlanOf(key string) string { return lineOf(path.Base(key)).Plan }
@@ -30,7 +24,7 @@ func (l *Ledger) ScopeOf(ctx context.Context, plan string) (string, error) {
 	switch {
 	case err == nil:
 		return submission.Request.Scope, nil
-	case store.Unreadable(err) || isForgotten(err) || evidence.CodeOf(err) == evidence.CodeNotFound:
+	case store.Unreadable(err) || evidence.CodeOf(err) == evidence.CodeNotFound:
 		return "", nil
 	}
 	return "", err
@@ -49,13 +43,9 @@ func (e *Entry) paid() bool { return e.Provider != DemoProvider && e.Search.Reus
 // Each visits, one at a time, the paid searches that were sent in a period. It lists the whole ledger. An entry is
 // written after it is timed, so those written before the period need not be read.
 func (l *Ledger) Each(ctx context.Context, period Period, visit func(*Entry)) error {
-	names := func(yield func(string, error) bool) {
-		for listed, err := range l.entries(ctx) {
-			if (err != nil || !listed.Modified.Add(clockSlack).Before(period.Since)) && !yield(listed.Name, err) {
-				return
-			}
-		}
-	}
+	names := listing.Pick(l.entries(ctx), func(listed store.Listed) (string, bool) {
+		return listed.Name, !listed.Modified.Add(clockSlack).Before(period.Since)
+	})
 	return l.read(ctx, names, func(_ string, entry *Entry) {
 		if entry.paid() && period.has(entry.Search.SentAt.Time) {
 			visit(entry)
@@ -65,48 +55,29 @@ func (l *Ledger) Each(ctx context.Context, period Period, visit func(*Entry)) er
 
 // entries lists the lines that are neither struck out nor fenced.
 func (l *Ledger) entries(ctx context.Context) iter.Seq2[store.Listed, error] {
-	return func(yield func(store.Listed, error) bool) {
-		for listed, err := range l.store.List(ctx, entriesFolder) {
-			if (err != nil || !listed.FenceSized() && listed.Size != int64(len(struck))) && !yield(listed, err) {
-				return
-			}
-		}
-	}
+	return listing.Where(l.store.List(ctx, entriesFolder), func(listed store.Listed) bool {
+		return !listed.FenceSized() && listed.Size != int64(len(struck))
+	})
 }
 
 // read visits the named entries one at a time, each with its outcome and its scope.
 func (l *Ledger) read(ctx context.Context, names iter.Seq2[string, error], visit func(name string, entry *Entry)) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(parallelReads)
 	var visiting sync.Mutex
-	var plan string
-	var lookUp func() (string, error)
-	for name, err := range names {
-		if err = cmp.Or(err, running.Err()); err != nil {
-			return cmp.Or(group.Wait(), err)
+	return listing.Each(ctx, names, func(ctx context.Context, name string) error {
+		line, entry, err := l.load(ctx, lineOf(name))
+		if isForgotten(err) { // A fence over a search that was never sent.
+			return nil
+		} else if entry == nil {
+			return err
 		}
-		line := lineOf(name)
-		if line.Plan != plan || lookUp == nil { // A plan's entries are listed together.
-			plan, lookUp = line.Plan, sync.OnceValues(func() (string, error) { return l.ScopeOf(running, line.Plan) })
-		}
-		scope := lookUp
-		group.Go(func() error {
-			_, entry, err := l.load(running, line)
-			if isForgotten(err) { // A fence over a search that was never sent.
-				return nil
-			} else if entry == nil {
+		if entry.Scope == "" && entry.Holder == "" && !entry.Forgotten {
+			if entry.Scope, err = l.ScopeOf(ctx, line.Plan); err != nil {
 				return err
 			}
-			if entry.Scope == "" && entry.Holder == "" && !entry.Forgotten {
-				if entry.Scope, err = scope(); err != nil {
-					return err
-				}
-			}
-			visiting.Lock()
-			defer visiting.Unlock()
-			visit(name, entry)
-			return nil
-		})
-	}
-	return group.Wait()
+		}
+		visiting.Lock()
+		defer visiting.Unlock()
+		visit(name, entry)
+		return nil
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -32,10 +33,10 @@ func (r *Run) mark(ctx context.Context, since time.Time) error {
 		stage, read = evidence.PruneRereading, new(int)
 	}
 	for _, kind := range append(archive.Holders(), ledger.Outcomes()) {
-		records := where(r.State.Store.List(ctx, kind.Folder), func(record store.Listed) bool {
+		records := listing.Where(r.State.Store.List(ctx, kind.Folder), func(record store.Listed) bool {
 			return !record.Modified.Before(since) && (!record.FenceSized() || !r.Erased.Has(record.Name)) && r.firstSight(kind, record)
 		})
-		err := Each(ctx, records, func(ctx context.Context, record store.Listed) error {
+		err := listing.Each(ctx, records, func(ctx context.Context, record store.Listed) error {
 			defer r.count(stage, read)
 			return r.read(ctx, kind, record.Name)
 		})

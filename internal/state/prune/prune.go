@@ -15,22 +15,15 @@ import (
 	"context"
 	"crypto/rand"
 	"hash/maphash"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state"
-	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
-
-// atOnce is how many calls to the store run side by side.
-const atOnce = 24
 
 // Run is one prune. Set its fields, call Survey or SurveyOnly, and then Sweep.
 type Run struct {
@@ -161,34 +154,4 @@ func (r *Run) count(stage evidence.PruneStage, counter *int) {
 	defer r.mu.Unlock()
 	*counter++
 	r.report(stage, *counter)
-}
-
-// Each visits a listing's items, several at once, until the first error.
-func Each[T any](ctx context.Context, items iter.Seq2[T, error], visit func(context.Context, T) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(atOnce)
-	for item, err := range items {
-		if err != nil {
-			group.Go(func() error { return err })
-		}
-		if err != nil || running.Err() != nil {
-			break
-		}
-		group.Go(func() error { return visit(running, item) })
-	}
-	if err := group.Wait(); err != nil && ctx.Err() == nil {
-		return err
-	}
-	return ctx.Err()
-}
-
-// where yields the items that wanted chooses, and any error.
-func where(items iter.Seq2[store.Listed, error], wanted func(store.Listed) bool) iter.Seq2[store.Listed, error] {
-	return func(yield func(store.Listed, error) bool) {
-		for item, err := range items {
-			if (err != nil || wanted(item)) && !yield(item, err) {
-				return
-			}
-		}
-	}
 }

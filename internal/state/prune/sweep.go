@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -18,7 +19,7 @@ const writeSlack = 5 * time.Minute
 
 // Sweep deletes what the survey found, unless it has been named since.
 func (r *Run) Sweep(ctx context.Context) error {
-	err := Each(ctx, r.unnamed(ctx), func(ctx context.Context, blob store.Listed) error {
+	err := listing.Each(ctx, r.unnamed(ctx), func(ctx context.Context, blob store.Listed) error {
 		if r.DryRun {
 			r.deleted(blob)
 			return nil
@@ -40,7 +41,7 @@ func (r *Run) Sweep(ctx context.Context) error {
 			return err
 		}
 	}
-	return Each(ctx, where(r.State.Archive.Trash(ctx), r.waitedFor), func(ctx context.Context, blob store.Listed) (err error) {
+	return listing.Each(ctx, listing.Where(r.State.Archive.Trash(ctx), r.waitedFor), func(ctx context.Context, blob store.Listed) (err error) {
 		_, named := r.candidates.judge(blob.Name)
 		switch kept := named || !unseen.IsZero() && blob.Modified.After(unseen); {
 		case kept && r.DryRun:
@@ -61,15 +62,9 @@ func (r *Run) Sweep(ctx context.Context) error {
 func (r *Run) unnamed(ctx context.Context) iter.Seq2[store.Listed, error] {
 	blobs := r.State.Archive.Blobs(ctx)
 	if r.only != nil {
-		blobs = func(yield func(store.Listed, error) bool) {
-			for _, digest := range r.only {
-				if !yield(store.Listed{Name: digest}, nil) {
-					return
-				}
-			}
-		}
+		blobs = listing.Pick(listing.Of(slices.Values(r.only)), func(digest string) (store.Listed, bool) { return store.Listed{Name: digest}, true })
 	}
-	return where(blobs, func(blob store.Listed) bool {
+	return listing.Where(blobs, func(blob store.Listed) bool {
 		candidate, named := r.candidates.judge(blob.Name)
 		return candidate && !named && len(blob.Name) == digestLength && !blob.Modified.After(r.cutoff)
 	})
