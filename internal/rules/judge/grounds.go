@@ -47,6 +47,14 @@ func (p *Page) AtQuote(c Claim) (Grounds, bool) {
 	return groundsOf(best), found
 }
 
+// NearQuote returns the place of AtQuote, or else the passage that is most like the claim's quote.
+func (p *Page) NearQuote(c Claim) sheet.Span {
+	if best, found := p.best(c.quote, c.claim); found {
+		return best.place
+	}
+	return p.text.Nearest(c.quote)
+}
+
 // At returns the claim's grounds had it quoted the text at place.
 func (p *Page) At(c Claim, place sheet.Span) Grounds { return groundsOf(c.claim.check(p, place)) }
 

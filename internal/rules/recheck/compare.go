@@ -1,7 +1,6 @@
 package recheck
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -38,6 +37,19 @@ type option struct {
 	shows, moved bool
 }
 
+// optionOf returns a mention of the new page as an option. Where the saved one had words and it has none, it stands alone on its
+// line, and takes those of the line above.
+func (c *comparison) optionOf(m, saved mention, passed []string) option {
+	if line := c.now.lines(m.at); len(saved.all) > 0 && len(m.all) == 0 && !m.topical && !m.label && line.Start > 0 {
+		above := c.now.lines(sheet.Span{Start: line.Start - 1, End: line.Start - 1})
+		m.wording, m.quote = readWording(c.now.text(above), false, c.now.saved.Shape.Language, passed), m.quote.Join(above)
+	}
+	return option{mention: m}
+}
+
+// linesNearQuote returns those of the new page that are weighed however many mentions come before them.
+func (c *comparison) linesNearQuote() sheet.Span { return c.now.lines(c.now.NearQuote(c.judged)) }
+
 func (c *comparison) run() outcome {
 	var found bool
 	c.grounds, found = c.then.AtQuote(c.judged)
@@ -62,7 +74,7 @@ func (c *comparison) run() outcome {
 // misread is for a claim that earlier rules accepted and today's do not find on the saved page, which may only have lacked a shape.
 func (c *comparison) misread() outcome {
 	if grounds, found := c.now.AtQuote(c.judged); found && grounds.Proven {
-		return c.ofSameProduct(option{mention: mention{quote: grounds.Place}})
+		return c.unlessReplaced(outcome{at: grounds.Place})
 	}
 	result := outcome{change: evidence.ChangeMisread}
 	if c.candidate == nil {
@@ -70,7 +82,7 @@ func (c *comparison) misread() outcome {
 	}
 	if size := c.now.Sheet.ProductSize(sheet.NameOf(c.name)); size != nil {
 		if c.now.At(c.judged, size.Span()).Proven {
-			return c.ofSameProduct(option{mention: mention{quote: size.Span()}})
+			return c.unlessReplaced(outcome{at: size.Span()})
 		}
 		result.at, result.now, result.dimensions = size.Span(), c.now.reading(size.Statements), c.dimensionsIn(size)
 	}
@@ -78,7 +90,7 @@ func (c *comparison) misread() outcome {
 }
 
 // decide finds the option that has the saved mention's role. value words what one that does not show the claim gives.
-func (c *comparison) decide(saved mention, options []option, value func(option) outcome) outcome {
+func (c *comparison) decide(saved mention, options []option, value func(mention) outcome) outcome {
 	var best, stray *option
 	for i := range options {
 		o := &options[i]
@@ -94,20 +106,13 @@ func (c *comparison) decide(saved mention, options []option, value func(option) 
 	}
 	switch {
 	case best != nil && best.shows:
-		return c.ofSameProduct(*best)
+		return c.unlessReplaced(outcome{at: best.quote}, best.subject...)
 	case best != nil:
-		return cmp.Or(c.ofSameProduct(*best).ifChanged(), value(*best))
+		return c.unlessReplaced(value(best.mention), best.subject...)
 	case stray != nil:
-		return cmp.Or(c.ofSameProduct(*stray).ifChanged(), outcome{change: evidence.ChangeReassigned, at: stray.quote})
+		return c.unlessReplaced(outcome{change: evidence.ChangeReassigned, at: stray.quote}, stray.subject...)
 	}
-	return cmp.Or(c.ofSameProduct(option{}).ifChanged(), outcome{change: evidence.ChangeGone})
-}
-
-func (o outcome) ifChanged() outcome {
-	if o.change == "" {
-		return outcome{}
-	}
-	return o
+	return c.unlessReplaced(outcome{change: evidence.ChangeGone})
 }
 
 // outranks puts the role before the value, so that a stale copy, in structured data or in prose, does not hide a change.
@@ -144,13 +149,13 @@ func (c *comparison) weigh(m, saved mention) fit {
 // named is for a candidate without a size, which claims only that the page is about it.
 func (c *comparison) named() outcome {
 	if grounds, found := c.now.AtQuote(c.judged); found {
-		return c.ofSameProduct(option{mention: mention{quote: grounds.Place}})
+		return c.unlessReplaced(outcome{at: grounds.Place})
 	}
 	if grounds, found := c.now.AtQuote(judge.CandidateClaim(evidence.Candidate{Quote: evidence.Quote{Text: c.name}})); found {
-		return c.ofSameProduct(option{mention: mention{quote: grounds.Place}})
+		return c.unlessReplaced(outcome{at: grounds.Place})
 	}
 	if head, at := c.now.head(); len(nameWords(c.name)) > 0 && within(nameWords(c.name), stems(head)) {
-		return c.ofSameProduct(option{mention: mention{quote: at}})
+		return c.unlessReplaced(outcome{at: at})
 	}
-	return cmp.Or(c.ofSameProduct(option{}).ifChanged(), outcome{change: evidence.ChangeGone})
+	return c.unlessReplaced(outcome{change: evidence.ChangeGone})
 }

@@ -2,7 +2,6 @@ package recheck
 
 import (
 	"cmp"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/rules/sheet"
+	"example.com/refleet/tasks/evidence"
 )
 
 // mention is a place where a page gives a value, with what the page says that it is.
@@ -18,6 +18,8 @@ type mention struct {
 	at, quote sheet.Span
 	// statement is nil for a value that has only words.
 	statement *sheet.Statement
+	// reading is the statement's value, with the other sides of its size.
+	reading string
 	wording
 	owner sheet.Owner
 	model sheet.Model
@@ -25,6 +27,19 @@ type mention struct {
 	subject         []string
 	heading         string
 	aside, declared bool
+}
+
+// role is equal for mentions that have the same words, in any order, and are of the same thing and model.
+type role struct {
+	words, subject string
+	of             evidence.Of
+}
+
+func (m *mention) role() role {
+	set := func(words []string) string {
+		return strings.Join(slices.Compact(slices.Sorted(slices.Values(words))), " ")
+	}
+	return role{set(m.all), set(m.subject), m.owner.Of}
 }
 
 // clauseEnd ends the words that a value stands among. A stop within a number or an abbreviation does not.
@@ -36,7 +51,7 @@ const labelWords = 4
 // figureMention reads what a page says of a statement. name is the model that is looked for, and names are words to pass over.
 func (p *Page) figureMention(st *sheet.Statement, name sheet.Name, names []string) mention {
 	m := p.mentionAt(st.Span, st.Model())
-	m.statement, m.owner = st, p.Sheet.Owner(st, name)
+	m.statement, m.reading, m.owner = st, p.reading(st.Sides()), p.Sheet.Owner(st, name)
 	line := p.lines(st.Span)
 	before, after := p.clause(st, line)
 	text := p.text(before)
@@ -102,48 +117,4 @@ func modelWords(name string) []string {
 		return nil
 	}
 	return stems(name)
-}
-
-// sentenceEnd parts the mentions of a line.
-var sentenceEnd = regexp.MustCompile(`[.!?](\s|$)|[;•。；！？\t]`)
-
-// wordMentions yields the cells and sentences of a line. passed are words that are no part of any wording.
-func (p *Page) wordMentions(line sheet.Span, passed []string) iter.Seq[mention] {
-	return func(yield func(mention) bool) {
-		row, _, isRow := strings.Cut(p.text(line), "\t")
-		start := line.Start
-		if isRow {
-			start += len(row) + 1
-		}
-		for start < line.End {
-			at := sheet.Span{Start: start, End: line.End}
-			if end := sentenceEnd.FindStringIndex(p.text(at)); end != nil {
-				at.End, start = start+end[0], start+end[1]
-			} else {
-				start = line.End
-			}
-			text := p.text(at)
-			if strings.TrimSpace(text) == "" {
-				continue
-			}
-			m, label := p.mentionAt(at, p.Sheet.ModelAt(at.Start)), true
-			if colon := strings.IndexAny(text, ":："); isRow {
-				text, m.quote.Start = row, line.Start
-			} else if label = colon > 0 && len(strings.Fields(text[:colon])) <= labelWords; label {
-				text, m.at.Start = text[:colon], at.End-len(strings.TrimLeft(text[colon:], ":： "))
-			}
-			if m.wording = readWording(text, label, p.saved.Shape.Language, passed); !yield(m) {
-				return
-			}
-		}
-	}
-}
-
-// underLine gives a value that stands alone on its line the words of the line above.
-func (p *Page) underLine(m mention, passed []string) mention {
-	if line := p.lines(m.at); len(m.all) == 0 && !m.topical && !m.label && line.Start > 0 {
-		above := p.lines(sheet.Span{Start: line.Start - 1, End: line.Start - 1})
-		m.wording, m.quote = readWording(p.text(above), false, p.saved.Shape.Language, passed), m.quote.Join(above)
-	}
-	return m
 }

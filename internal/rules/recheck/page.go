@@ -3,6 +3,7 @@ package recheck
 import (
 	"sort"
 	"strings"
+	"sync"
 
 	"example.com/refleet/internal/rules/judge"
 	"example.com/refleet/internal/rules/quantity"
@@ -11,21 +12,28 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// mostMentions is how many figures of one kind, or lines with a value's words, are weighed on a page, besides those at the quote.
+// mostMentions is how many figures of one kind, or sentences near a value's words, are weighed on a page, besides those
+// at the quote.
 const mostMentions = 2000
 
 // Page is one reading of a page, prepared for any number of claims. It is not safe for concurrent use.
 type Page struct {
 	*judge.Page
-	record evidence.Page
-	saved  shape.Page
-	// kinds holds the first statements of each kind that has been asked for.
-	kinds map[kind][]*sheet.Statement
+	record  evidence.Page
+	saved   shape.Page
+	lowered func() string
+	// kinds holds the first statements of each kind. Measures are filed up to the offset measuresRead, and other numbers up
+	// to othersRead.
+	kinds                    map[kind][]*sheet.Statement
+	measuresRead, othersRead int
 }
 
 // NewPage prepares a page that was read.
 func NewPage(record evidence.Page, saved shape.Page) *Page {
-	return &Page{Page: judge.NewPage(saved), record: record, saved: saved, kinds: map[kind][]*sheet.Statement{}}
+	return &Page{
+		Page: judge.NewPage(saved), record: record, saved: saved, kinds: map[kind][]*sheet.Statement{},
+		lowered: sync.OnceValue(func() string { return strings.ToLower(saved.Text) }),
+	}
 }
 
 // kind is equal for statements that can give the same thing.
@@ -44,25 +52,29 @@ func kindOf(st *sheet.Statement) kind {
 	return kind{unit: st.Quantities[0].Currency}
 }
 
-// statements returns the page's first statements of a kind. A size stands for all its sides.
+// statements returns the page's first statements of a kind. A size stands for all its sides. It files other kinds on its way,
+// so that no part of the page is read for each claim.
 func (p *Page) statements(wanted kind) []*sheet.Statement {
-	list, known := p.kinds[wanted]
-	if known {
-		return list
+	isMeasure, end := wanted.measure != quantity.Other, len(p.saved.Text)
+	read, rest := &p.measuresRead, p.Sheet.Measures(p.measuresRead)
+	if !isMeasure {
+		read, rest = &p.othersRead, p.Sheet.Statements(sheet.Span{Start: p.othersRead, End: end})
 	}
-	all := p.Sheet.Measures()
-	if wanted.measure == quantity.Other {
-		all = p.Sheet.Statements(sheet.Span{End: len(p.saved.Text)})
+	if *read == end {
+		return p.kinds[wanted]
 	}
-	for st := range all {
-		if kindOf(st) == wanted && st.Sides()[0] == st {
-			if list = append(list, st); len(list) == mostMentions {
-				break
-			}
+	for st := range rest {
+		if len(p.kinds[wanted]) == mostMentions {
+			return p.kinds[wanted]
 		}
+		its := kindOf(st)
+		if st.Start >= *read && (its.measure != quantity.Other) == isMeasure && st.Sides()[0] == st && len(p.kinds[its]) < mostMentions {
+			p.kinds[its] = append(p.kinds[its], st)
+		}
+		*read = max(*read, st.Start+1)
 	}
-	p.kinds[wanted] = list
-	return list
+	*read = end
+	return p.kinds[wanted]
 }
 
 func (p *Page) text(span sheet.Span) string { return p.saved.Text[span.Start:span.End] }

@@ -37,20 +37,18 @@ func nameWords(text string) (words []string) {
 	return words
 }
 
-// ofSameProduct returns that an option bears the claim out, unless the page has become another product's, as it does when an
-// address is reused or redirects to a successor. An option that names its own model is not the page's product's anyway.
-func (c *comparison) ofSameProduct(o option) outcome {
-	head, at := c.now.head()
-	if len(o.subject) == 0 && c.replaced(head) {
+// unlessReplaced returns found, unless the page has become another product's, as it does when an address is reused or redirects
+// to a successor. subject is the model that the page names at the place: that one is not the page's product anyway.
+func (c *comparison) unlessReplaced(found outcome, subject ...string) outcome {
+	if head, at := c.now.head(); len(subject) == 0 && c.replaced(head) {
 		return outcome{change: evidence.ChangeProduct, at: at, now: c.now.text(at)}
 	}
-	return outcome{at: o.quote}
+	return found
 }
 
 func (c *comparison) replaced(head string) bool {
 	lacks := func(page *Page) func(string) bool {
-		lower := strings.ToLower(page.saved.Text)
-		return func(word string) bool { return !strings.Contains(lower, word) }
+		return func(word string) bool { return !strings.Contains(page.lowered(), word) }
 	}
 	headThen, _ := c.then.head()
 	if headThen == "" { // A snippet has no title to compare.

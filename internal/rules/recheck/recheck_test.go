@@ -237,6 +237,21 @@ func TestAClaimOnASnippetIsNeverSaidToHaveLeftAPageThatWasNotSeen(t *testing.T) 
 	}
 }
 
+func TestAClaimIsFollowedPastMoreMentionsThanAreWeighed(t *testing.T) {
+	testkit.Slow(t)
+	t.Parallel()
+	spares := strings.Repeat("Spare stand weight: 75 g. Stand finish: oak\n", 2001) + "\nVerrin Orb\n"
+	then := shape.Page{Text: spares + "Net weight: 640 g\nBody finish: linen"}
+	weight, finish := valued("Weight", "640 g", "Net weight: 640 g"), valued("Finish", "linen", "Body finish: linen")
+	for now, want := range map[string][2]string{
+		"Net weight: 640 g\nBody finish: linen\nOn sale": {"holds", "holds"},
+		"Net weight: 655 g\nBody finish: steel":          {"value 655 g", "value steel"},
+	} {
+		now := shape.Page{Text: spares + now}
+		assert.Equal(t, want, [2]string{brief(check(weight, "", then, now)), brief(check(finish, "", then, now))})
+	}
+}
+
 func TestWhatTheFirstRulesLetThrough(t *testing.T) {
 	t.Parallel()
 	now := read("Size (W × D × H): 92 × 92 × 141 mm\nPackage size: 120 × 120 × 190 mm\nPlays for 11 hours")

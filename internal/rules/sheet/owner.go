@@ -195,7 +195,7 @@ func (s *Sheet) ProductSize(name Name) *Size {
 	const mostWeighed = 200
 	var unlabelled *Size
 	weighed := 0
-	for st := range s.Measures() {
+	for st := range s.Measures(0) {
 		if st.Size == nil || st.Size.Sides() < 2 || st.Aside || st.about.firm {
 			continue
 		}

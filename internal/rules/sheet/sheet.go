@@ -70,12 +70,13 @@ func (s *Sheet) Statements(span Span) iter.Seq[*Statement] {
 	}
 }
 
-// Measures yields, in order, the page's lengths, weights, volumes and powers. It passes quickly over text that has none.
-func (s *Sheet) Measures() iter.Seq[*Statement] {
+// Measures yields, in order, the lengths, weights, volumes and powers that begin at or after an offset. It passes quickly
+// over text that has none.
+func (s *Sheet) Measures(from int) iter.Seq[*Statement] {
 	return func(yield func(*Statement) bool) {
-		for n := 0; n*stretchBytes < len(s.text); n++ {
+		for n := from / stretchBytes; n*stretchBytes < len(s.text); n++ {
 			for _, st := range s.stretchWith(quantity.Distance, n) {
-				if st.Kind() != quantity.Other && !yield(st) {
+				if st.Start >= from && st.Kind() != quantity.Other && !yield(st) {
 					return
 				}
 			}

@@ -23,7 +23,7 @@ func TestASizeIsReadWholeWhereverItStands(t *testing.T) {
 	for padding := 3990; padding < 4110; padding += 3 {
 		s := sheet.New(shape.Page{Text: strings.Repeat(filler, 60)[:padding] + "\nPackage details\nWidth: 20 cm\nHeight: 40 cm\nWeight: 2 kg\n"})
 		var read []string
-		for st := range s.Measures() {
+		for st := range s.Measures(0) {
 			if read = append(read, fmt.Sprint(s.Owner(st, sheet.Name{}).Of, " ", st.Label, " ", &st.Quantities[0])); st.Size != nil {
 				assert.Equal(t, 2, st.Size.Sides())
 			}
@@ -65,7 +65,7 @@ func BenchmarkMeasures(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				require.NotEmpty(b, slices.Collect(sheet.New(shape.Page{Text: text}).Measures()))
+				require.NotEmpty(b, slices.Collect(sheet.New(shape.Page{Text: text}).Measures(0)))
 			}
 		})
 	}
