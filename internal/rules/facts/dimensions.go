@@ -53,7 +53,8 @@ func fit(sides []figure, labels sheet.Axes, order [3]int) (kept int) {
 	for i, side := range order {
 		switch {
 		case side < 0:
-		case !labels.Allows(sides[side].axis, claimedAxes[i]):
+		case !labels.Allows(sides[side].axis, claimedAxes[i]),
+			sides[side].axis == quantity.Depth && claimedAxes[i] == quantity.Height: // Only the agent can tell a pan from a clock.
 			return -1
 		case sides[side].axis == claimedAxes[i], sides[side].axis == quantity.Diameter && claimedAxes[i] != quantity.Height:
 			kept++

@@ -89,6 +89,22 @@ func TestWhatAPageLists(t *testing.T) {
 	}
 }
 
+func TestAUnitThatOnlyAHeadingGivesIsFound(t *testing.T) {
+	t.Parallel()
+	for _, body := range []string{"<p>All sizes in mm<p>Width: 410<p>Height: 305", "<p>Breite in cm: 41<p>Höhe in cm: 30,5"} {
+		list := collect(titled("Lamp", body)).provenFacts(t)
+		require.Len(t, list, 1, body)
+		assert.Equal(t, &evidence.Dimensions{Width: 410, Height: 305}, list[0].DimensionsMM)
+	}
+}
+
+func TestADepthIsNeverListedAsTheHeight(t *testing.T) {
+	t.Parallel()
+	list := collect(titled("Wall clock", "<p>Diameter: 30 cm<p>Depth: 4 cm")).provenFacts(t)
+	require.Len(t, list, 1)
+	assert.Nil(t, list[0].DimensionsMM)
+}
+
 func TestARowLongerThanAQuote(t *testing.T) {
 	t.Parallel()
 	note := strings.Repeat("very long note ", 40)

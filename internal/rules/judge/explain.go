@@ -56,8 +56,10 @@ func (s *sizeClaim) disowned(page *Page, field, verdict string, fig figure) evid
 	if fig.owner.Picked != "" {
 		failure.Message += ", and the name means " + quoted(fig.owner.Picked)
 		intro = "whose size is"
-	} else if size := page.Sheet.ProductSize(s.name); rival == nil && size != nil {
-		rival = size.Statements[0]
+	} else if rival == nil {
+		if size := page.Sheet.ProductSize(s.name); size != nil {
+			rival = size.Statements[0]
+		}
 	}
 	if rival != nil {
 		page.offer(&failure, intro, rival)

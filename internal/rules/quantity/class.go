@@ -57,6 +57,7 @@ const (
 	boxWord
 	partWord
 	pieceWord
+	forWord
 	contentsWord
 	modelWord
 	plainWord
@@ -80,7 +81,7 @@ var classes = map[string]class{
 	"range": rangeSign, "separator": separator, "opener": opener, "closer": closer, "colon": colon, "filler": filler,
 	"prose": prose, "ordinal": ordinal, "conjunction": conjunction, "size": sizeWord, "topic": topicWord,
 	"whole": wholeWord, "package": packageWord, "box": boxWord, "part": partWord, "piece": pieceWord,
-	"contents": contentsWord, "model": modelWord, "plain": plainWord, "link": linkWord, "with": with, "without": without,
+	"for": forWord, "contents": contentsWord, "model": modelWord, "plain": plainWord, "link": linkWord, "with": with, "without": without,
 	"left out": leftOut, "not": denies, "not after": deniesBefore, "about": roughly | filler, "idiom": idiom,
 }
 

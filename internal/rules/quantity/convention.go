@@ -31,8 +31,8 @@ func ConventionOf(tag string) Convention {
 	return NoConvention
 }
 
-// otherCommaLanguages have a decimal comma and no word table.
-var otherCommaLanguages = strings.Fields("be bg ca da el et fi hr hu is lt lv nb nn no ro sk sl sr sv tr uk")
+// otherCommaLanguages have a decimal comma and no word table of their own.
+var otherCommaLanguages = strings.Fields("be bg ca da el et hr is lt lv nb nn no sk sl sr")
 
 // ConventionIn returns the one that a text's own sizes, weights and prices show, as in 11,8 cm. A few strays among
 // many do not count.

@@ -27,8 +27,22 @@ func (r *reader) labelMembers() {
 		} else if at := r.trailingLabel(i, 0); at > 0 && !m.labelled() {
 			m.setLabel(&r.tokens[at])
 			m.last = at
+			r.carryUnit(i)
 		}
 		floor = m.last + 1
+	}
+}
+
+// carryUnit gives member i the unit of the side before it, in "44 cm high, 30 wide and 15 deep".
+func (r *reader) carryUnit(i int) {
+	m, next := &r.members[i], r.members[i].last+1
+	goesOn := r.tokens.inline(next, word|joiner) && !r.tokens[next].is(conjunction) // "2 long handles"
+	if goesOn || !r.followsTrailing(i) || m.to-m.from > 1 || lookUp(m.unit.name).is(length|measure) {
+		return
+	}
+	if before := &r.members[i-1]; before.unit.millimetres > 0 && before.axis != m.axis {
+		m.unit = before.unit
+		r.found[m.from].take(m.unit)
 	}
 }
 

@@ -27,6 +27,8 @@ func joinLabels(ts tokens) tokens {
 				out, i = append(out, inside), end
 				continue
 			}
+		case ts.keysDrawing(i, out):
+			t.class = word
 		case ts.abbreviatesWith(i):
 			t.class = word | with | conjunction
 		case t.is(initial) && !t.is(label) && ts.lettersChain(i, out):
@@ -50,6 +52,21 @@ func joinLegends(ts tokens, language string) tokens {
 		out = ts.keep(i, out)
 	}
 	return out
+}
+
+// keysDrawing reports whether the letter at token i follows the one before it in the alphabet, each with its number, as the
+// B of "A: 120 mm, B: 45 mm" does. before holds the tokens that precede it.
+func (ts tokens) keysDrawing(i int, before tokens) bool {
+	const entryTokens = 5
+	isKey := func(list tokens, k int) bool {
+		return len(list[k].text) == 1 && list[k].capital && list[k].gap != glued && list.at(k+1).is(colon|number)
+	}
+	for k := len(before) - 1; k >= max(len(before)-entryTokens, 0) && isKey(ts, i); k-- {
+		if isKey(before, k) {
+			return before[k].text[0]+1 == ts[i].text[0] && !before.at(k-1).is(number)
+		}
+	}
+	return false
 }
 
 // abbreviatesWith tells the w of `36" w/ shelf` from a width.

@@ -12,7 +12,7 @@ import (
 var tables embed.FS
 
 // tableOrder is the order in which languages are asked for a legend's letters.
-const tableOrder = "signs en de nl fr id it pt es pl vi ru cs th zh ja ko"
+const tableOrder = "signs en de nl fr id it pt es pl vi ru cs sv fi tr hu ro uk th zh ja ko"
 
 // scale is a unit's size in the base unit of its kind.
 type scale struct {

@@ -60,6 +60,7 @@ const usualNameWords = 8
 
 func (ts tokens) phrase(language string) Phrase {
 	var p Phrase
+	purpose := ts.purpose()
 	ts = ts.withoutProvisos()
 	p.Name = make([]string, 0, min(len(ts), usualNameWords))
 	for i := range ts {
@@ -83,7 +84,20 @@ func (ts tokens) phrase(language string) Phrase {
 			p.addWord(t)
 		}
 	}
+	if purpose != nil && p.Thing == NoThing && !p.IsLabel() {
+		p.Thing, p.ThingWord, p.Whole = Piece, purpose.text, false
+	}
 	return p
+}
+
+// purpose returns the word by which the tokens speak of what the product is meant for, as in "For tables of" and "a sleeve
+// for devices up to", or nil. "For twin beds:" names a variant.
+func (ts tokens) purpose() *token {
+	at, last := slices.IndexFunc(ts, func(t token) bool { return t.is(forWord) }), ts.at(len(ts)-1)
+	if at == 0 && !last.is(colon) || at > 0 && last.is(rangeSign) && last.is(word) {
+		return &ts[at]
+	}
+	return nil
 }
 
 func (p *Phrase) addNumber(ts tokens, i int) {
@@ -144,11 +158,17 @@ func (ts tokens) withoutProvisos() tokens {
 			t.class = 0
 		case t.is(without):
 			silence(i+1, 1, 0)
-		case t.is(with):
+		case t.is(with) && !ts.endsInOf():
 			silence(i+1, 1, packageWord|boxWord)
 		}
 	}
 	return ts
+}
+
+// endsInOf reports whether the number after the tokens is their last noun's, as in "with an opening of".
+func (ts tokens) endsInOf() bool {
+	last := ts.at(len(ts) - 1)
+	return last.is(linkWord) && last.is(filler) && ts.at(len(ts)-2).is(thing) && !slices.ContainsFunc(ts, func(t token) bool { return t.is(noun | sizeWord) })
 }
 
 // headsUnit reports whether the unit at token i is for the numbers that the phrase governs: "(mm)", "in cm", "Height, mm".
@@ -211,6 +231,10 @@ func (p *Phrase) LendAxes(chain []Quantity) bool {
 	for i := range chain {
 		if q := &chain[i]; !q.Tolerance {
 			q.Axis = p.Axes[q.Place]
+			// A range with a label is plainly a size, so its start has the unit of its end.
+			if i > 0 && chain[i-1].Place == q.Place {
+				ShareLastUnit(chain[i-1 : i+1])
+			}
 		}
 	}
 	return true

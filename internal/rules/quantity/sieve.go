@@ -19,6 +19,10 @@ func MayMeasure(text string) bool {
 			if beginsMeasure(strings.TrimLeft(text[at+1:min(at+1+longestGluedWord, len(text))], " "), false) {
 				return true
 			}
+		case c == ' ' && (endsInPreposition(text[:at]) || beginsMetricSymbol(text[at+1:])):
+			if beginsMeasure(text[at+1:min(at+1+longestGluedWord, len(text))], false) {
+				return true
+			}
 		case c == 0xef && (strings.HasPrefix(text[at:], "（") || strings.HasPrefix(text[at:], "：")):
 			if beginsMeasure(text[at+len("（"):], false) {
 				return true
@@ -33,6 +37,16 @@ func MayMeasure(text string) bool {
 // partsFromUnit reports whether r may stand between a number and its unit.
 func partsFromUnit(r rune) bool {
 	return r <= ' ' || r == '-' || r == '*' || r == '\u00a0' || r == '\u2009' || r == '\u202f'
+}
+
+// endsInPreposition reports whether a unit after text may be that of "All sizes in inches".
+func endsInPreposition(text string) bool {
+	return strings.HasSuffix(text, " in") || strings.HasSuffix(text, " en")
+}
+
+// beginsMetricSymbol reports whether text may begin with the unit of "Height mm", which needs nothing to set it off.
+func beginsMetricSymbol(text string) bool {
+	return len(text) > 1 && text[1] == 'm' && (text[0] == 'm' || text[0] == 'c')
 }
 
 func endsLabel(c byte) bool {

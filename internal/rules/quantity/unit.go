@@ -52,7 +52,7 @@ func (ts tokens) unitAt(n, i int) (unit, int) {
 	case ts.inline(i, opener) && ts.inline(i+1, length) && ts.inline(i+2, closer) &&
 		ts.at(i+1).text != "m" && !ts.inline(i+3, number|colon):
 		return ts.at(i + 1).asUnit(), i + 2
-	case ts.inline(i, opener) && ts.endsChain(n):
+	case ts.inline(i, opener) && (ts.endsChain(n) || ts.at(n-1).is(label) && ts.endsChain(n-1)):
 		if t, last := ts.unitAfterNote(i); t != nil {
 			return t.asUnit(), last
 		}
@@ -90,19 +90,21 @@ func (ts tokens) endsChain(n int) bool {
 // noteTokens is the most that brackets after a size may hold and still give its unit.
 const noteTokens = 6
 
-// unitAfterNote returns the unit of 118×215 (W×H) mm or 118×215（单位：mm）, whose bracket opens at token i, and the last
-// token of the two. It returns nil if there is none.
+// unitAfterNote returns the unit of 118×215 (W×H) mm, 52×78（座面高44）cm or 118×215（单位：mm）, whose bracket opens at token
+// i, and the last token of the two. It returns nil if there is none.
 func (ts tokens) unitAfterNote(i int) (*token, int) {
-	end := i + 1
+	end, numbered := i+1, false
 	for ; !ts.inline(end, closer); end++ {
-		if end > i+noteTokens || ts.at(end).gap == newLine || ts.at(end).is(number) {
+		if end > i+noteTokens || ts.at(end).gap == newLine {
 			return nil, 0
 		}
+		numbered = numbered || ts[end].is(number)
 	}
-	if end == i+2 && ts[i+1].is(legend) && ts.inline(end+1, length) && ts[end+1].millimetres <= 10 && !ts.inline(end+2, number|colon) {
+	isNote := end == i+2 && ts[i+1].is(legend) || ts[end-1].is(number)
+	if isNote && ts.inline(end+1, length) && ts[end+1].millimetres <= 10 && !ts.inline(end+2, number|colon) {
 		return &ts[end+1], end + 1
 	}
-	if t := unitInBrackets(ts[i+1 : end]); t != nil && t.is(length) && end > i+2 && !ts.inline(end+1, number|colon) {
+	if t := unitInBrackets(ts[i+1 : end]); t != nil && !numbered && t.is(length) && end > i+2 && !ts.inline(end+1, number|colon) {
 		return t, end
 	}
 	return nil, 0

@@ -113,6 +113,9 @@ func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) b
 	switch {
 	case !s.mayOutrank(other, st, name):
 		return false
+	case b.thing != quantity.NoThing:
+		// "Frame size" is the product's, if that is a frame.
+		return !named && b.thing != quantity.Package && b.sized && s.isNamed(b, name)
 	case !b.isPlain():
 		return !named && b.qualifies && (known || !variant && name.count(b.name, nil) > 0)
 	case b.whole && !b.titled:
@@ -132,7 +135,7 @@ func (s *Sheet) mayOutrank(other, st *Statement, name Name) bool {
 	if b := &other.about; st.about.loose && !b.sized && !b.whole && (other.Start > st.Start || other.Size == nil || other.Size.Axes == 0) {
 		return false
 	}
-	return (!other.Aside || st.Aside) && st.Model().Agrees(other.Model()) && other.about.thing == quantity.NoThing &&
+	return (!other.Aside || st.Aside) && st.Model().Agrees(other.Model()) &&
 		(st.about.thing != quantity.NoThing || adjoin(other, st)) && competes(other, st) && s.Picked(other.Model(), name) == Model{}
 }
 

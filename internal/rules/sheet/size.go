@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -13,63 +12,6 @@ type Size struct {
 	Statements []*Statement
 	// Axes are those that its labels name.
 	Axes Axes
-}
-
-// Axes is a set.
-type Axes uint8
-
-// Has reports whether the set has any of the axes.
-func (set Axes) Has(axes ...quantity.Axis) bool {
-	return slices.ContainsFunc(axes, func(axis quantity.Axis) bool { return set&(1<<axis) != 0 })
-}
-
-// With returns the set with an axis more.
-func (set Axes) With(axis quantity.Axis) Axes {
-	if axis == quantity.Unlabelled {
-		return set
-	}
-	return set | 1<<axis
-}
-
-// Count returns how many axes the set has.
-func (set Axes) Count() int { return bits.OnesCount8(uint8(set)) }
-
-// AllowsCalling reports whether a length with the label may be called by an axis's name. It is Allows for all the axes.
-func (set Axes) AllowsCalling(label, name quantity.Axis) bool {
-	switch name {
-	case quantity.Unlabelled, label:
-		return true
-	case quantity.Length, quantity.Diameter:
-		return label != quantity.Height && !set.Has(name)
-	case quantity.Thickness:
-		return label != quantity.Width && label != quantity.Length && !set.Has(name)
-	}
-	return set.Allows(label, name)
-}
-
-// Allows reports whether a length with the label, in a size whose labels are the set, may be claimed as a width, a
-// height or a depth. Each label binds, but "length" is loose: beside a length, it and the width may be width and depth
-// either way round, and where no height is labelled it may be that.
-func (set Axes) Allows(label, claimed quantity.Axis) bool {
-	const width, height, depth, length = quantity.Width, quantity.Height, quantity.Depth, quantity.Length
-	switch {
-	case label == claimed:
-		return true
-	case label == height:
-		return false
-	case claimed == height:
-		return label != width && label != depth && !set.Has(height)
-	case label == width:
-		return set.Has(length) && !set.Has(depth)
-	case label == depth:
-		// D is also the diameter, where nothing else says how wide a thing is.
-		return set == Axes(0).With(depth).With(height)
-	case label == length:
-		return !set.Has(depth) || claimed == width && !set.Has(width)
-	case label == quantity.Thickness:
-		return claimed == depth
-	}
-	return label == quantity.Diameter || !set.Has(claimed) || set.Has(length)
 }
 
 // Span returns the text from the size's first label to its end. A table's row or column may have other text between.

@@ -1,0 +1,68 @@
+package sheet
+
+import (
+	"math/bits"
+	"slices"
+
+	"example.com/refleet/internal/rules/quantity"
+)
+
+// Axes is a set.
+type Axes uint8
+
+// Has reports whether the set has any of the axes.
+func (set Axes) Has(axes ...quantity.Axis) bool {
+	return slices.ContainsFunc(axes, func(axis quantity.Axis) bool { return set&(1<<axis) != 0 })
+}
+
+// With returns the set with an axis more.
+func (set Axes) With(axis quantity.Axis) Axes {
+	if axis == quantity.Unlabelled {
+		return set
+	}
+	return set | 1<<axis
+}
+
+// Count returns how many axes the set has.
+func (set Axes) Count() int { return bits.OnesCount8(uint8(set)) }
+
+// AllowsCalling reports whether a length with the label may be called by an axis's name. It is Allows for all the axes.
+func (set Axes) AllowsCalling(label, name quantity.Axis) bool {
+	switch name {
+	case quantity.Unlabelled, label:
+		return true
+	case quantity.Length, quantity.Diameter:
+		return label != quantity.Height && !set.Has(name)
+	case quantity.Thickness:
+		return label != quantity.Width && label != quantity.Length && !set.Has(name)
+	}
+	return set.Allows(label, name)
+}
+
+// Allows reports whether a length with the label, in a size whose labels are the set, may be claimed as a width, a
+// height or a depth. Each label binds, but "length" is loose: beside a length, it and the width may be width and depth
+// either way round, and where no height is labelled it may be that.
+func (set Axes) Allows(label, claimed quantity.Axis) bool {
+	const width, height, depth, length = quantity.Width, quantity.Height, quantity.Depth, quantity.Length
+	// The depth of a pan or a tray, whose other sides are given and whose height is not, may go down and not back.
+	mayGoDown := !set.Has(height) && (set.Has(quantity.Diameter) || set.Has(length) && set.Has(width))
+	depthIsOpen := !set.Has(depth) || mayGoDown
+	switch {
+	case label == claimed:
+		return true
+	case label == height:
+		return false
+	case claimed == height:
+		return label != width && (label != depth || mayGoDown) && !set.Has(height)
+	case label == width:
+		return set.Has(length) && depthIsOpen
+	case label == depth:
+		// D is also the diameter, where nothing else says how wide a thing is.
+		return set == Axes(0).With(depth).With(height)
+	case label == length:
+		return depthIsOpen || claimed == width && !set.Has(width)
+	case label == quantity.Thickness:
+		return claimed == depth && depthIsOpen
+	}
+	return label == quantity.Diameter || !set.Has(claimed) || set.Has(length)
+}
