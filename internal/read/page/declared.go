@@ -52,7 +52,7 @@ func holdsAll(block, lines []string) bool {
 	return !slices.ContainsFunc(lines, func(line string) bool { return !slices.Contains(block, line) })
 }
 
-// describes reports whether a declaration says more than which product it is. If that is all, a search's snippet says more.
+// describes reports whether a declaration says more than what a shop calls its product. If that is all, a search's snippet says more.
 func describes(declared [][]string) bool {
 	return slices.ContainsFunc(slices.Concat(declared...), func(line string) bool {
 		label, _, _ := strings.Cut(line, ": ")
