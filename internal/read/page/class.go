@@ -6,7 +6,7 @@ import (
 )
 
 // classCache remembers the latest class attributes of a page, most of which come again and again. A fragment has none.
-type classCache [1024]struct {
+type classCache [256]struct {
 	names   []byte
 	isBlock bool
 	traits  traits
