@@ -49,6 +49,20 @@ func TestWhatTheEdgesShow(t *testing.T) {
 			block(150, 300+y, 250, 301+y, uint8(90+y*3/2))(img)
 		}
 	}
+	// Below its cap, an egg's left flank has the backdrop's shade.
+	fading := func(img draw.Image) {
+		egg := canvas(400, 400, grey(0))
+		oval(egg, image.Rect(60, 100, 340, 300), grey(255))
+		for n := range 400 * 400 {
+			switch x, y := n%400, n/400; {
+			case egg.NRGBAAt(x, y).R == 0:
+			case y < 130:
+				img.Set(x, y, grey(30))
+			default:
+				img.Set(x, y, grey(uint8(235-x/8-max(x-110, 0)/3)))
+			}
+		}
+	}
 	for name, c := range map[string]struct {
 		img  image.Image
 		want evidence.Box
@@ -71,6 +85,7 @@ func TestWhatTheEdgesShow(t *testing.T) {
 		"cut off at both":              {lit(block(0, 100, 400, 300, 40), block(100, 150, 200, 250, 200)), unknown},
 		"before a wall's corner":       {lit(block(200, 0, 400, 400, 150), body), unknown},
 		"on ruled paper":               {lit(ruled, body), unknown},
+		"with one flank lost":          {lit(fading), unknown},
 		"on a mirror":                  {lit(mirrored, body), unknown},
 		"too small for a sure ratio":   {lit(block(190, 180, 210, 220, 40)), unknown},
 		"with a faint patch beside it": {lit(block(250, 200, 300, 300, 191), body), unknown},

@@ -37,6 +37,31 @@ func (f figure) gapes(box image.Rectangle, d side) bool {
 	return false
 }
 
+// trailsOff reports whether the outline only touches a side of box, and is missing for a stretch of it: lines across
+// that stretch meet nothing but the far side. So the touch is where the outline was lost, not where the product ends.
+func (f figure) trailsOff(box image.Rectangle, d side) bool {
+	const touchShare, stretchShare = 33, 7
+	sideways := 1 - d.axis
+	length := sideways.of(box.Size())
+	nearest, furthest := slices.Repeat([]int{d.axis.of(box.Size())}, length+1), make([]int, length+1)
+	for _, k := range f {
+		if depth, at := d.depth(box, k.Point), sideways.of(k.Sub(box.Min)); at >= 0 && at <= length {
+			nearest[at], furthest[at] = min(nearest[at], depth), max(furthest[at], depth)
+		}
+	}
+	var touching, stretch, longest int
+	for at, depth := range nearest {
+		if depth <= 1 {
+			touching++
+		}
+		if stretch++; 2*depth <= d.axis.of(box.Size()) || furthest[at]-depth > span {
+			stretch = 0
+		}
+		longest = max(longest, stretch)
+	}
+	return touching*touchShare < length && longest*stretchShare > length
+}
+
 // isOneSided reports whether most lines through box along an axis cross the outline once or never.
 func (f figure) isOneSided(box image.Rectangle, a axis) bool {
 	crossed := make([]image.Rectangle, (1 - a).of(box.Size()))

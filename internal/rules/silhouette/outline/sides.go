@@ -57,7 +57,10 @@ func (s scene) enclosed(body figure) (image.Rectangle, bool) {
 	if box.Empty() || body.isOneSided(box, across) || !onHorizon && body.isOneSided(box, down) {
 		return box, false
 	}
-	return box, !slices.ContainsFunc(sides[:], func(d side) bool { return (d != bottom || !onHorizon) && body.gapes(box, d) })
+	return box, !slices.ContainsFunc(sides[:], func(d side) bool {
+		hasCord := *d.of(&box) == *d.of(&frame)
+		return (d != bottom || !onHorizon) && (body.gapes(box, d) || !hasCord && body.trailsOff(box, d))
+	})
 }
 
 // isCord reports whether the edges at a side of the frame are those of one thin thing, with the same backdrop on both
