@@ -47,6 +47,9 @@ func ReadBefore(text, language string) Lead {
 			from, lead.Phrase, lead.Loose = earlier, ts[earlier:].phrase(language), true
 		}
 	}
+	if at := ts[from:].pointsElsewhere(); at != nil && lead.Thing == NoThing && !lead.IsLabel() {
+		lead.Thing, lead.ThingWord, lead.Whole = Piece, at.text, false
+	}
 	words := func(t token) bool { return t.is(word|unspaced|number|legend|closer|label) && !t.is(roughly) }
 	lead.Colon = slices.ContainsFunc(ts[from:], func(t token) bool { return t.is(colon) })
 	lead.Prose = !lead.Colon && !lead.Loose && ts[from:].runsOn()
@@ -58,6 +61,19 @@ func ReadBefore(text, language string) Lead {
 		}
 	}
 	return lead
+}
+
+// pointsElsewhere returns the word by which the tokens give the number after them to something else, or nil: "not", "For
+// tables of", "a sleeve for devices up to". "For a twin:" names a variant.
+func (ts tokens) pointsElsewhere() *token {
+	at, last := slices.IndexFunc(ts, func(t token) bool { return t.is(forWord) }), ts.at(len(ts)-1)
+	switch {
+	case last.is(denies) && last.is(word) && !last.is(ordinal|proviso):
+		return last
+	case at == 0 && !last.is(colon), at > 0 && last.is(rangeSign) && last.is(word):
+		return &ts[at]
+	}
+	return nil
 }
 
 // runsOn reports whether the tokens end in an article or a preposition, or in several words in lower case.
@@ -119,7 +135,8 @@ func ReadAfter(text, language string) (p Phrase, noted bool) {
 	}
 	if ts.at(0).is(opener) {
 		end := slices.IndexFunc(ts, func(t token) bool { return t.is(closer) })
-		if end < 0 || ts.at(end+1).is(colon) {
+		// These brackets head what follows them: 【本体】60×35cm【棚板】56×33cm.
+		if end < 0 || ts.at(end+1).is(colon) || ts[0].text == "【" && end+1 < len(ts) {
 			return Phrase{}, false
 		}
 		return ts[1:end].phrase(language), true

@@ -60,7 +60,6 @@ const usualNameWords = 8
 
 func (ts tokens) phrase(language string) Phrase {
 	var p Phrase
-	purpose := ts.purpose()
 	ts = ts.withoutProvisos()
 	p.Name = make([]string, 0, min(len(ts), usualNameWords))
 	for i := range ts {
@@ -84,20 +83,7 @@ func (ts tokens) phrase(language string) Phrase {
 			p.addWord(t)
 		}
 	}
-	if purpose != nil && p.Thing == NoThing && !p.IsLabel() {
-		p.Thing, p.ThingWord, p.Whole = Piece, purpose.text, false
-	}
 	return p
-}
-
-// purpose returns the word by which the tokens speak of what the product is meant for, as in "For tables of" and "a sleeve
-// for devices up to", or nil. "For twin beds:" names a variant.
-func (ts tokens) purpose() *token {
-	at, last := slices.IndexFunc(ts, func(t token) bool { return t.is(forWord) }), ts.at(len(ts)-1)
-	if at == 0 && !last.is(colon) || at > 0 && last.is(rangeSign) && last.is(word) {
-		return &ts[at]
-	}
-	return nil
 }
 
 func (p *Phrase) addNumber(ts tokens, i int) {
@@ -210,45 +196,4 @@ func (ts tokens) setsOffUnit(i int, p *Phrase) bool {
 func (ts tokens) countsItem(i int) bool {
 	return i <= 1 && (ts.inline(i+1, joiner) || ts.at(i+1).symbol == "pcs") && ts.inline(i+2, word|unspaced) ||
 		i == len(ts)-1 && ts.at(i-1).is(joiner) && ts.at(i-2).is(word|unspaced) && !ts.at(i-2).is(length|label)
-}
-
-// LendUnit gives p's unit to those of a chain that have none.
-func (p *Phrase) LendUnit(chain []Quantity) {
-	for i := range chain {
-		q := &chain[i]
-		lettered := q.Places > 1 && q.Axis != Unlabelled && lookUp(q.Unit).is(label)
-		if p.HasUnit() && q.Currency == "" && (q.Unit == "" || lettered || q.Places > 1 && !q.HasKnownUnit()) {
-			q.take(p.unit)
-		}
-	}
-}
-
-// LendAxes labels a chain by p, if p has an axis for each of its places and it has no labels of its own.
-func (p *Phrase) LendAxes(chain []Quantity) bool {
-	if len(p.Axes) != chain[0].Places || slices.ContainsFunc(chain, func(q Quantity) bool { return q.Axis != Unlabelled }) {
-		return false
-	}
-	for i := range chain {
-		if q := &chain[i]; !q.Tolerance {
-			q.Axis = p.Axes[q.Place]
-			// A range with a label is plainly a size, so its start has the unit of its end.
-			if i > 0 && chain[i-1].Place == q.Place {
-				ShareLastUnit(chain[i-1 : i+1])
-			}
-		}
-	}
-	return true
-}
-
-// LendsLength reports whether p gives a unit of length.
-func (p *Phrase) LendsLength() bool { return p.unit.millimetres > 0 }
-
-// ShareLastUnit gives the unit of length that ends a list, as in 69/176/48 cm, to the numbers before it that have none.
-func ShareLastUnit(list []Quantity) {
-	last := list[len(list)-1]
-	for i := range list {
-		if q := &list[i]; q.Unit == "" && last.IsLength() {
-			q.take(unit{name: last.Unit, millimetres: scales[last.Unit].size, at: last.UnitAt})
-		}
-	}
 }

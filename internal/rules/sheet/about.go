@@ -65,6 +65,13 @@ func (a *about) take(p *quantity.Phrase, asLabel bool) {
 	}
 }
 
+// mention adds only the thing that a phrase names, as a word that stands nearby.
+func (a *about) mention(p *quantity.Phrase) {
+	if p.Thing > a.thing {
+		a.thing, a.thingWord, a.firm = p.Thing, p.ThingWord, false
+	}
+}
+
 // tag takes the phrase at span for a name, if it can be one.
 func (a *about) tag(p *quantity.Phrase, span Span, inLabel bool) {
 	names := p.Unknown > 0 || p.Thing != quantity.NoThing || !p.Plain && !p.NamesAxis()

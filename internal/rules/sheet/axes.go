@@ -62,7 +62,29 @@ func (set Axes) Allows(label, claimed quantity.Axis) bool {
 	case label == length:
 		return depthIsOpen || claimed == width && !set.Has(width)
 	case label == quantity.Thickness:
-		return claimed == depth && depthIsOpen
+		return claimed == depth && depthIsOpen && !(set &^ (1 << label)).isComplete()
 	}
 	return label == quantity.Diameter || !set.Has(claimed) || set.Has(length)
+}
+
+// across are the axes that say how wide a thing is.
+const across Axes = 1<<quantity.Width | 1<<quantity.Diameter
+
+// taking returns those of the set's axes that leave no room for one more side with a label: the same one; a width for a
+// diameter, and the reverse; or all, if they give three dimensions.
+func (set Axes) taking(label quantity.Axis) Axes {
+	switch {
+	case set.Has(label):
+		return Axes(0).With(label)
+	case across.Has(label) && set&across != 0:
+		return set & across
+	case set.isComplete():
+		return set
+	}
+	return 0
+}
+
+// isComplete reports whether the axes give a width, a height and a depth.
+func (set Axes) isComplete() bool {
+	return set.Has(quantity.Height) && set.Has(quantity.Width, quantity.Length) && set.Count() >= 3 && !set.Has(quantity.Diameter)
 }

@@ -184,6 +184,8 @@ func (s *Sheet) readHeadings(st *Statement, h *headings) {
 		p := s.phrase(name)
 		if p.Unknown == 0 {
 			st.about.take(p, true)
+		} else if p.Thing != quantity.NoThing && p.Unknown <= qualifierWords {
+			st.about.mention(p) // "Small drawer" may be a part, or a model.
 		}
 		if p.LendsLength() && !p.Measured && st.Axis() != quantity.Unlabelled {
 			p.LendUnit(st.Quantities) // "Nord Max (mm)"

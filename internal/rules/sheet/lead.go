@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/refleet/internal/rules/quantity"
@@ -25,13 +26,21 @@ func (s *Sheet) readLead(st *Statement, segment Span, previous *Statement) int {
 		}
 	}
 	lead.At = Span{Start: from + lead.At.Start, End: from + lead.At.End}
-	if lead.Loose && !st.IsChain() && lead.At.Start > line {
+	// Words that run on from the last measure to a comma are that one's: `6" screen, 170 x 120 mm`.
+	trails := follows && from == previous.End && lead.At.Start <= from+len(" ")
+	if lead.Loose && (trails || !st.IsChain() && lead.At.Start > line) {
 		lead = quantity.Lead{At: Span{Start: st.Start, End: st.Start}}
 	}
 	s.takeLead(st, &lead)
-	if follows && from == previous.End && st.continues(previous) {
+	switch {
+	case !follows || from != previous.End:
+	case st.continues(previous):
 		st.about, st.Label, st.LabelAt = previous.about, "", Span{}
 		st.about.continued = true
+	case s.isListedAfter(st, previous):
+		st.about, st.Label, st.LabelAt = previous.about, previous.Label, previous.LabelAt
+		st.about.continued = true
+		quantity.ContinueList(st.Quantities, previous.Quantities)
 	}
 	return min(lead.At.Start, line)
 }
@@ -70,6 +79,13 @@ func (st *Statement) continues(previous *Statement) bool {
 		!before.attached && previous.Axis() != quantity.Unlabelled && previous.Axis() != axis
 }
 
+// isListedAfter reports whether st is one more size under the label of previous: "Carton sizes: 20 x 30 cm, 40 x 50 cm".
+func (s *Sheet) isListedAfter(st, previous *Statement) bool {
+	between := strings.TrimSpace(s.text[previous.End:st.Start])
+	return st.IsChain() && st.Quantities[0].Places == previous.Quantities[0].Places && previous.Kind() == quantity.Distance &&
+		slices.Contains([]string{",", "/", "，", "、"}, between)
+}
+
 // readTrailer reads the words after st on its line.
 func (s *Sheet) readTrailer(st *Statement, segment Span) {
 	const trailerBytes = 64
@@ -80,6 +96,7 @@ func (s *Sheet) readTrailer(st *Statement, segment Span) {
 	}
 	p, noted := quantity.ReadAfter(text, s.shape.Language)
 	switch {
+	case noted && p.Contents && p.Thing != quantity.Box && p.Thing != quantity.Package: // "(wheels included)"
 	case noted && !p.Measured && p.Unknown <= 1 && (p.Thing != quantity.NoThing || p.Whole):
 		st.about.take(&p, p.Unknown == 0 && p.Thing >= quantity.Box)
 	case noted && !p.Measured && len(st.about.name) == 0:

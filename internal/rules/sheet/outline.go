@@ -18,6 +18,13 @@ func (s *Sheet) readOutline() {
 	}
 }
 
+func (s *Sheet) readTitle() Name {
+	if headings := s.shape.Headings; len(headings) > 0 && headings[0].Level <= 1 {
+		return NameOf(s.Shown(Span(headings[0].Span)))
+	}
+	return Name{}
+}
+
 // headingBefore returns the index of the last heading that begins at or before offset, or -1.
 func (s *Sheet) headingBefore(offset int) int {
 	return sort.Search(len(s.shape.Headings), func(i int) bool { return s.shape.Headings[i].Start > offset }) - 1

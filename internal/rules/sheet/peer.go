@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/refleet/internal/rules/quantity"
@@ -29,6 +30,27 @@ func (s *Sheet) amongPeers(st *Statement, near []*Statement, name Name, o *Owner
 				sectionWords, o.Subject, o.Picked, o.Rival = rival, s.Shown(a.section.Span), s.Shown(b.section.Span), other
 			}
 		}
+	}
+}
+
+// amongOtherProducts gives a size among the page's asides to the product that it stands beside, if the name means the
+// page's own and not that one. Asides can be mistaken, so it takes a size that the page labels as its own, or the bare
+// name and size of a shop's tile. A breadcrumb repeats the title's figure.
+func (s *Sheet) amongOtherProducts(st *Statement, near []*Statement, name Name, o *Owner) {
+	a, title := &st.about, s.title()
+	words := slices.Concat(s.wordsAt(a.section.Span), a.name)
+	if st.Size == nil || len(words) == 0 || !name.prefers(title.words, words) {
+		return
+	}
+	own := slices.IndexFunc(near, func(other *Statement) bool {
+		return !other.Aside && other.IsPlain() && other.about.labelled && competes(other, st)
+	})
+	isTile := len(a.name) > 0 && !a.labelled && !a.prose && !title.hasAll(a.name) && !title.has(st.Quantities[0].Written)
+	if own < 0 && !isTile {
+		return
+	}
+	if o.Subject, o.Picked = s.Shown(cmp.Or(a.nameAt, a.section.Span)), title.text; own >= 0 {
+		o.Rival = near[own]
 	}
 }
 

@@ -88,12 +88,7 @@ func (s *Sheet) settle(st *Statement) {
 			declared = quantity.DecimalComma
 		}
 	}
-	used := func() quantity.Convention {
-		if s.convention == nil {
-			s.convention = new(quantity.ConventionIn(s.text[:s.declaredStart()]))
-		}
-		return *s.convention
-	}
+	used := s.written
 	if st.Declared && !st.IsChain() {
 		declared, used = quantity.DecimalPoint, func() quantity.Convention { return quantity.DecimalPoint }
 	}

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"sort"
 	"strings"
+	"sync"
 
 	"example.com/refleet/internal/rules/quantity"
 	"example.com/refleet/internal/rules/shape"
@@ -34,15 +35,17 @@ type Sheet struct {
 	// spoken is the convention of the page's language tag.
 	spoken        quantity.Convention
 	taggedEnglish bool
-	// convention is the one that the page's numbers show, once it has been needed.
-	convention *quantity.Convention
-	title      *Name
+	// written is the convention that the page's numbers show, and title its title or main heading. Each is read once.
+	written func() quantity.Convention
+	title   func() Name
 }
 
 // New returns the reading of a page, whose shape may be zero. It reads no quantity yet.
 func New(page shape.Page) *Sheet {
 	s := &Sheet{shape: page.Shape, saved: page.Text, memo: newMemo()}
 	s.spoken, s.taggedEnglish = quantity.ConventionOf(s.shape.Language), strings.HasPrefix(strings.ToLower(s.shape.Language), "en")
+	s.written = sync.OnceValue(func() quantity.Convention { return quantity.ConventionIn(s.text[:s.declaredStart()]) })
+	s.title = sync.OnceValue(s.readTitle)
 	s.readMarks()
 	s.readOutline()
 	s.readGrids()
