@@ -14,7 +14,7 @@ func (r *reader) readChains() {
 	legends := legendFinder{tokens: r.tokens}
 	for rest := chain(r.members); len(rest) > 0; {
 		before := legends.before(rest[0].first)
-		c := rest[:rest.run(r.isJoined, len(rest))].withoutCount()
+		c := r.firstChain(rest).withoutCount()
 		key := r.legendOf(c, before)
 		if len(c) == 1 {
 			// A legend makes a chain of a list too: "B/H/T 69/176/48 cm", or a table's row under its headings.
@@ -39,6 +39,17 @@ func (r *reader) readChains() {
 		}
 		r.chains = append(r.chains, c)
 	}
+}
+
+// firstChain returns the members that are joined to the first. A label that comes again without a joiner begins the next
+// size, as in "Ø12 x H11 cm, Ø17 x H15 cm".
+func (r *reader) firstChain(members chain) chain {
+	var labelled [Thickness + 1]bool
+	return members[:members.run(func(a, b *member) bool {
+		labelled[a.axis] = a.axis != Unlabelled
+		joined, bySign := r.isJoined(a, b)
+		return joined && (bySign || !labelled[b.axis])
+	}, len(members))]
 }
 
 // namesVariant reports whether the letter before a chain is its name, as in "B: 10 x 20 cm" and "2P 130 x 93 x 93 cm".
@@ -115,30 +126,30 @@ func (r *reader) endAfter(m *member, legend *token) {
 	}
 }
 
-// isJoined reports whether a joiner stands between a and b, with nothing but their labels.
-func (r *reader) isJoined(a, b *member) bool {
+// isJoined reports whether a and b are sides of one size, and whether a joiner says so and not just their labels.
+func (r *reader) isJoined(a, b *member) (joined, bySign bool) {
 	ts, i := r.tokens, a.last+1
 	if ts.touches(i, "-") && ts.touches(i+1, "by") && ts.touches(i+2, "-") {
-		return b.first == i+3
+		return b.first == i+3, true
 	}
 	if ts.inline(i, label) && !ts.at(i+1).is(number|colon) {
 		i++
 	}
 	i = ts.pastAside(ts.pastStop(i), a.unit.millimetres > 0)
 	if !ts.at(i).is(joiner) {
-		return ts.labelsJoin(a, b, i)
+		return ts.labelsJoin(a, b, i), false
 	}
 	// An X or a * that begins a row of its own is a heading or a bullet.
 	if t := ts.at(i); t.gap == newLine && ts.at(i+1).gap != newLine && (t.capital || t.text == "*") && !a.labelled() &&
 		a.unit.millimetres == 0 {
-		return false
+		return false, false
 	}
 	for i++; i < b.first; i++ {
 		if !ts[i].is(label | filler | colon | joiner | wholeWord) {
-			return false
+			return false, false
 		}
 	}
-	return true
+	return true, true
 }
 
 // labelsJoin reports whether b's label, at token i, joins it to a without a joiner. Short labels do, as in W118 D118

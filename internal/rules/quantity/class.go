@@ -47,6 +47,8 @@ const (
 	ordinal
 	// conjunction may follow a label that stands after its number.
 	conjunction
+	// choice parts the entries of a list, as "or" does.
+	choice
 	// opensPhrase is the first word of a term of several.
 	opensPhrase
 
@@ -79,7 +81,7 @@ const (
 var classes = map[string]class{
 	"measure": measure, "memory": memory, "inch mark": inchMark, "foot mark": footMark, "per": perTime, "joiner": joiner,
 	"range": rangeSign, "separator": separator, "opener": opener, "closer": closer, "colon": colon, "filler": filler,
-	"prose": prose, "ordinal": ordinal, "conjunction": conjunction, "size": sizeWord, "topic": topicWord,
+	"prose": prose, "ordinal": ordinal, "conjunction": conjunction, "choice": choice, "size": sizeWord, "topic": topicWord,
 	"whole": wholeWord, "package": packageWord, "box": boxWord, "part": partWord, "piece": pieceWord,
 	"for": forWord, "contents": contentsWord, "model": modelWord, "plain": plainWord, "link": linkWord, "with": with, "without": without,
 	"left out": leftOut, "not": denies, "not after": deniesBefore, "about": roughly | filler, "idiom": idiom,

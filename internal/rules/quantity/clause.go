@@ -150,3 +150,14 @@ func ReadAfter(text, language string) (p Phrase, noted bool) {
 	}
 	return ts[:min(end, mostWords)].phrase(language), false
 }
+
+// PartsEntries reports whether text, which stands between two sizes, makes them entries of one list: a comma or an "or", and
+// perhaps the second one's first letter.
+func PartsEntries(text string) bool {
+	if len(text) > len(", или Ø: ") {
+		return false
+	}
+	r := newReader(text, "")
+	defer readers.Put(r)
+	return r.tokens.at(0).is(choice) && !slices.ContainsFunc(r.tokens, func(t token) bool { return !t.is(choice | shortLabel) })
+}

@@ -27,6 +27,8 @@ func joinLabels(ts tokens) tokens {
 				out, i = append(out, inside), end
 				continue
 			}
+		case t.is(word) && (ts.touches(i+1, "'") || ts.touches(i+1, "’")) && ts.at(i+2).gap == glued && ts.at(i+2).is(word) && !ts.at(i+2).is(joiner):
+			t.class = word | linkWord // The d of d'épaisseur.
 		case ts.keysDrawing(i, out):
 			t.class = word
 		case ts.abbreviatesWith(i):

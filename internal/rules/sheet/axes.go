@@ -64,7 +64,7 @@ func (set Axes) Allows(label, claimed quantity.Axis) bool {
 	case label == quantity.Thickness:
 		return claimed == depth && depthIsOpen && !(set &^ (1 << label)).isComplete()
 	}
-	return label == quantity.Diameter || !set.Has(claimed) || set.Has(length)
+	return label == quantity.Diameter || !set.isComplete() && (!set.Has(claimed) || set.Has(length))
 }
 
 // across are the axes that say how wide a thing is.

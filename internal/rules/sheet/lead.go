@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"example.com/refleet/internal/rules/quantity"
@@ -81,9 +80,8 @@ func (st *Statement) continues(previous *Statement) bool {
 
 // isListedAfter reports whether st is one more size under the label of previous: "Carton sizes: 20 x 30 cm, 40 x 50 cm".
 func (s *Sheet) isListedAfter(st, previous *Statement) bool {
-	between := strings.TrimSpace(s.text[previous.End:st.Start])
 	return st.IsChain() && st.Quantities[0].Places == previous.Quantities[0].Places && previous.Kind() == quantity.Distance &&
-		slices.Contains([]string{",", "/", "，", "、"}, between)
+		quantity.PartsEntries(s.text[previous.End:st.Start])
 }
 
 // readTrailer reads the words after st on its line.

@@ -54,7 +54,7 @@ func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) b
 	case known:
 		return true
 	}
-	return !variant && !b.titled && (b.labelled || side)
+	return !variant && !b.titled && (other.IsLabelled() || side)
 }
 
 // mayOutrank reports whether other may be the named product's, and differs from st. Far apart, two sizes that name no
