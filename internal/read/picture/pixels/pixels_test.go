@@ -94,6 +94,26 @@ func TestChromaStaysInPlaceAtEverySubsampling(t *testing.T) {
 	}
 }
 
+func TestColourPlanesAreResizedAsGreyIs(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 100 {
+		img := image.NewYCbCr(image.Rect(0, 0, 1+random.IntN(90), 1+random.IntN(90)), image.YCbCrSubsampleRatio444)
+		scramble(img.Cb, img.Cr)
+		from := img.Rect.Size()
+		to := Fit(from, 1+random.IntN(90))
+		both, blue, red := resizeChroma(img, to), resizeLuma(img.Cb, img.CStride, from, to), resizeLuma(img.Cr, img.CStride, from, to)
+		var got, want []byte
+		for y := range to.Y {
+			pairs, blues, reds := both(y), blue(y), red(y)
+			for x := range to.X {
+				got, want = append(got, pairs[x].mean(1), pairs[x].mean(3)), append(want, blues[x].mean(3), reds[x].mean(3))
+			}
+		}
+		require.Equal(t, want, got, "from %v to %v", from, to)
+	}
+}
+
 func TestStudioRangeReachesBlackAndWhite(t *testing.T) {
 	t.Parallel()
 	img := image.NewYCbCr(image.Rect(0, 0, 2, 1), image.YCbCrSubsampleRatio420)

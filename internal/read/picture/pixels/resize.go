@@ -1,73 +1,57 @@
 package pixels
 
 import (
+	"encoding/binary"
 	"image"
 
-	"example.com/refleet/internal/read/picture/rowmath"
 	"example.com/refleet/internal/rules/silhouette/raster"
 )
 
-// tapsFor maps a picture's side onto out samples, for a plane that has one sample for every step pixels. An output
-// sample averages the area that it covers, but never less than one source sample's, which interpolates.
-func tapsFor(side, step, out int) rowmath.Taps {
-	// In these units every edge is a whole number.
-	sample, pitch := 2*int64(out)*int64(step), 2*int64(side)
-	span, samples := max(pitch, sample), int64((side+step-1)/step)
-	taps := rowmath.Taps{Count: int((span+sample-1)/sample) + 1, First: make([]int32, out)}
-	taps.Weights = make([]uint16, out*taps.Count)
-	for i := range int64(out) {
-		centre := i*pitch + pitch/2
-		from, to := max(centre-span/2, 0), min(centre+span/2, samples*sample)
-		taps.First[i] = int32(from / sample)
-		// Rounding the running total, not each weight, keeps the sum exact.
-		for tap, given := int64(0), int64(0); given < rowmath.FullWeight; tap++ {
-			covered := min((from/sample+tap+1)*sample, to) - from
-			total := (covered*rowmath.FullWeight + (to-from)/2) / (to - from)
-			taps.Weights[i*int64(taps.Count)+tap], given = uint16(total-given), total
+// resizeLuma returns the rows of a plane that has a sample for every pixel. The means are in lane 3.
+func resizeLuma(pix []byte, stride int, from, to image.Point) func(y int) []lanes {
+	source := func(y int) []byte { return pix[y*stride:][:from.X] }
+	if from == to {
+		out := make([]lanes, to.X)
+		return func(y int) []lanes {
+			out := out[:from.X]
+			for x, level := range source(y) {
+				out[x][word-1] = level
+			}
+			return out
 		}
 	}
-	return taps
+	across := newSqueezer(newAxis(from.X, 1, to.X), 1)
+	down := blended(source, from.X, across.padding, newAxis(from.Y, 1, to.Y))
+	return func(y int) []lanes { return across.squeeze(down(y)) }
 }
 
-// blended resizes rows vertically. Those that it returns are padded to reach bytes, for the horizontal pass.
-func blended(source func(y int) []byte, rowBytes, reach int, down rowmath.Taps) func(y int) []byte {
-	blend := rowmath.NewBlend(rowBytes)
-	out := make([]byte, max(blend.Len(), reach))
-	return func(y int) []byte {
-		first, weights := down.At(y)
-		for tap, weight := range weights {
-			if weight == rowmath.FullWeight {
-				copy(out, source(first+tap))
-				return out
-			}
-			if weight != 0 {
-				blend.Add(source(first+tap), weight)
-			}
-		}
-		blend.Take(out)
-		return out
+// resizeChroma returns the rows of both planes of colour, with blue's means in lane 1 and red's in lane 3.
+func resizeChroma(img *image.YCbCr, to image.Point) func(y int) []lanes {
+	from, step := img.Rect.Size(), chromaSteps[img.SubsampleRatio]
+	width := (from.X + step.X - 1) / step.X
+	across, down := newSqueezer(newAxis(from.X, step.X, to.X), 2), newAxis(from.Y, step.Y, to.Y)
+	plane := func(pix []byte) func(y int) []byte {
+		return blended(func(y int) []byte { return pix[y*img.CStride:][:width] }, width, 0, down)
+	}
+	blue, red, pairs := plane(img.Cb), plane(img.Cr), make([]byte, 2*(width+word)+across.padding)
+	return func(y int) []lanes {
+		interleave(pairs, blue(y), red(y))
+		return across.squeeze(pairs)
 	}
 }
 
-// plane is one channel of a picture, with one sample for every step pixels.
-type plane struct {
-	pix    []byte
-	stride int
-	step   image.Point
-}
-
-// resize returns the rows of the plane of a picture that goes from one size to another.
-func (p plane) resize(from, to image.Point) func(y int) []byte {
-	width := (from.X + p.step.X - 1) / p.step.X
-	source := func(y int) []byte { return p.pix[y*p.stride:][:width] }
-	if from == to && p.step == image.Pt(1, 1) {
-		return source
+// interleave writes the bytes of a and b by turns. Their length is a multiple of four.
+//
+//go:noinline
+func interleave(out, a, b []byte) {
+	apart := func(four []byte) uint64 {
+		v := uint64(binary.LittleEndian.Uint32(four))
+		v = (v | v<<16) & 0x0000_ffff_0000_ffff
+		return (v | v<<8) & lowBytes
 	}
-	across := rowmath.NewSqueezer(tapsFor(from.X, p.step.X, to.X))
-	down, out := blended(source, width, across.Reach(), tapsFor(from.Y, p.step.Y, to.Y)), make([]byte, to.X)
-	return func(y int) []byte {
-		across.Squeeze(out, down(y))
-		return out
+	b = b[:len(a)]
+	for i := 0; i+quad <= len(a); i += quad {
+		binary.LittleEndian.PutUint64(out[2*i:2*i+word:2*i+word], apart(a[i:i+quad])|apart(b[i:i+quad])<<8)
 	}
 }
 
@@ -76,11 +60,14 @@ func resizeFour(rows raster.Rows, to image.Point) raster.Rows {
 	if to == image.Pt(rows.Width, rows.Height) {
 		return rows
 	}
-	across := tapsFor(rows.Width, 1, to.X)
-	down := blended(rows.Row, rows.Width*4, (rows.Width+across.Count)*4, tapsFor(rows.Height, 1, to.Y))
+	across := newSqueezer(newAxis(rows.Width, 1, to.X), 4)
+	down := blended(rows.Row, rows.Width*4, across.padding, newAxis(rows.Height, 1, to.Y))
 	out := make([]byte, to.X*4)
 	return raster.Rows{Width: to.X, Height: to.Y, Channels: 4, Row: func(y int) []byte {
-		rowmath.SqueezeFour(out, down(y), across)
+		for x, sum := range across.squeeze(down(y)) {
+			means := sum.word() >> 8 & lowBytes
+			binary.LittleEndian.PutUint32(out[x*4:], uint32(means|means>>24))
+		}
 		return out
 	}}
 }

@@ -8,7 +8,6 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"example.com/refleet/internal/read/picture/rowmath"
 	"example.com/refleet/internal/rules/silhouette/raster"
 )
 
@@ -69,10 +68,26 @@ func (w *Writer) compress(picture raster.Rows, effort Effort) {
 		for y, rest := top, band; len(rest) > 0; y, rest = y+1, rest[line:] {
 			row := picture.Row(y)
 			rest[0] = filterUp
-			rowmath.Subtract(rest[1:line], row, above)
+			subtract(rest[1:line], row, above)
 			copy(above, row)
 		}
 		w.stream.write(band)
 	}
 	w.stream.end()
+}
+
+// subtract sets out to a minus b, eight bytes at a time. The top bit of each byte is handled apart, so that no borrow
+// crosses into the next.
+func subtract(out, a, b []byte) {
+	const tops = 0x8080_8080_8080_8080
+	out, a, b = slices.Clip(out), a[:len(out):len(out)], b[:len(out):len(out)]
+	words := len(out) / 8
+	for n := range words {
+		i := 8 * n
+		x, y := binary.LittleEndian.Uint64(a[i:i+8:i+8]), binary.LittleEndian.Uint64(b[i:i+8:i+8])
+		binary.LittleEndian.PutUint64(out[i:i+8:i+8], ((x|tops)-(y&^tops))^((x^^y)&tops))
+	}
+	for i := 8 * words; i < len(out); i++ {
+		out[i] = a[i] - b[i]
+	}
 }

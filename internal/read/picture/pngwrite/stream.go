@@ -3,10 +3,10 @@ package pngwrite
 import (
 	"bytes"
 	"encoding/binary"
+	"hash"
+	"hash/adler32"
 
 	"github.com/klauspost/compress/flate"
-
-	"example.com/refleet/internal/read/picture/rowmath"
 )
 
 // Effort says where the compressor looks for repeats.
@@ -16,7 +16,7 @@ const (
 	// Everywhere suits any picture. Its bytes never change, since those of a user's photo are in a plan id.
 	Everywhere Effort = iota
 	// WhereFlat suits a photograph, in whose detail the search costs much and finds little. It takes a half to two
-	// thirds of the time, and the file is about an eighth larger.
+	// thirds of the time, and the file is about a fifth larger.
 	WhereFlat
 )
 
@@ -26,7 +26,7 @@ const (
 type stream struct {
 	file     *bytes.Buffer
 	effort   Effort
-	checksum rowmath.Adler
+	checksum hash.Hash32
 	// searching looks for repeats, and plain only gives short codes to common bytes. current is one of them, or nil.
 	searching, plain, current *flate.Writer
 }
@@ -37,7 +37,7 @@ func (s *stream) begin(file *bytes.Buffer, effort Effort) {
 		s.searching, _ = flate.NewWriter(nil, flate.BestSpeed)
 		s.plain, _ = flate.NewWriter(nil, flate.HuffmanOnly)
 	}
-	s.file, s.effort, s.checksum, s.current = file, effort, rowmath.Adler{}, nil
+	s.file, s.effort, s.checksum, s.current = file, effort, adler32.New(), nil
 	file.WriteString(zlibHeader)
 }
 
@@ -54,16 +54,16 @@ func (s *stream) write(band []byte) {
 		next.Reset(s.file)
 	}
 	_, _ = next.Write(band)
-	s.checksum.Write(band)
+	_, _ = s.checksum.Write(band)
 }
 
 // end follows at least one write.
 func (s *stream) end() {
 	_ = s.current.Close()
-	s.file.Write(binary.BigEndian.AppendUint32(nil, s.checksum.Sum32()))
+	s.file.Write(s.checksum.Sum(nil))
 }
 
-// isFlat reports whether a quarter of a band is runs of zeros, on which plain codes would spend a bit for every byte.
+// isFlat reports whether a third of a band is runs of zeros, on which plain codes would spend a bit for every byte.
 func isFlat(band []byte) bool {
 	const step = 61 // A prime, so that the samples fall in other columns in each row.
 	samples, zeros := 0, 0
@@ -72,5 +72,5 @@ func isFlat(band []byte) bool {
 			zeros++
 		}
 	}
-	return 4*zeros >= samples
+	return 3*zeros >= samples
 }
