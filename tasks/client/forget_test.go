@@ -48,14 +48,14 @@ func inRedis(t *testing.T, process *app.App) fleet.Contents {
 
 func forget(t *testing.T, c *client.Client, ids ...string) *evidence.Erasure {
 	t.Helper()
-	erasure, err := c.Impatient().Forget(t.Context(), ids, client.ForgetOptions{})
+	erasure, err := client.Impatient(c).Forget(t.Context(), ids, client.ForgetOptions{})
 	require.NoError(t, err)
 	return erasure
 }
 
 func pruneNow(t *testing.T, c *client.Client) *evidence.Pruning {
 	t.Helper()
-	pruning, err := c.Impatient().Prune(t.Context(), client.PruneOptions{Grace: new(time.Duration)})
+	pruning, err := client.Impatient(c).Prune(t.Context(), client.PruneOptions{Grace: new(time.Duration)})
 	require.NoError(t, err)
 	return pruning
 }
@@ -255,7 +255,7 @@ func TestRetriesAndFollowUpsOutliveTheirPlan(t *testing.T) {
 		assert.Equal(t, map[string]int{secret: 1, "lamp": 1, "shade": 1, "bulb": 1, "cord": 1}, f.Web.Searches())
 		assert.Equal(t, 5, bill(t, c).Total)
 
-		all, err := c.Impatient().ForgetScope(t.Context(), " "+leaver+"\n", client.ForgetOptions{})
+		all, err := client.Impatient(c).ForgetScope(t.Context(), " "+leaver+"\n", client.ForgetOptions{})
 		require.NoError(t, err)
 		assert.Len(t, all.Plans, 5)
 		assert.Empty(t, all.Kept)

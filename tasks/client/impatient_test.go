@@ -3,7 +3,7 @@ package client
 import "time"
 
 // Impatient shortens c's wait for writers, for a test that has none under way when it deletes blobs.
-func (c *Client) Impatient() *Client {
+func Impatient(c *Client) *Client {
 	c.state.Archive.NamingTime = 10 * time.Millisecond
 	return c
 }

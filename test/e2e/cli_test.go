@@ -161,6 +161,7 @@ func TestAnOperatorSeesAFailedSearchAndPaysForOnlyThat(t *testing.T) {
 func TestAModuleOutsideTheCheckoutRunsAJob(t *testing.T) {
 	t.Parallel()
 	f, dir := fleet.OnServers(t), t.TempDir()
+	f.StartWorker(t)
 	for _, file := range []string{"examples/research/main.go", "go.sum"} {
 		data, err := os.ReadFile(filepath.Join(testkit.Root(), file))
 		require.NoError(t, err)
@@ -172,7 +173,10 @@ func TestAModuleOutsideTheCheckoutRunsAJob(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), requirements, 0o600))
 	for _, args := range [][]string{
 		{"mod", "edit", "-module=example.org/host", "-require=example.com/refleet@v0.0.0", "-replace=example.com/refleet=" + testkit.Root()},
-		{"build", "-o", "host", "."},
+		{"list", "-deps"},
+		// With those requirements shown to do, a workspace spares compiling Refleet's packages again under a version.
+		{"work", "init", ".", testkit.Root()},
+		{"build", "-ldflags=-s -w", "-o", "host", "."},
 	} {
 		command := exec.Command("go", args...)
 		command.Dir, command.Env = dir, append(os.Environ(), "CGO_ENABLED=0", "GOPROXY=off")
@@ -180,7 +184,6 @@ func TestAModuleOutsideTheCheckoutRunsAJob(t *testing.T) {
 		require.NoError(t, err, "%s", said)
 	}
 
-	f.StartWorker(t)
 	assert.Contains(t, output(t, testkit.Spawn(t, f.Env, "", filepath.Join(dir, "host"), "a query")), "p3 candidate ready")
 	assert.Equal(t, map[string]int{"a query": 1}, f.Web.Searches())
 }

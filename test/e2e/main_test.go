@@ -3,6 +3,7 @@ package e2e_test
 
 import (
 	"encoding/json"
+	"flag"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,7 +13,10 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-func TestMain(m *testing.M) { fleet.Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "4") // Several tests sit out a lease or a prune's wait. The command line overrides this.
+	fleet.Main(m)
+}
 
 // staffed starts two worker processes, unless the fleet is embedded.
 func staffed(t *testing.T, f *fleet.Fleet, args ...string) []*fleet.Worker {

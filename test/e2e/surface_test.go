@@ -28,7 +28,7 @@ func TestWhatWasReleasedIsStillOffered(t *testing.T) {
 	t.Parallel()
 	testkit.Slow(t)
 	f := fleet.Embedded(t)
-	offered := slices.Concat(goNames(t), commandNames(t, f), routeNames(t), toolNames(t, f), settingNames())
+	offered := slices.Concat(commandNames(t, f), goNames(t), routeNames(t), toolNames(t, f), settingNames())
 	released, err := os.ReadFile("testdata/surface.txt")
 	require.NoError(t, err)
 	gone := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(released)), "\n"), func(line string) bool { return slices.Contains(offered, line) })

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
@@ -107,10 +109,13 @@ func (p *jobPage) loadResult(ctx context.Context, c *client.Client) error {
 			card.Links = pages.links(card.Page)
 		}
 	}
-	if p.Quotes, err = quotesOf(ctx, pages, p.Cards); err != nil {
+	var beside errgroup.Group
+	beside.Go(func() (err error) {
+		p.Facts, err = factsOf(ctx, doc, p.Cards)
 		return err
-	}
-	if p.Facts, err = factsOf(ctx, doc, p.Cards); err != nil {
+	})
+	p.Quotes, err = quotesOf(ctx, pages, p.Cards)
+	if err := cmp.Or(err, beside.Wait()); err != nil {
 		return err
 	}
 	spans, err := c.Timeline(ctx, p.ID)
