@@ -1,6 +1,7 @@
 package silhouette
 
 import (
+	"bytes"
 	"image"
 	"slices"
 
@@ -73,7 +74,11 @@ func (m *contrastMap) box(floor uint8, counts func(image.Point) bool) image.Rect
 	var box image.Rectangle
 	// seek grows the box to the first pixel of the subject in row y, going from x by step and stopping short of end.
 	seek := func(y, x, end, step int) bool {
-		for row := m.row(m.bounds, y); x != end; x += step {
+		row := m.row(m.bounds, y)
+		if isBlank(row[min(x, end+1):max(x+1, end)]) {
+			return false
+		}
+		for ; x != end; x += step {
 			if p := image.Pt(x, y); row[x] > floor && counts(p) && !specks.erase(p) {
 				box = box.Union(around(p, 0))
 				return true
@@ -94,6 +99,9 @@ func (m *contrastMap) box(floor uint8, counts func(image.Point) bool) image.Rect
 	}
 	return box
 }
+
+// isBlank reports whether pixels are all exactly the background, as most around a cut-out are. It is quicker than a loop.
+func isBlank(contrasts []uint8) bool { return bytes.Count(contrasts, []byte{0}) == len(contrasts) }
 
 // standsOut reports whether p differs by more than the ringing of a nearby edge would explain.
 func (m *contrastMap) standsOut(p image.Point) bool {
@@ -127,13 +135,15 @@ func (m *contrastMap) noisyOutside(box image.Rectangle) bool {
 	if !box.Empty() {
 		box = box.Inset(-1).Intersect(m.bounds)
 	}
-	ripple := func(contrast uint8) bool { return contrast > 0 && contrast <= trace }
+	ripples := func(row []uint8) bool {
+		return !isBlank(row) && slices.ContainsFunc(row, func(contrast uint8) bool { return contrast > 0 && contrast <= trace })
+	}
 	for y := range m.bounds.Max.Y {
 		left, right := m.row(m.bounds, y), []uint8(nil)
 		if y >= box.Min.Y && y < box.Max.Y {
 			left, right = left[:box.Min.X], left[box.Max.X:]
 		}
-		if slices.ContainsFunc(left, ripple) || slices.ContainsFunc(right, ripple) {
+		if ripples(left) || ripples(right) {
 			return true
 		}
 	}
