@@ -15,9 +15,6 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// farewellTimeout bounds each last word to Redis at shutdown.
-const farewellTimeout = 3 * time.Second
-
 var errUnwanted = errors.New("the planner does not ask for this step")
 
 // handle runs one task. Its error asks asynq for another try, which is needed only when the step was never leased.

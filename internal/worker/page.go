@@ -1,18 +1,13 @@
 package worker
 
 import (
-	"cmp"
 	"context"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
 	"example.com/refleet/internal/memory"
-	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/rules/planner"
-	"example.com/refleet/internal/rules/urlpolicy"
+	"example.com/refleet/internal/rules/shape"
 	"example.com/refleet/internal/state/store"
-	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/worker/step"
 	"example.com/refleet/tasks/evidence"
@@ -32,7 +27,8 @@ func (w *Worker) readPage(ctx context.Context, s *step.Step) error {
 	if err != nil {
 		return err
 	}
-	if read.Page.Scripted, read.Took = fetched.Scripted, planner.Millis(try.took().Milliseconds()); fetched.Scripted {
+	read.Page.Scripted, read.Took = fetched.Scripted, planner.Millis(try.took().Milliseconds())
+	if fetched.Scripted { // A drawing must have more text than this to replace it.
 		read.Length = len(fetched.Text)
 	}
 	noteResult(s, w.metrics.pages, got.reason)
@@ -61,35 +57,14 @@ func (w *Worker) savePage(ctx context.Context, s *step.Step, url string, got out
 	return read, w.saveBlob(ctx, s, text, store.JSON)
 }
 
-// noteResult counts a step that read its page or picture, or else the reason why it did not.
-func noteResult(s *step.Step, counter *prometheus.CounterVec, reason evidence.Reason) {
-	result := cmp.Or(string(reason), string(evidence.Read))
-	counter.WithLabelValues(result).Inc()
-	s.Span.Set(tracing.Result, result)
-}
-
-// logUnread keeps what the evidence's reason leaves out. It names only the site: a path or a query may be a user's secret.
-func logUnread(s *step.Step, url string, reason evidence.Reason, cause string) {
-	s.Log.Info().Str("site", urlpolicy.Site(url)).Str("reason", string(reason)).Str("cause", cause).Msg("not read")
-}
-
-func (w *Worker) saveBlob(ctx context.Context, s *step.Step, blob document.Blob, mediaType string) error {
-	s.Blobs.Add(blob, mediaType)
-	return s.Retry.Do(ctx, func(ctx context.Context) error { return w.State.Archive.SaveBlob(ctx, blob, mediaType) })
-}
-
-// confirmBlobs follows the write that names a step's blobs.
-func (w *Worker) confirmBlobs(ctx context.Context, s *step.Step) error {
-	return s.Retry.Do(ctx, func(ctx context.Context) error { return w.State.Archive.Confirm(ctx, &s.Blobs) })
-}
-
-func (w *Worker) finish(ctx context.Context, s *step.Step, read planner.Read) error {
-	if read.Span.StartedAt.IsZero() { // A render step goes on from its plain read.
-		read.Span.StartedAt = evidence.At(s.Started)
+// finishPage ends a step with its page's record, and with the shape of the text that it has saved.
+func (w *Worker) finishPage(ctx context.Context, s *step.Step, read planner.Read, fetched fetch.Page) error {
+	large, err := read.SetShape(shape.Page{Text: fetched.Text, Shape: fetched.Shape})
+	if err == nil && large != nil {
+		err = w.saveBlob(ctx, s, *large, store.JSON)
 	}
-	read.Span = evidence.Span{Worker: w.self.ID, StartedAt: read.Span.StartedAt, FinishedAt: evidence.At(time.Now())}
-	if err := s.Retry.Do(ctx, func(ctx context.Context) error { return s.Finish(ctx, read) }); err != nil {
+	if err != nil {
 		return err
 	}
-	return w.confirmBlobs(ctx, s)
+	return w.finish(ctx, s, read)
 }

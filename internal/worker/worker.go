@@ -14,15 +14,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rs/zerolog"
-
 	"example.com/refleet/internal/lifecycle"
-	"example.com/refleet/internal/read/picture"
-	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/queue"
-	"example.com/refleet/internal/tracing"
-	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/web/search"
 	"example.com/refleet/internal/worker/dispatch"
 	"example.com/refleet/internal/worker/health"
@@ -30,43 +24,6 @@ import (
 	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
-
-// Defaults of a Config.
-const (
-	DefaultPatience  = 90 * time.Second
-	DefaultReadGrace = 10 * time.Second
-	// DefaultSiteConcurrency is as many connections as a browser opens to one host.
-	DefaultSiteConcurrency = 6
-	// SearchGrace is how long searches in flight get at shutdown: the provider's 30 s, and time to store the reply.
-	SearchGrace = 45 * time.Second
-)
-
-// Config is what a worker works with. The caller keeps ownership of all of it.
-type Config struct {
-	State *state.State
-	// Slots names the queues to serve, with the size of each one's pool.
-	Slots map[tasks.Queue]int
-	// SiteConcurrency is the most requests that the fleet has open to one host. Zero is the default.
-	SiteConcurrency int
-	// Search is needed only to serve the search queue.
-	Search    dispatch.Config
-	Reader    *fetch.Reader
-	Converter *picture.Converter
-	// Webhook has no URL if the ends of jobs are posted nowhere.
-	Webhook webhook.Endpoint
-	// Browser may be nil. The render queue is then not served, whatever Slots says.
-	Browser Browser
-	// Patience is how long a step sits out an outage of Redis or the store before it stops its job.
-	Patience time.Duration
-	// ReadGrace is how long other steps get at shutdown before they are handed to another worker.
-	ReadGrace time.Duration
-	// Limits are the DefaultLimits if zero.
-	Limits Limits
-	// Stalled, if set, hears why a search has waited for the store for longer than Patience. The search goes on waiting.
-	Stalled func(cause error)
-	Log     zerolog.Logger
-	Tracer  tracing.Tracer
-}
 
 // Worker is a running set of pools, with the heartbeat that vouches for them.
 type Worker struct {
@@ -96,17 +53,6 @@ type Worker struct {
 	pulse      atomic.Pointer[live.Pulse]
 }
 
-// phase is a context with its end.
-type phase struct {
-	context.Context
-	end context.CancelFunc
-}
-
-func newPhase() phase {
-	ctx, end := context.WithCancel(context.Background())
-	return phase{ctx, end}
-}
-
 // Start prepares the store and begins to serve. It fails with CodeHost if Redis or the store cannot be used.
 func Start(ctx context.Context, config Config) (*Worker, error) {
 	host, _ := os.Hostname()
@@ -116,7 +62,7 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 		intake: newPhase(), reads: newPhase(), sends: newPhase(), alive: newPhase(),
 	}
 	w.Log = w.Log.With().Str("worker", w.self.ID).Logger()
-	w.Limits = cmp.Or(w.Limits, DefaultLimits())
+	w.Limits, w.SiteConcurrency = cmp.Or(w.Limits, DefaultLimits()), cmp.Or(w.SiteConcurrency, DefaultSiteConcurrency)
 	w.health = &health.Monitor{Probe: w.Reader.Probe, Fleet: w.State.Live.Workers, Changed: w.networkChanged}
 	w.metrics.watchNetwork(w.health)
 	w.jobs = lifecycle.New(w.State, lifecycle.Options{Ended: w.ended})
@@ -128,6 +74,7 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 	}
 	w.self.Settings = w.sharedSettings()
 	if err := w.prepare(ctx); err != nil {
+		w.jobs.Close()
 		return nil, err
 	}
 	if err := w.startCourier(ctx); err != nil {
@@ -149,7 +96,7 @@ func Start(ctx context.Context, config Config) (*Worker, error) {
 
 func (w *Worker) serve(stage stage) error {
 	config := queue.PoolConfig{
-		Queue: stage.queue, Slots: w.Slots[stage.queue], PerSite: cmp.Or(w.SiteConcurrency, DefaultSiteConcurrency),
+		Queue: stage.queue, Slots: w.Slots[stage.queue], PerSite: w.SiteConcurrency,
 		Lifetime: w.State.Live.Lifetime, Grace: SearchGrace + time.Second, Log: w.Log,
 		Handle: func(turn *queue.Turn) error { return w.handle(stage, turn) },
 	}
@@ -202,6 +149,20 @@ func (w *Worker) prepareSearch(ctx context.Context) error {
 	return nil
 }
 
+// startCourier comes before any step is taken, so that the first job to end finds the webhook on.
+func (w *Worker) startCourier(ctx context.Context) error {
+	if w.Webhook.URL == "" {
+		return nil
+	}
+	outbox, err := w.jobs.OpenOutbox(ctx, w.self.ID)
+	if err == nil {
+		w.courier = webhook.Start(webhook.Config{
+			Endpoint: w.Webhook, Outbox: outbox, Lifetime: w.State.Live.Lifetime, Metrics: w.metrics.registry, Log: w.Log, Tracer: w.Tracer,
+		})
+	}
+	return err
+}
+
 // Ready reports why the worker cannot work just now.
 func (w *Worker) Ready(ctx context.Context) error {
 	if w.intake.Err() != nil {
@@ -209,36 +170,4 @@ func (w *Worker) Ready(ctx context.Context) error {
 	}
 	writing, publishing := w.State.Live.Probe(ctx)
 	return errors.Join(writing, publishing, w.State.Store.Ping(ctx), networkProblem(w.health.Condition()))
-}
-
-// Stop drains the worker. No search is marked from now on, those in flight are recorded, and what is left goes to the
-// front of its queue for another worker.
-func (w *Worker) Stop() { w.stopping.Do(w.drain) }
-
-func (w *Worker) drain() {
-	w.intake.end()
-	defer time.AfterFunc(w.ReadGrace, w.reads.end).Stop()
-	defer time.AfterFunc(SearchGrace, w.sends.end).Stop()
-	var pools sync.WaitGroup
-	for _, pool := range w.pools {
-		pools.Go(pool.Close)
-	}
-	pools.Wait()
-	w.handlers.Lock()
-	defer w.handlers.Unlock()
-	w.reads.end()
-	w.sends.end()
-	w.courier.Close()
-	w.alive.end()
-	w.background.Wait()
-	w.jobs.Close()
-
-	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
-	defer cancel()
-	if w.dispatcher != nil {
-		w.dispatcher.Close(ctx)
-	}
-	if err := errors.Join(w.beat(ctx), w.State.Live.Leave(ctx, w.self.ID)); err != nil {
-		w.Log.Warn().Err(err).Msg("could not leave the fleet's list")
-	}
 }
