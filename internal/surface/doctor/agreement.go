@@ -2,29 +2,16 @@ package doctor
 
 import (
 	"cmp"
-	"context"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
-	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/store"
 )
 
-// agreement compares the settings that a fleet must share. It is silent about a Redis that cannot be read, which
-// another check reports.
-func (e examination) agreement(ctx context.Context) []Finding {
-	s, err := state.Open(state.Config{Mode: state.Folder, RedisURL: e.Client.RedisURL, Dir: os.DevNull})
-	if err != nil {
-		return nil
-	}
-	defer s.Close()
-	members, err := s.Live.Workers(ctx)
-	if err != nil {
-		return nil
-	}
+// agreement compares the settings that a fleet must share.
+func (e examination) agreement(members []live.Worker) []Finding {
 	users := map[string]usersByValue{}
 	for _, member := range members {
 		for setting, value := range member.Settings {

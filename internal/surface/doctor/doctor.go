@@ -63,7 +63,7 @@ func Examine(ctx context.Context, getenv func(string) string, patience time.Dura
 	defer cancel()
 	settings, bad := app.Load(getenv, true)
 	e := examination{Settings: settings, getenv: getenv}
-	mode, checks := "fleet", []func(context.Context) []Finding{e.fleet, e.agreement, e.bucket, e.dns, e.browser}
+	mode, checks := "fleet", []func(context.Context) []Finding{e.fleet, e.bucket, e.dns, e.browser}
 	if e.Embedded() {
 		mode, checks = "embedded", []func(context.Context) []Finding{e.embedded, e.dns, e.browser}
 	}
@@ -74,7 +74,7 @@ func Examine(ctx context.Context, getenv func(string) string, patience time.Dura
 	}
 	running.Wait()
 
-	report := Report{Mode: mode, Findings: slices.Concat(e.settings(bad), e.key(), slices.Concat(found...))}
+	report := Report{Mode: mode, Findings: slices.Concat(e.settings(bad), e.key(), e.traces(), slices.Concat(found...))}
 	secrets := e.redactor()
 	for i := range report.Findings {
 		report.Findings[i].Message = secrets.Replace(report.Findings[i].Message)

@@ -129,3 +129,13 @@ func TestDNS(t *testing.T) {
 		assert.Equal(t, c.status != Problem, report.Healthy, c.answer)
 	}
 }
+
+func TestTracesThatCannotBeSentAreOnlyAWarning(t *testing.T) {
+	t.Parallel()
+	f := fleet.Embedded(t)
+	f.Env["OTEL_EXPORTER_OTLP_ENDPOINT"] = "http://" + testkit.FreeAddr(t)
+	expect(t, examine(t, f, nil), "settings.traces", OK)
+	report := examine(t, f, testkit.Env{"OTEL_EXPORTER_OTLP_PROTOCOL": "grpc"})
+	assert.Contains(t, expect(t, report, "settings.traces", Warning).Message, "OTEL_EXPORTER_OTLP_PROTOCOL")
+	assert.True(t, report.Healthy)
+}

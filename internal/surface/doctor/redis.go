@@ -55,7 +55,7 @@ func (e examination) fleet(ctx context.Context) []Finding {
 	default:
 		findings = append(findings, info.version(), info.topology(), info.eviction(), info.persistence(ctx, s.Redis), info.memory())
 	}
-	return slices.Concat(probe(ctx, s, findings), workers(ctx, s), []Finding{doubtfulInFleet(ctx, s)})
+	return slices.Concat(probe(ctx, s, findings), e.workers(ctx, s), []Finding{doubtfulInFleet(ctx, s)})
 }
 
 // probe adds what Redis refuses to do. It needs no INFO, and does not repeat what that has shown.

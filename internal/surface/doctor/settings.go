@@ -35,13 +35,25 @@ func (e examination) settings(bad error) []Finding {
 	return findings
 }
 
+// traces is silent unless they were asked for. It sends the collector nothing.
+func (e examination) traces() []Finding {
+	const check = "settings.traces"
+	switch {
+	case e.Traces.Problem != nil:
+		return []Finding{found(check, Warning, "traces are off: %v", e.Traces.Problem).mend("Correct the variable; see docs/tracing.md.")}
+	case e.Traces.URL != "":
+		return []Finding{found(check, OK, "traces are on; the collector was not tried")}
+	}
+	return nil
+}
+
 // redactor removes every secret of the environment from a message, which may quote a server or a misplaced value.
 func (e examination) redactor() *strings.Replacer {
 	var secrets []string
 	for _, name := range []string{"WEB_SEARCH_API_KEY", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "REFLEET_TOKEN"} {
 		secrets = append(secrets, e.get(name))
 	}
-	for _, name := range []string{"REDIS_URL", "S3_ENDPOINT", "WEB_SEARCH_ENDPOINT"} {
+	for _, name := range []string{"REDIS_URL", "S3_ENDPOINT", "WEB_SEARCH_ENDPOINT", "REFLEET_PROXY"} {
 		if address, err := url.Parse(e.get(name)); err == nil {
 			password, _ := address.User.Password()
 			secrets = append(secrets, password, address.Query().Get("password"))

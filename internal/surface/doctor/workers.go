@@ -14,7 +14,8 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-func workers(ctx context.Context, s *state.State) []Finding {
+// workers checks the fleet's members, and the queues that they serve.
+func (e examination) workers(ctx context.Context, s *state.State) []Finding {
 	members, err := s.Live.Workers(ctx)
 	if err != nil {
 		return []Finding{unreadable("workers", err)}
@@ -54,7 +55,7 @@ func workers(ctx context.Context, s *state.State) []Finding {
 				"Mend that machine's resolver, SSL_CERT_FILE, route or REFLEET_PROXY. Its worker then recovers by itself, or after a restart if a setting changed."))
 		}
 	}
-	return append(findings, searchers(ctx, s, members)...)
+	return slices.Concat(findings, searchers(ctx, s, members), e.agreement(members))
 }
 
 func doubtfulInFleet(ctx context.Context, s *state.State) Finding {
