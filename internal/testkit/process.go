@@ -119,10 +119,12 @@ func Await[T any](tb testing.TB, events <-chan T, what string) (event T) {
 	return event
 }
 
-// Until waits for something that gives no event, such as another process's state.
+// Until waits for something that gives no event, such as another process's state. It looks less often the longer it
+// waits, so that tests which sit out a heartbeat leave the processors to the others.
 func Until(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
-	for began := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
+	const shortestPause, longestPause = 5 * time.Millisecond, 200 * time.Millisecond
+	for began := time.Now(); !holds(); time.Sleep(min(shortestPause+time.Since(began)/10, longestPause)) {
 		if time.Since(began) > Deadline {
 			tb.Fatalf("gave up waiting for %s", what)
 		}

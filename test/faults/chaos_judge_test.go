@@ -11,6 +11,7 @@ import (
 
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/testkit"
+	"example.com/refleet/internal/testkit/receiver"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -32,6 +33,8 @@ type tally struct {
 	// reads are the pages and pictures of collected jobs, and lost those that were not read. turnedAway are the requests
 	// that busy sites refused, and foundSick the workers that found their own network at fault.
 	reads, lost, turnedAway, foundSick int
+	// heard are the jobs whose last end the webhook's receiver took, and posts all that it got about them.
+	heard, posts int
 }
 
 func (v *tally) problem(format string, args ...any) {
@@ -46,8 +49,9 @@ duplicates          %d
 doubtful searches   %d
 usage               %d, of which %d never reached the provider
 pages and pictures  %d, of which lost %d; busy sites refused %d requests, and %d workers found themselves sick
+webhook             heard of the end of %d jobs, in %d posts
 `, v.jobs, v.collected, v.stopped, v.faults, v.kinds, v.calls, v.refused, len(v.duplicates), v.doubtful, v.settled+v.doubtful, v.neverSent,
-		v.reads, v.lost, v.turnedAway, v.foundSick)
+		v.reads, v.lost, v.turnedAway, v.foundSick, v.heard, v.posts)
 }
 
 func (c *chaos) judge() *tally {
@@ -79,12 +83,32 @@ func (c *chaos) judge() *tally {
 	for _, asked := range c.requests {
 		c.judgeJob(v, parsed(c.t, asked).ID(), asked.Plan.Queries, received)
 	}
+	c.judgeWebhook(v)
 	usage, err := c.host.Usage(ctx, time.Time{}, time.Time{})
 	require.NoError(c.t, err)
 	if usage.Total != v.calls+v.neverSent {
 		v.problem("usage counts %d searches; the provider got %d, and %d more never reached it", usage.Total, v.calls, v.neverSent)
 	}
 	return v
+}
+
+// judgeWebhook requires a post of each job's last end. Ends that Redis lost come late, so they share one deadline.
+func (c *chaos) judgeWebhook(v *tally) {
+	deadline := time.Now().Add(testkit.Deadline)
+	for _, asked := range c.requests {
+		job := c.job(parsed(c.t, asked).ID())
+		heard := func() bool {
+			return slices.ContainsFunc(c.hooks.Posts(job.ID), func(post receiver.Post) bool { return post.Data.State == job.State })
+		}
+		for !heard() && time.Now().Before(deadline) {
+			time.Sleep(100 * time.Millisecond)
+		}
+		if v.posts += len(c.hooks.Posts(job.ID)); heard() {
+			v.heard++
+		} else {
+			v.problem("%s is %s, and the webhook has had only %+v", job.ID, job.State, c.hooks.Posts(job.ID))
+		}
+	}
 }
 
 func (c *chaos) judgeJob(v *tally, id string, queries []evidence.Query, received map[string]int) {

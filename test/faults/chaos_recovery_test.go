@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/tasks/evidence"
 )
@@ -32,6 +33,29 @@ func (t *timings) disturb(fault func()) {
 	fault()
 }
 
+// hosts counts, by job, the hosts that still want an answer.
+type hosts struct {
+	mu      sync.Mutex
+	waiting map[string]int
+}
+
+func (h *hosts) join(id string) (leave func()) {
+	h.add(id, 1)
+	return func() { h.add(id, -1) }
+}
+
+func (h *hosts) add(id string, more int) (now int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.waiting == nil {
+		h.waiting = map[string]int{}
+	}
+	h.waiting[id] += more
+	return h.waiting[id]
+}
+
+func (h *hosts) waitFor(id string) bool { return h.add(id, 0) > 0 }
+
 // timeRecovery follows the leases of a worker that has just been killed, if it had any.
 func (c *chaos) timeRecovery(worker string) {
 	killed, disturbances := time.Now(), c.disturbances.Load()
@@ -45,6 +69,11 @@ func (c *chaos) timeRecovery(worker string) {
 		for len(orphans) > 0 && time.Since(killed) < testkit.Deadline && c.t.Context().Err() == nil {
 			time.Sleep(200 * time.Millisecond)
 			orphans = slices.DeleteFunc(orphans, c.goesOn)
+		}
+		for _, token := range orphans {
+			id, _ := live.ParseToken(token)
+			job, err := c.host.Job(c.t.Context(), id)
+			c.t.Errorf("%s did not go on after its worker was killed: %+v, %v, with a host waiting: %t", token, job, err, c.hosts.waitFor(id))
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -64,11 +93,16 @@ func senderOf(token string) string {
 
 // goesOn reports whether a lease's step has a result or another holder, or waits for the provider, or its job has ended.
 func (c *chaos) goesOn(token string) bool {
-	parts := strings.Split(token, "/")
-	id, step := parts[0], parts[1]
+	id, name := live.ParseToken(token)
+	step := string(name)
 	current, err := c.host.Job(c.t.Context(), id)
-	if err != nil || current.State == evidence.JobFailed { // Redis has lost it, and its host will submit it again.
+	if err != nil {
 		return evidence.CodeOf(err) == evidence.CodeForgotten
+	}
+	// Redis has lost it, and only a host starts it again. One that was told of a doubt has left, although a late outcome
+	// may have resumed the job since.
+	if current.State == evidence.JobFailed {
+		return !c.hosts.waitFor(id)
 	}
 	steps := c.state.Redis.HGetAll(c.t.Context(), "refleet:steps:"+id).Val()
 	holder, searches := steps["claim:"+step], current.Progress.Searches

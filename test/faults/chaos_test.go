@@ -9,22 +9,20 @@ import (
 	"hash/crc32"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/planner"
+	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/internal/testkit/receiver"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -45,7 +43,7 @@ const (
 
 func TestChaos(t *testing.T) {
 	t.Parallel()
-	c := newChaos(t, fleet.Program(t, "worker"), chaosWorkers)
+	c := newChaos(t, chaosWorkers)
 	var faults []fault
 	for len(faults) < *chaosFaults {
 		faults = append(faults, roundOfFaults(c.random)...)
@@ -61,43 +59,18 @@ func TestChaos(t *testing.T) {
 	assert.NotZero(t, tally.reads)
 }
 
-func TestChaosFindsADoubleSendOnceTheLedgerCheckIsTakenOut(t *testing.T) {
+// The judge must be able to fail. With the entry gone, the next dispatch has nothing in the ledger to check against.
+func TestChaosFindsADoubleSendOnceTheLedgerEntryIsTakenOut(t *testing.T) {
 	t.Parallel()
-	c := newChaos(t, workerWithoutLedgerCheck(t), 1)
+	c := newChaos(t, 1)
 	inFlight := c.Web.Hold(chaosQuery(0, 0))
 	c.run(3, []fault{{"kill -9", func(c *chaos) {
 		testkit.Await(t, inFlight.Arrived, "a search")
+		c.remove(ledger.Key(parsed(t, c.requests[0]).ID(), planner.SearchID(0)))
 		c.kill()
 		inFlight.Release()
 	}}})
 	assert.Contains(t, c.judge().duplicates, chaosQuery(0, 0))
-}
-
-// workerWithoutLedgerCheck builds a worker that finds no entry in the ledger, and wins every one that it opens.
-func workerWithoutLedgerCheck(t *testing.T) string {
-	t.Helper()
-	fleet.Program(t, "worker") // Most of this build is then in the cache.
-	dir, original := t.TempDir(), filepath.Join(testkit.Root(), "internal", "state", "ledger", "ledger.go")
-	source, err := os.ReadFile(original)
-	require.NoError(t, err)
-	mutated := string(source)
-	for check, without := range map[string]string{
-		"standing.Sender == entry.Sender":               "standing != nil",
-		"l.load(ctx, first)":                            "first, (*Entry)(nil), error(nil)",
-		"l.load(ctx, Line{Plan: plan, Search: search})": "0, (*Entry)(nil), error(nil)",
-	} {
-		require.Contains(t, mutated, check)
-		mutated = strings.Replace(mutated, check, without, 1)
-	}
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {original: filepath.Join(dir, "ledger.go")}})
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "ledger.go"), []byte(mutated), 0o600))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o600))
-	build := exec.Command("go", "build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", dir, "./cmd/worker")
-	build.Dir, build.Env = testkit.Root(), append(os.Environ(), "CGO_ENABLED=0")
-	output, err := build.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return filepath.Join(dir, "worker")
 }
 
 // chaos is a fleet with servers of its own, under hosts that submit jobs while faults strike.
@@ -106,6 +79,7 @@ type chaos struct {
 	minio   *testkit.Server
 	program string
 	random  *rand.Rand
+	hooks   *receiver.Receiver
 
 	// workers are those that are up and not frozen. thaws gives the frozen ones back.
 	workers []*chaosWorker
@@ -122,13 +96,15 @@ type chaos struct {
 	eraser *eraser
 
 	requests []evidence.Request
+	hosts    hosts
 	// running is the hosts, and what watches the aftermath of a fault.
 	running sync.WaitGroup
 	timings
 }
 
-func newChaos(t *testing.T, program string, workers int) *chaos {
+func newChaos(t *testing.T, workers int) *chaos {
 	t.Helper()
+	program := fleet.Program(t, "worker")
 	minio := testkit.MinIO(t)
 	f := &fleet.Fleet{Web: fakeweb.Start(t), Redis: testkit.Redis(t, "--auto-aof-rewrite-percentage", "0")}
 	f.Web.Scatter(t, chaosSites)
@@ -137,6 +113,7 @@ func newChaos(t *testing.T, program string, workers int) *chaos {
 		scene: sceneOf(t, f), minio: minio, program: program, random: rand.New(rand.NewPCG(*chaosSeed, 0)),
 		thaws: make(chan *chaosWorker, workers), killed: map[string]bool{}, struck: map[string]int{},
 	}
+	c.hooks = c.hook()
 	t.Cleanup(c.running.Wait)
 	c.bursts.refused = map[string]int{}
 	f.Web.Intercept(c.bursts.answer)
@@ -183,9 +160,12 @@ func (c *chaos) submitJob(ctx context.Context) {
 	asked := request(queries...)
 	asked.Plan.MaxPages, asked.Plan.MaxImages = new(2), new(1)
 	c.requests = append(c.requests, asked)
+	id := parsed(c.t, asked).ID()
 	for host := range max(1, c.random.IntN(6)-2) {
 		delay := time.Duration(host) * c.upTo(faultPeriod)
+		leave := c.hosts.join(id)
 		c.running.Go(func() {
+			defer leave()
 			time.Sleep(delay)
 			c.research(ctx, asked)
 		})

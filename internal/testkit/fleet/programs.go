@@ -20,13 +20,14 @@ var built struct {
 	err    error
 }
 
-// Program returns the path of enqueue or worker, built once for the package as a user would build it.
+// Program returns the path of enqueue or worker, built once for the package as the image builds it. Without
+// debugging tables, linking takes half as long.
 func Program(tb testing.TB, name string) string {
 	tb.Helper()
 	testkit.Slow(tb)
 	dir := filepath.Join(testkit.SharedDir(tb), "bin")
 	built.Do(func() {
-		install := exec.Command("go", "install", "./cmd/...")
+		install := exec.Command("go", "install", "-ldflags=-s -w", "./cmd/...")
 		install.Dir, install.Env = testkit.Root(), append(os.Environ(), "CGO_ENABLED=0", "GOBIN="+dir)
 		built.output, built.err = install.CombinedOutput()
 	})

@@ -26,6 +26,8 @@ type Post struct {
 	evidence.Event
 	ID string
 	At time.Time
+	// Traceparent is that header.
+	Traceparent string
 	// Taken says that it came while the receiver was well, and was answered with 204.
 	Taken bool
 }
@@ -37,7 +39,7 @@ type Receiver struct {
 
 	tb      testing.TB
 	mu      sync.Mutex
-	posts   []Post
+	posts   map[string][]Post
 	failure http.HandlerFunc
 }
 
@@ -47,7 +49,7 @@ func Secret() string { return "whsec_" + base64.StdEncoding.EncodeToString([]byt
 // Start serves until the test ends. A post with a bad signature, or any field beyond an Event's, fails the test.
 func Start(tb testing.TB) *Receiver {
 	tb.Helper()
-	r, secret := &Receiver{tb: tb}, Secret()
+	r, secret := &Receiver{tb: tb, posts: map[string][]Post{}}, Secret()
 	verifier, err := standardwebhooks.NewWebhook(secret)
 	require.NoError(tb, err)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -55,7 +57,7 @@ func Start(tb testing.TB) *Receiver {
 		if err != nil { // Its sender was killed.
 			return
 		}
-		post := Post{ID: request.Header.Get("Webhook-Id"), At: time.Now()}
+		post := Post{ID: request.Header.Get("Webhook-Id"), At: time.Now(), Traceparent: request.Header.Get("Traceparent")}
 		assert.Equal(tb, "POST /hook application/json", request.Method+" "+request.URL.Path+" "+request.Header.Get("Content-Type"))
 		assert.NoError(tb, verifier.Verify(body, request.Header))
 		assert.NoError(tb, json.Unmarshal(body, &post.Event, json.RejectUnknownMembers(true)))
@@ -77,7 +79,7 @@ func (r *Receiver) note(post Post) http.HandlerFunc {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	post.Taken = r.failure == nil
-	r.posts = append(r.posts, post)
+	r.posts[post.Data.ID] = append(r.posts[post.Data.ID], post)
 	return r.failure
 }
 
@@ -100,7 +102,7 @@ func Status(code int) http.HandlerFunc {
 func (r *Receiver) Posts(job string) []Post {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(r.posts), func(post Post) bool { return post.Data.ID != job })
+	return slices.Clone(r.posts[job])
 }
 
 // Tried waits until there have been so many posts about a job, and returns them.
