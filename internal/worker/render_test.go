@@ -19,6 +19,7 @@ import (
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/web/browser"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/worker"
@@ -98,6 +99,7 @@ func (f *troubled) startRenderer(draw standIn) *worker.Worker {
 	reading := fetch.New(fetch.Config{})
 	started, err := worker.Start(f.t.Context(), worker.Config{
 		State: state, Slots: map[tasks.Queue]int{tasks.Render: 8}, Reader: reading, Browser: draw, Patience: time.Minute, Limits: f.limits,
+		Tracer: tracing.New(f.Traces),
 	})
 	require.NoError(f.t, err)
 	f.t.Cleanup(func() { started.Stop(); reading.Close() })

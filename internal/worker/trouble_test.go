@@ -16,6 +16,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/otel/trace"
 
 	"example.com/refleet/internal/app"
 	"example.com/refleet/internal/read/picture"
@@ -23,6 +24,7 @@ import (
 	"example.com/refleet/internal/testkit"
 	"example.com/refleet/internal/testkit/fakeweb"
 	"example.com/refleet/internal/testkit/fleet"
+	"example.com/refleet/internal/tracing"
 	"example.com/refleet/internal/web/fetch"
 	"example.com/refleet/internal/worker"
 	"example.com/refleet/tasks"
@@ -43,10 +45,13 @@ type troubled struct {
 	limits worker.Limits
 }
 
-func newTroubled(t *testing.T) *troubled {
+func newTroubled(t *testing.T) *troubled { return newTraced(t, nil) }
+
+func newTraced(t *testing.T, traces trace.TracerProvider) *troubled {
 	t.Helper()
 	t.Parallel()
 	f := &troubled{Fleet: fleet.OnServers(t), t: t, limits: quickLimits}
+	f.Traces = traces
 	f.App = f.Open(t)
 	_, err := f.App.StartWorker(t.Context(), map[tasks.Queue]int{tasks.Search: 4, tasks.Assemble: 4}, zerolog.Nop())
 	require.NoError(t, err)
@@ -81,7 +86,7 @@ func (f *troubled) startReader(trusting bool) *reader {
 	reading := fetch.New(fetch.Config{Policy: urlpolicy.Policy{Allow: f.Settings.Client.AllowNetworks}, Resolver: r, RootCAs: roots})
 	r.Worker, err = worker.Start(f.t.Context(), worker.Config{
 		State: state, Slots: map[tasks.Queue]int{tasks.Page: 16, tasks.Image: 16}, Reader: reading, Converter: converter,
-		Patience: time.Minute, Limits: f.limits,
+		Patience: time.Minute, Limits: f.limits, Tracer: tracing.New(f.Traces),
 	})
 	require.NoError(f.t, err)
 	f.t.Cleanup(func() { r.Stop(); reading.Close(); converter.Close() })

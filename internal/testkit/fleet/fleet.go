@@ -7,6 +7,7 @@ import (
 
 	"github.com/rs/zerolog"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/otel/trace"
 
 	"example.com/refleet/internal/app"
 	"example.com/refleet/internal/read/picture"
@@ -29,6 +30,8 @@ type Fleet struct {
 	Redis *testkit.Server
 	// Env is what its processes are given. A test may change it between them.
 	Env testkit.Env
+	// Traces, unless nil, is the provider of the apps that it opens in this process.
+	Traces trace.TracerProvider
 }
 
 // OnServers returns a fleet with a Redis and a bucket of its own. It skips the test where those cannot be had.
@@ -63,6 +66,7 @@ func (f *Fleet) Open(tb testing.TB) *app.App {
 	tb.Helper()
 	settings, err := app.Load(f.Env.Get, true)
 	require.NoError(tb, err)
+	settings.Client.TracerProvider = f.Traces
 	opened, err := app.Open(settings)
 	require.NoError(tb, err)
 	tb.Cleanup(opened.Close)
