@@ -151,6 +151,14 @@ func TestALabelledSizeIsFoundAtTheEndOfALongPage(t *testing.T) {
 	assert.Equal(t, &evidence.Dimensions{Width: 72, Height: 215}, list[0].DimensionsMM)
 }
 
+func TestAPriceListIsCutAndHidesNoSize(t *testing.T) {
+	t.Parallel()
+	prices := "<table><tr><th>Code<th>Stock<th>Price" + strings.Repeat("<tr><td>10417<td>12<td>4.90", 2000) + "</table>"
+	list := collect(titled("Lamp", prices+"<p>Dimensions: 12 x 30 cm")).facts()
+	assert.Equal(t, []string{"product size Dimensions = 12 x 30 cm → w120 d0 h300 (assumed)"}, briefs(list.Facts))
+	assert.Equal(t, []string{"p1"}, list.PartialPages)
+}
+
 func TestEveryFactOfJumbledTextPasses(t *testing.T) {
 	t.Parallel()
 	pieces := strings.Split("Size: |Height |Width: |Weight: |Package |尺寸：|高|12|7.5|1.600|0|½| mm| cm|\"| kg| W|mAh| × |x|-|(|)|\n|\t|, |~~|**|㎜|\u00ad|\ufeff|e\u0301|±|Pro |: ", "|")

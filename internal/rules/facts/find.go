@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/internal/rules/quantity"
@@ -59,7 +58,7 @@ func Find(page *evidence.Page, saved shape.Page, words []string) []Found {
 		}
 		quote, at := text.Passage(m.Span)
 		p := evidence.Passage{
-			PageID: page.ID, Heading: r.Sheet.HeadingOver(m.Start), Text: quote, Offset: utf8.RuneCountInString(saved.Text[:at.Start]),
+			PageID: page.ID, Heading: r.Sheet.HeadingOver(m.Start), Text: quote, Offset: text.Offset(at.Start),
 			Aside: r.Sheet.Marked(m.Span, shape.Aside),
 		}
 		if header := r.Sheet.HeaderOver(m.Start); header.Start < at.Start {

@@ -133,12 +133,8 @@ func (p *Page) figures(place sheet.Span) iter.Seq[figure] {
 
 // proof turns a finding's bytes into characters.
 func (p *Page) proof(f finding) *evidence.Proof {
-	saved := p.text.Saved
-	start := utf8.RuneCountInString(saved[:f.place.Start])
 	placeOf := func(span sheet.Span) evidence.Place {
-		offset := start + utf8.RuneCountInString(saved[min(f.place.Start, span.Start):span.Start]) -
-			utf8.RuneCountInString(saved[min(f.place.Start, span.Start):f.place.Start])
-		return evidence.Place{Offset: offset, Length: utf8.RuneCountInString(saved[span.Start:span.End])}
+		return evidence.Place{Offset: p.text.Offset(span.Start), Length: utf8.RuneCountInString(p.text.Saved[span.Start:span.End])}
 	}
 	proof := &evidence.Proof{Place: placeOf(f.place), Figures: []evidence.Figure{}}
 	for _, fig := range f.figures {

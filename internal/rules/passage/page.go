@@ -3,7 +3,9 @@
 package passage
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strings"
 	"sync"
 	"unicode"
@@ -138,4 +140,21 @@ func clip(text string) string {
 		end--
 	}
 	return strings.TrimFunc(string(chars[:end]), isPadding)
+}
+
+// Offset returns how many characters stand before a byte of the saved text, which is valid UTF-8.
+func (p *Page) Offset(at int) int {
+	// It takes away the bytes that continue a character, eight at a time: decoding is ten times slower.
+	const topBits = 0x8080808080808080
+	text, characters := p.Saved[:at], at
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64([]byte(text[:8]))
+		characters -= bits.OnesCount64(word &^ (word << 1) & topBits)
+	}
+	for i := range len(text) {
+		if !utf8.RuneStart(text[i]) {
+			characters--
+		}
+	}
+	return characters
 }

@@ -87,3 +87,13 @@ func TestNearestTellsSimilarRowsApart(t *testing.T) {
 		requireQuotable(t, page, page.Quote(page.Nearest(unrelated)))
 	}
 }
+
+func TestOffsetCountsCharacters(t *testing.T) {
+	t.Parallel()
+	saved := awkward(rand.New(rand.NewPCG(3, 3)), 300) + "𝟓 字"
+	page, characters := passage.NewPage(saved), 0
+	for at := range saved {
+		require.Equal(t, characters, page.Offset(at))
+		characters++
+	}
+}

@@ -1,6 +1,7 @@
 package quantity
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -50,17 +51,19 @@ func ReadBefore(text, language string) Lead {
 	if at := ts[from:].pointsElsewhere(); at != nil && lead.Thing == NoThing && !lead.IsLabel() {
 		lead.Thing, lead.ThingWord, lead.Whole = Piece, at.text, false
 	}
-	words := func(t token) bool { return t.is(word|unspaced|number|legend|closer|label) && !t.is(roughly) }
-	lead.Colon = slices.ContainsFunc(ts[from:], func(t token) bool { return t.is(colon) })
+	lead.At, lead.Colon = ts[from:].wordsSpan(), slices.ContainsFunc(ts[from:], func(t token) bool { return t.is(colon) })
 	lead.Prose = !lead.Colon && !lead.Loose && ts[from:].runsOn()
-	for _, t := range ts[from:] {
-		if words(t) && lead.At == (Span{}) {
-			lead.At = t.at
-		} else if words(t) {
-			lead.At.End = t.at.End
+	return lead
+}
+
+// wordsSpan returns where the tokens stand, less the signs and the "about" at either end.
+func (ts tokens) wordsSpan() (at Span) {
+	for i := range ts {
+		if t := &ts[i]; t.is(word|unspaced|number|legend|closer|label) && !t.is(roughly) {
+			at = cmp.Or(at, t.at).Join(t.at)
 		}
 	}
-	return lead
+	return at
 }
 
 // pointsElsewhere returns the word by which the tokens give the number after them to something else, or nil: "not", "For

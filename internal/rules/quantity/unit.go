@@ -52,7 +52,7 @@ func (ts tokens) unitAt(n, i int) (unit, int) {
 	case ts.inline(i, opener) && ts.inline(i+1, length) && ts.inline(i+2, closer) &&
 		ts.at(i+1).text != "m" && !ts.inline(i+3, number|colon):
 		return ts.at(i + 1).asUnit(), i + 2
-	case ts.inline(i, opener) && (ts.endsChain(n) || ts.at(n-1).is(label) && ts.endsChain(n-1)):
+	case ts.inline(i, opener) && ts.isLastSide(n):
 		if t, last := ts.unitAfterNote(i); t != nil {
 			return t.asUnit(), last
 		}
@@ -85,6 +85,11 @@ func (ts tokens) marksFeet(n, i int) bool {
 // endsChain reports whether the number at token n is joined to one before it.
 func (ts tokens) endsChain(n int) bool {
 	return ts.at(n-1).is(joiner) && ts.at(n-2).is(number|length|label)
+}
+
+// isLastSide is endsChain for a number that may have a label before it.
+func (ts tokens) isLastSide(n int) bool {
+	return ts.endsChain(n) || ts.at(n-1).is(label) && ts.endsChain(n-1)
 }
 
 // noteTokens is the most that brackets after a size may hold and still give its unit.

@@ -44,8 +44,7 @@ func (set Axes) AllowsCalling(label, name quantity.Axis) bool {
 // either way round, and where no height is labelled it may be that.
 func (set Axes) Allows(label, claimed quantity.Axis) bool {
 	const width, height, depth, length = quantity.Width, quantity.Height, quantity.Depth, quantity.Length
-	// The depth of a pan or a tray, whose other sides are given and whose height is not, may go down and not back.
-	mayGoDown := !set.Has(height) && (set.Has(quantity.Diameter) || set.Has(length) && set.Has(width))
+	mayGoDown := set.depthMayGoDown()
 	depthIsOpen := !set.Has(depth) || mayGoDown
 	switch {
 	case label == claimed:
@@ -65,6 +64,11 @@ func (set Axes) Allows(label, claimed quantity.Axis) bool {
 		return claimed == depth && depthIsOpen && !(set &^ (1 << label)).isComplete()
 	}
 	return label == quantity.Diameter || !set.isComplete() && (!set.Has(claimed) || set.Has(length))
+}
+
+// depthMayGoDown reports whether a depth may be a pan's or a tray's, whose other sides are given and whose height is not.
+func (set Axes) depthMayGoDown() bool {
+	return !set.Has(quantity.Height) && (set.Has(quantity.Diameter) || set.Has(quantity.Length) && set.Has(quantity.Width))
 }
 
 // across are the axes that say how wide a thing is.

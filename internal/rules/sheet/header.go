@@ -24,9 +24,12 @@ func (s *Sheet) readRows(g *grid) {
 			n++
 		}
 		r, current := len(g.rows), row{cells: cells[:n]}
-		filled = slices.DeleteFunc(append(filled[:0], current.cells...), isEmpty)
 		adjoins := header.End == r && r > 0
-		switch {
+		if !first && !adjoins && s.isPlainRow(current.cells) {
+			g.rows, cells = append(g.rows, row{current.cells, header, alone}), cells[n:]
+			continue
+		}
+		switch filled = slices.DeleteFunc(append(filled[:0], current.cells...), isEmpty); {
 		case len(filled) == 0:
 		case len(filled) == 1 && filled[0].Column == 0:
 			alone = r
@@ -40,6 +43,12 @@ func (s *Sheet) readRows(g *grid) {
 		current.alone, first = alone, first && len(filled) < 2 && header == noHeader
 		g.rows, cells = append(g.rows, current), cells[n:]
 	}
+}
+
+// isPlainRow settles most rows of a long table at a glance: they begin with a name and end with a figure.
+func (s *Sheet) isPlainRow(cells []shape.Cell) bool {
+	first, last := &cells[0], &cells[len(cells)-1]
+	return len(cells) > 1 && first.Column == 0 && first.Start < first.End && !last.Header && startsWithDigit(s.text[last.Start:last.End])
 }
 
 func hasSpan(cells []shape.Cell) bool {
@@ -57,7 +66,6 @@ func (s *Sheet) isHeader(cells, filled []shape.Cell, first, subdivides, adjoins 
 			return true
 		}
 	}
-	// Most rows of a long table are settled here, without reading a cell.
 	if last := filled[len(filled)-1]; !first && !subdivides && filled[0].Column == 0 && startsWithDigit(s.text[last.Start:last.End]) {
 		return false
 	}

@@ -17,9 +17,7 @@ func (s *Sheet) readLead(st *Statement, segment Span, previous *Statement) int {
 	}
 	lead := quantity.ReadBefore(s.text[from:st.Start], s.shape.Language)
 	if lead.At == (Span{}) && from == line && line > segment.Start {
-		above := s.lineBefore(line)
-		if p := s.phrase(above); above.Start >= segment.Start && !p.Measured && !p.Contents && above.End-above.Start <= longestLabel &&
-			(p.IsLabel() || strings.HasSuffix(strings.TrimSpace(s.text[above.Start:above.End]), ":")) {
+		if above := s.lineBefore(line); above.Start >= segment.Start && s.labelsNextLine(above) {
 			from, lead = above.Start, quantity.ReadBefore(s.text[above.Start:above.End], s.shape.Language)
 			lead.Colon = true
 		}
@@ -42,6 +40,13 @@ func (s *Sheet) readLead(st *Statement, segment Span, previous *Statement) int {
 		quantity.ContinueList(st.Quantities, previous.Quantities)
 	}
 	return min(lead.At.Start, line)
+}
+
+// labelsNextLine reports whether a line is a label whose value stands under it.
+func (s *Sheet) labelsNextLine(line Span) bool {
+	p := s.phrase(line)
+	return !p.Measured && !p.Contents && line.End-line.Start <= longestLabel &&
+		(p.IsLabel() || strings.HasSuffix(strings.TrimSpace(s.text[line.Start:line.End]), ":"))
 }
 
 // isInName reports whether a measure is a part of the name of the size after it: "5 kg - 30 x 17 cm", "20 inch: 34 x 55 cm".
@@ -92,21 +97,28 @@ func (s *Sheet) readTrailer(st *Statement, segment Span) {
 	if startsWithDigit(text) || !hasLetter(text) {
 		return
 	}
-	p, noted := quantity.ReadAfter(text, s.shape.Language)
-	switch {
-	case noted && p.Contents && p.Thing != quantity.Box && p.Thing != quantity.Package: // "(wheels included)"
-	case noted && !p.Measured && p.Unknown <= 1 && (p.Thing != quantity.NoThing || p.Whole):
-		st.about.take(&p, p.Unknown == 0 && p.Thing >= quantity.Box)
-	case noted && !p.Measured && len(st.about.name) == 0:
+	switch p, noted := quantity.ReadAfter(text, s.shape.Language); {
+	case noted && !p.Measured:
 		note, _, _ := strings.Cut(strings.TrimLeft(text, " (（"), ")")
 		start := after.Start + strings.Index(text, note)
-		st.about.tag(&p, Span{Start: start, End: start + len(note)}, false)
+		st.takeNote(&p, Span{Start: start, End: start + len(note)})
 	case !noted && p.Thing != quantity.NoThing && !st.about.labelled:
 		st.about.take(&p, !st.IsChain() && st.Axis() == quantity.Unlabelled)
 		st.about.attached = true
 	}
-	if noted && p.Unknown == 0 && !p.Measured && p.NamesAxis() {
-		p.LendAxes(st.Quantities)
+}
+
+// takeNote gives st what the brackets after it say.
+func (st *Statement) takeNote(note *quantity.Phrase, at Span) {
+	switch {
+	case note.Contents && note.Thing != quantity.Box && note.Thing != quantity.Package: // "(wheels included)"
+	case note.Unknown <= 1 && (note.Thing != quantity.NoThing || note.Whole):
+		st.about.take(note, note.Unknown == 0 && note.Thing >= quantity.Box)
+	case len(st.about.name) == 0:
+		st.about.tag(note, at, false)
+	}
+	if note.Unknown == 0 && note.NamesAxis() {
+		note.LendAxes(st.Quantities)
 	}
 }
 

@@ -35,21 +35,33 @@ func (s *Sheet) weighOwner(st *Statement, name Name) Owner {
 		return o
 	}
 	near := s.neighbours(st)
+	if s.findModel(st, near, name, &o); !a.isPlain() {
+		s.findPart(st, near, name, &o)
+	}
+	return o
+}
+
+// findModel tells o which model st is of, and whether the name means another.
+func (s *Sheet) findModel(st *Statement, near []*Statement, name Name, o *Owner) {
 	if picked := s.Picked(st.Model(), name); picked != (Model{}) {
 		o.Picked, o.Rival = s.NameOfModel(picked), s.counterpart(st, picked.model)
-	} else if o.Subject == "" && !a.titled {
-		s.amongPeers(st, near, name, &o)
+	} else if o.Subject == "" && !st.about.titled {
+		s.amongPeers(st, near, name, o)
 	}
 	if st.Aside && o.Picked == "" && st.model.grid == nil {
-		s.amongOtherProducts(st, near, name, &o)
+		s.amongOtherProducts(st, near, name, o)
 	}
-	if a.isPlain() {
-		return o
-	}
+}
+
+// findPart tells o if the words near st make it a part's or the package's.
+func (s *Sheet) findPart(st *Statement, near []*Statement, name Name, o *Owner) {
+	a := &st.about
 	named := s.isNamed(a, name)
-	rival := slices.IndexFunc(near, func(other *Statement) bool { return s.outranks(other, st, name, named, o.Subject != "") })
+	rival := slices.IndexFunc(near, func(other *Statement) bool {
+		return s.mayOutrank(other, st, name) && s.outranks(other, st, name, named, o.Subject != "")
+	})
 	if firm := a.firm && !a.titled && (!named || a.thing == quantity.Package); !firm && rival < 0 {
-		return o
+		return
 	}
 	if o.Of, o.Part = evidence.OfPart, a.thingWord; a.thing == quantity.Package || a.thing == quantity.Box && a.firm {
 		o.Of, o.Part = evidence.OfPackage, ""
@@ -62,7 +74,6 @@ func (s *Sheet) weighOwner(st *Statement, name Name) Owner {
 	if rival >= 0 && o.Picked == "" {
 		o.Rival = near[rival]
 	}
-	return o
 }
 
 // isNamed reports whether the thing or the qualifier of a statement is the product, by its name or by the page's title.

@@ -34,17 +34,14 @@ func (s *Sheet) neighbours(st *Statement) []*Statement {
 	return near
 }
 
-// outranks reports whether other gives the product's figure where st gives a different one. named is set if the name
-// has st's word, and variant if st is in a list of models.
+// outranks reports whether the words near other give it the better claim to be the product's. named is set if the name has
+// st's word, and variant if st is in a list of models.
 func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) bool {
 	a, b := &st.about, &other.about
 	known, side := a.thing != quantity.NoThing, !st.IsChain() && !other.IsChain()
 	switch {
-	case !s.mayOutrank(other, st, name):
-		return false
 	case b.thing != quantity.NoThing:
-		// "Frame size" is the product's, if that is a frame.
-		return !named && b.thing != quantity.Package && b.sized && s.isNamed(b, name)
+		return !named && s.sizesNamedThing(b, name)
 	case !b.isPlain():
 		return !named && b.qualifies && (known || !variant && name.count(b.name, nil) > 0)
 	case b.whole && !b.titled:
@@ -55,6 +52,11 @@ func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) b
 		return true
 	}
 	return !variant && !b.titled && (other.IsLabelled() || side)
+}
+
+// sizesNamedThing reports whether a is that of "Frame size", and the product is a frame.
+func (s *Sheet) sizesNamedThing(a *about, name Name) bool {
+	return a.thing != quantity.Package && a.sized && s.isNamed(a, name)
 }
 
 // mayOutrank reports whether other may be the named product's, and differs from st. Far apart, two sizes that name no

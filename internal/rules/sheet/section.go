@@ -187,7 +187,12 @@ func (c *climb) underPackage(p *quantity.Phrase, marked bool) {
 	}
 }
 
+// startsWithDigit passes over a sign that the figure is rounded.
 func startsWithDigit(text string) bool {
-	text = strings.TrimLeftFunc(text, func(r rune) bool { return r == ' ' || r == '\t' || r == '~' || r == '≈' || r == '约' || r == '約' })
-	return text != "" && '0' <= text[0] && text[0] <= '9'
+	for _, r := range text {
+		if r != ' ' && r != '\t' && r != '~' && r != '≈' && r != '约' && r != '約' {
+			return '0' <= r && r <= '9'
+		}
+	}
+	return false
 }

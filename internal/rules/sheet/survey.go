@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"example.com/refleet/internal/rules/quantity"
@@ -14,7 +13,7 @@ import (
 const (
 	surveyedStretches = 16
 	// touchedStretches counts those beside them too, which are read to tell whose a measure is.
-	touchedStretches = 24
+	touchedStretches = surveyedStretches + 2
 	// Of surveyedMeasures, one outside a table counts twice: finding its model takes that much longer.
 	surveyedMeasures = 160
 	// surveyedStatements counts prices, codes and all other numbers too.
@@ -73,14 +72,11 @@ func (s *Sheet) promise(own Span) int {
 			continue
 		}
 		before := trimEnd(text[:at], ' ')
-		if before == "" {
-			continue
-		}
-		switch sign := before[len(before)-1]; {
-		case sign|0x20 == 'x' || sign == '*' || strings.HasSuffix(before, "×"):
+		switch sign, _ := utf8.DecodeLastRuneInString(before); {
+		case sign|0x20 == 'x' || sign == '*' || sign == '×':
 			chained = 1
-		case tried < mostTried && (sign == ':' || sign == '\t' || sign == '\n' || strings.HasSuffix(before, "：")):
-			if label := lastField(before); (labelled == 0 || len(label) <= shortLabel) && label != last && !startsWithDigit(label) && hasLetter(label) {
+		case tried < mostTried && endsLabel(sign):
+			if label := lastField(before); (labelled == 0 || len(label) <= shortLabel) && label != last && mayBeLabel(label) {
 				if p := s.phraseOf(label); p.Sized || p.Topic || p.NamesAxis() {
 					labelled = 3 - min(p.Unknown, 1)
 				}
@@ -92,6 +88,13 @@ func (s *Sheet) promise(own Span) int {
 		aside = 2
 	}
 	return max(chained, labelled) - aside
+}
+
+func endsLabel(sign rune) bool { return sign == ':' || sign == '：' || sign == '\t' || sign == '\n' }
+
+// mayBeLabel rules out a figure, and a code such as "KX 40".
+func mayBeLabel(text string) bool {
+	return text != "" && !startsWithDigit(text) && !startsWithDigit(text[len(text)-1:]) && hasLetter(text)
 }
 
 // trimEnd is strings.TrimRight for a few bytes, without the cost of making a set of them.
