@@ -22,10 +22,10 @@ import (
 func TestMain(m *testing.M) { fleet.Main(m) }
 
 const (
-	unknownID = "ref-0000000000000000"
-	// patiently is a wait that no test outlasts.
+	unknownID    = "ref-0000000000000000"
 	sharedMemory = 8 << 20
-	patiently    = "?wait=10m"
+	// patiently is a wait that no test outlasts.
+	patiently = "?wait=10m"
 )
 
 // site is the routes of one worker, as a host sees them.

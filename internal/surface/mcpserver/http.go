@@ -57,21 +57,12 @@ const envelopeCopies = 6
 // withoutArguments takes a tool call's arguments, which may have a photo, out of its message, so that the SDK never holds them.
 // Any other message stays whole.
 func withoutArguments(message []byte) (envelope []byte, arguments jsontext.Value) {
-	var call struct {
-		Method string `json:"method"`
-		Params struct {
-			Arguments jsontext.Value `json:"arguments,omitzero"`
-			Rest      jsontext.Value `json:",embed"`
-		} `json:"params"`
-		Rest jsontext.Value `json:",embed"`
-	}
-	if json.Unmarshal(message, &call) != nil || call.Method != "tools/call" {
+	var call, params map[string]jsontext.Value
+	if json.Unmarshal(message, &call) != nil || string(call["method"]) != `"tools/call"` || json.Unmarshal(call["params"], &params) != nil {
 		return message, nil
 	}
-	arguments, call.Params.Arguments = call.Params.Arguments, nil
-	envelope, err := json.Marshal(call)
-	if err != nil {
-		return message, nil
-	}
-	return envelope, arguments
+	arguments = params["arguments"]
+	delete(params, "arguments")
+	call["params"] = rewritten(call["params"], params)
+	return rewritten(message, call), arguments
 }

@@ -10,7 +10,8 @@ func TestOnlyAToolCallLosesItsArguments(t *testing.T) {
 	t.Parallel()
 	envelope, arguments := withoutArguments([]byte(
 		`{"jsonrpc":"2.0","id":9007199254740993,"method":"tools/call","params":{"name":"finalize","arguments":{"a": 1.50},"_meta":{"progressToken":7}}}`))
-	assert.Equal(t, `{"method":"tools/call","params":{"name":"finalize","_meta":{"progressToken":7}},"jsonrpc":"2.0","id":9007199254740993}`, string(envelope))
+	assert.JSONEq(t, `{"jsonrpc":"2.0","id":9007199254740993,"method":"tools/call","params":{"name":"finalize","_meta":{"progressToken":7}}}`, string(envelope))
+	assert.Contains(t, string(envelope), "9007199254740993", "no number is rounded")
 	assert.Equal(t, `{"a": 1.50}`, string(arguments), "as they were written")
 
 	for _, message := range []string{
