@@ -30,7 +30,7 @@ func readTraces(get func(string) string) Traces {
 	endpoint, err := url.Parse(get(name))
 	switch protocol := cmp.Or(get("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL"), get("OTEL_EXPORTER_OTLP_PROTOCOL")); {
 	case err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || endpoint.Hostname() == "":
-		return Traces{Problem: fmt.Errorf("%s must be a URL such as http://collector:4318%s", name, strings.TrimSuffix("/v1/traces", path))}
+		return Traces{Problem: fmt.Errorf("%s must be a URL that begins with http:// or https://", name)}
 	case strings.EqualFold(protocol, "grpc"):
 		return Traces{Problem: errors.New("OTEL_EXPORTER_OTLP_PROTOCOL must be http/protobuf or http/json, which collectors take on port 4318")}
 	case !strings.Contains(exporters, "otlp"):
