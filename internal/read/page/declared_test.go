@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -68,4 +69,16 @@ func TestAShellIsReadOnlyIfItsDeclarationSaysMoreThanASnippetWould(t *testing.T)
 	assert.Equal(t, "Tove\nName: Tove\nHeight: 9 cm", described.Text)
 	assert.True(t, described.Scripted)
 	assert.Equal(t, evidence.ReasonChallenge, read(shell+linked(`{"@type":"Product","name":"Tove","sku":"7"}`)).Reason)
+}
+
+func TestAnOverlongValueIsNotCopiedByEachThingAroundIt(t *testing.T) {
+	nested := `<p>A jug.<div itemscope itemtype=Product><meta itemprop=sku content=7><div itemprop=height itemscope>` +
+		strings.Repeat(`<div itemprop=value itemscope><meta itemprop=value content=1>`, 200) +
+		`<meta itemprop=value content="` + strings.Repeat("9", 1<<20) + `">`
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	doc := read(nested)
+	runtime.ReadMemStats(&after)
+	assert.Equal(t, []string{"SKU: 7"}, marked(doc, shape.Declared))
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(20*len(nested)))
 }

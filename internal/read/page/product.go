@@ -89,9 +89,14 @@ func (p property) quantity() string {
 func (t *thing) quantity() string {
 	var values []string
 	for _, p := range t.properties {
-		if p.name == "value" {
-			values = append(values, p.quantity())
+		if p.name != "value" {
+			continue
 		}
+		part := p.quantity()
+		if len(part) > maxDeclaredValue { // It will be left out, so the things around it need not copy it.
+			return part
+		}
+		values = append(values, part)
 	}
 	value := strings.Join(values, ", ")
 	if low, high := t.text("minValue"), t.text("maxValue"); value == "" && low != "" && high != "" {
