@@ -20,8 +20,8 @@ var built struct {
 	err    error
 }
 
-// Program returns the path of enqueue or worker, built once for the package as the image builds it. Without
-// debugging tables, linking takes half as long.
+// Program returns the path of enqueue or worker, built once for the package. As in the image it has no
+// debugging tables, which halves the time to link it.
 func Program(tb testing.TB, name string) string {
 	tb.Helper()
 	testkit.Slow(tb)
