@@ -1,9 +1,10 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -34,6 +35,10 @@ type erasure struct {
 	halted   map[string]halted
 	heirs    map[string]evidence.Heir
 	receipts []string
+	// unread are the plans that were passed over.
+	unread map[string]bool
+	// earlier has the ids of the scope's plans that an earlier call erased.
+	earlier sync.Map
 }
 
 // halted is what erasing a plan needs of its tombstone.
@@ -44,36 +49,53 @@ type halted struct {
 }
 
 func (j *Jobs) newErasure(dryRun bool) *erasure {
-	return &erasure{Jobs: j, dryRun: dryRun, plans: map[string]evidence.ErasedPlan{}, halted: map[string]halted{}, heirs: map[string]evidence.Heir{}}
+	return &erasure{
+		Jobs: j, dryRun: dryRun, plans: map[string]evidence.ErasedPlan{}, halted: map[string]halted{}, heirs: map[string]evidence.Heir{}, unread: map[string]bool{},
+	}
 }
 
-// halt makes a plan forgotten, even one whose request is yet to be stored, and stops its job. The evidence is fenced
-// before Redis wakes the job's waiters, who look there.
+// halt makes a plan forgotten, even one whose request is yet to be stored, and stops its job. One that a later release has
+// written to is passed over, so that it holds up no other.
 func (e *erasure) halt(ctx context.Context, id string) error {
 	if !e.take(id) {
 		return nil
 	}
 	tombstone, buried, err := e.inspect(ctx, id)
-	if err != nil && evidence.CodeOf(err) != evidence.CodeNotFound {
+	if store.Unreadable(err) {
+		e.passOver(id)
+		return nil
+	} else if err != nil && evidence.CodeOf(err) != evidence.CodeNotFound {
 		return err
 	}
-	e.addReceipts(tombstone.Receipts)
-	e.mu.Lock()
-	e.halted[id] = halted{tombstone.Scope, tombstone.Searches, buried}
-	e.mu.Unlock()
-	if e.dryRun {
-		return nil
-	}
-	if !buried {
-		tombstone.At = evidence.At(time.Now())
-		if err := e.archive.SaveTombstone(ctx, id, &tombstone); err != nil {
+	if !e.dryRun {
+		if err := e.bury(ctx, id, tombstone, buried); err != nil {
 			return err
 		}
 	}
-	if err := e.archive.FenceEvidence(ctx, id); err != nil {
+	e.addReceipts(tombstone.Receipts)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.halted[id] = halted{tombstone.Scope, tombstone.Searches, buried}
+	return nil
+}
+
+// bury fences the evidence before Redis wakes the job's waiters, who look there.
+func (j *Jobs) bury(ctx context.Context, id string, tombstone archive.Tombstone, buried bool) error {
+	if !buried {
+		tombstone.At = evidence.At(time.Now())
+		if err := j.archive.SaveTombstone(ctx, id, &tombstone); err != nil {
+			return err
+		}
+	}
+	if err := j.archive.FenceEvidence(ctx, id); err != nil {
 		return err
 	}
-	return e.live.Forget(ctx, id)
+	return j.live.Forget(ctx, id)
+}
+
+// eraseEach calls visit, which halts plans, for each id. It then erases those, even if a visit has failed.
+func (e *erasure) eraseEach(ctx context.Context, ids iter.Seq2[string, error], visit func(context.Context, string) error) error {
+	return cmp.Or(listing.Each(ctx, ids, visit), e.eraseHalted(ctx))
 }
 
 // eraseHalted erases the plans that have been halted, and then the rechecks that it finds of them.
@@ -101,6 +123,11 @@ func (e *erasure) eraseHalted(ctx context.Context) error {
 const planIDLength = len("ref-0123456789abcdef")
 
 func (e *erasure) erase(ctx context.Context, from family, id string, plan halted) error {
+	if !e.dryRun {
+		if err := from.archive.BarFollowUps(ctx, id); err != nil {
+			return err
+		}
+	}
 	heirs, rechecks, err := from.descendants(ctx, id)
 	if err != nil {
 		return err
@@ -141,55 +168,8 @@ func (e *erasure) tidy(ctx context.Context) error {
 			return err
 		}
 	}
-	return e.state.Queues.Remove(ctx, e.has)
-}
-
-// take reports whether a plan is new to this erasure.
-func (e *erasure) take(id string) bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	_, taken := e.plans[id]
-	if !taken {
-		e.plans[id] = evidence.ErasedPlan{ID: id}
-	}
-	return !taken
-}
-
-func (e *erasure) note(plan evidence.ErasedPlan, heirs []heir) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.plans[plan.ID] = plan
-	for _, heir := range heirs {
-		e.heirs[heir.ID] = heir.Heir
-	}
-}
-
-func (e *erasure) addReceipts(refs []string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if !e.ignoreReceipts {
-		e.receipts = append(e.receipts, refs...)
-	}
-}
-
-// has, ids and kept are for when no plan is being halted or erased.
-func (e *erasure) has(id string) bool {
-	_, erased := e.plans[id]
-	return erased
-}
-
-func (e *erasure) ids() []string {
-	ids := slices.AppendSeq(make([]string, 0, len(e.plans)), maps.Keys(e.plans))
-	slices.Sort(ids)
-	return ids
-}
-
-func (e *erasure) kept() []evidence.Heir {
-	kept := []evidence.Heir{}
-	for _, id := range slices.Sorted(maps.Keys(e.heirs)) {
-		if !e.has(id) {
-			kept = append(kept, e.heirs[id])
-		}
-	}
-	return kept
+	return e.state.Queues.Remove(ctx, func(id string) bool {
+		_, earlier := e.earlier.Load(id)
+		return earlier || e.has(id)
+	})
 }

@@ -95,7 +95,7 @@ func (f *folder) walk(ctx context.Context, filter evidence.JobFilter, yield func
 		} else if err != nil {
 			return err
 		}
-		if now := roster.LineOf(job); now != line {
+		if now := f.roster.LineOf(job); now != line {
 			learned = append(learned, now)
 		}
 		if !yield(live.View{Job: *job}) {

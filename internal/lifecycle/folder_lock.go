@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"example.com/refleet/internal/state/live"
-	"example.com/refleet/internal/state/roster"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -106,7 +105,7 @@ func (f *folder) holdUntilEnd(ctx context.Context, id string, changes *live.Subs
 		job, err := f.jobs.live.Peek(context.WithoutCancel(ctx), id)
 		if ended = ctx.Err() != nil || err == nil && (job == nil || !job.State.Active()); ended {
 			if job != nil {
-				f.roster.Add(roster.LineOf(job))
+				f.roster.Add(f.roster.LineOf(job))
 			}
 			unlock()
 			f.held.Delete(id)

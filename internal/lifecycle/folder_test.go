@@ -80,6 +80,15 @@ func TestAFoldersListOpensOnlyTheJobsThatItShows(t *testing.T) {
 	assert.Equal(t, []string{"job 4", "job 3"}, texts)
 }
 
+func TestAJobThatIsCollectedAgainAsDegradedIsListedSo(t *testing.T) {
+	t.Parallel()
+	s := inFolder(t)
+	s.fill(1)
+	s.assertLists(evidence.JobFilter{Degraded: true})
+	require.NoError(t, s.collect(nth(0), true))
+	s.assertLists(evidence.JobFilter{Degraded: true}, "job 0")
+}
+
 // listings counts the passes over a folder.
 type listings struct {
 	store.Store

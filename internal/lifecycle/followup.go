@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -66,25 +65,6 @@ func (j *Jobs) extend(ctx context.Context, submission *archive.Submission) error
 		submission.Photo, submission.Measuring = before.Photo, before.Measuring
 	}
 	return j.archive.SaveSequel(ctx, request)
-}
-
-// lenderOf returns the plan whose blobs a submission names, or will once it has inherited, without storing them itself.
-func lenderOf(submission *archive.Submission) string {
-	if submission.Photo != nil || submission.Earlier.FollowUps > 0 { // It is a copy of a stored one.
-		return submission.Request.Plan.RetryOf
-	}
-	return submission.Request.Plan.Extends
-}
-
-// confirmLoan follows the storing of a request that has a lender. If that was forgotten first, its erasure has not seen
-// the request, and a prune may have taken the blobs. The new plan then goes the same way.
-func (j *Jobs) confirmLoan(ctx context.Context, id, lender string) error {
-	err := j.archive.Remembered(ctx, lender)
-	if !isForgotten(err) {
-		return err
-	}
-	_, err = j.Forget(ctx, []string{id}, false)
-	return cmp.Or(err, error(evidence.Forgotten(id)))
 }
 
 // submissionIn returns the plan that a request's field names. Another scope's is as good as unknown: two scopes share nothing.

@@ -5,16 +5,12 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"strings"
 
 	"example.com/refleet/internal/state/listing"
 	"example.com/refleet/internal/state/live"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
-
-// namedInError is how many unreadable requests an error lists.
-const namedInError = 10
 
 // Forget erases plans, with their finals and rechecks. If one of the ids is unknown, it erases none. After a fault or a
 // crash, calling it again finishes the work.
@@ -27,7 +23,7 @@ func (j *Jobs) Forget(ctx context.Context, ids []string, dryRun bool) (*evidence
 		return nil, err
 	}
 	e := j.newErasure(dryRun)
-	if err := listing.Each(ctx, listing.Of(slices.Values(ids)), e.halt); err != nil {
+	if err := e.eraseEach(ctx, listing.Of(slices.Values(ids)), e.halt); err != nil {
 		return nil, err
 	}
 	return e.finish(ctx)
@@ -39,17 +35,14 @@ func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evi
 		return nil, err
 	}
 	e := j.newErasure(dryRun)
-	if err := listing.Each(ctx, j.listed(ctx, scope), e.halt); err != nil { // These may be running.
+	if err := e.eraseEach(ctx, j.listed(ctx, scope), e.halt); err != nil { // These may be running.
 		return nil, err
 	}
-	var unread []string
-	err := listing.Each(ctx, j.archive.Submitted(ctx), func(ctx context.Context, id string) error {
+	err := e.eraseEach(ctx, j.archive.Submitted(ctx), func(ctx context.Context, id string) error {
 		switch submission, err := j.archive.Submission(ctx, id); {
 		case isForgotten(err):
 		case store.Unreadable(err):
-			e.mu.Lock()
-			defer e.mu.Unlock()
-			unread = append(unread, id)
+			e.passOver(id)
 		case err != nil:
 			return err
 		case submission.Request.Scope == scope:
@@ -63,43 +56,36 @@ func (j *Jobs) ForgetScope(ctx context.Context, scope string, dryRun bool) (*evi
 	if err != nil {
 		return nil, err
 	}
-	erasure, err := e.finish(ctx)
-	if err == nil && len(unread) > 0 {
-		slices.Sort(unread)
-		return erasure, evidence.Errorf(evidence.CodeHost,
-			"%d requests are damaged or newer, and may be the scope's (%s); all else of it was dealt with. Restore them, upgrade, or forget them by id",
-			len(unread), strings.Join(unread[:min(len(unread), namedInError)], ", "))
-	}
-	return erasure, err
+	return e.finish(ctx)
 }
 
-// recollect takes up the receipts of a scope's plan that was erased before, by a call that may have died before it got to them.
+// recollect takes up the tasks and receipts of a scope's plan that was erased before, by a call that may have died before it got to them.
 func (e *erasure) recollect(ctx context.Context, id, scope string) error {
 	if e.has(id) {
 		return nil
 	}
 	tombstone, err := e.archive.Tombstone(ctx, id)
 	if tombstone != nil && tombstone.Scope == scope {
-		e.addReceipts(tombstone.Receipts)
+		e.earlier.Store(id, true)
+		var late evidence.Evidence
+		late.Searches, err = e.ledger.Outcomes(ctx, id, tombstone.Searches)
+		e.addReceipts(slices.Concat(tombstone.Receipts, resultBlobs(&late)))
 	}
-	if errors.Is(err, store.ErrDamaged) {
+	if store.Unreadable(err) {
 		return nil
 	}
 	return err
 }
 
-// finish erases the halted plans, and then removes what is found for all of them at once: their tasks and their receipts.
+// finish removes what is found for all the erased plans at once: their tasks and their receipts.
 func (e *erasure) finish(ctx context.Context) (*evidence.Erasure, error) {
-	if err := e.eraseHalted(ctx); err != nil {
-		return nil, err
-	}
 	result := &evidence.Erasure{DryRun: e.dryRun, Plans: []evidence.ErasedPlan{}, Kept: e.kept()}
 	ids := e.ids()
 	for _, id := range ids {
 		result.Plans = append(result.Plans, e.plans[id])
 	}
 	if e.dryRun {
-		return result, nil
+		return result, e.incomplete()
 	}
 	err := e.tidy(ctx)
 	if err == nil {
@@ -108,7 +94,7 @@ func (e *erasure) finish(ctx context.Context) (*evidence.Erasure, error) {
 	if err != nil {
 		return nil, err
 	}
-	return result, nil
+	return result, e.incomplete()
 }
 
 // listed yields the jobs that Redis has of a scope.

@@ -3,8 +3,6 @@ package lifecycle
 import (
 	"context"
 	"fmt"
-	"iter"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -136,7 +134,7 @@ func TestNoWriterThatComesDuringOrAfterAForgetLeavesAWord(t *testing.T) {
 			}
 			_, _ = f.archive.SaveRecord(f.ctx, id, &archive.Record{Evidence: []byte(`"` + secret + `"`)})
 			_ = f.final(id)
-			_, _ = f.accept(f.ctx, &archive.Submission{Request: submission.Request}, permit{from: []evidence.JobState{"unknown"}}, "")
+			_, _ = f.accept(f.ctx, &archive.Submission{Request: submission.Request}, permit{from: []evidence.JobState{"unknown"}}, false)
 		}
 		during = false
 		_, err := f.through(nth, func() error {
@@ -215,49 +213,4 @@ func TestAnUnreadableRequestIsNeverPassedOverInSilence(t *testing.T) {
 	_, err = f.Forget(f.ctx, []string{damaged, outcome.Plan}, false)
 	require.NoError(t, err)
 	f.assertErased(outcome.Plan, 1)
-}
-
-// crowded lists a great many more requests, which are gone by the time that they are read.
-type crowded struct{ store.Store }
-
-func (c crowded) List(ctx context.Context, folder string) iter.Seq2[store.Listed, error] {
-	return func(yield func(store.Listed, error) bool) {
-		for i := 0; folder == "requests" && i < 25_000; i++ {
-			if !yield(store.Listed{Name: fmt.Sprint("crowd", i)}, nil) {
-				return
-			}
-		}
-		c.Store.List(ctx, folder)(yield)
-	}
-}
-
-func (c crowded) Get(ctx context.Context, key string) ([]byte, error) {
-	if strings.HasPrefix(key, "requests/crowd") {
-		return nil, store.ErrNotFound
-	}
-	return c.Store.Get(ctx, key)
-}
-
-func TestForgettingByIDDeletesReceiptsInAStoreOfAnySize(t *testing.T) {
-	t.Parallel()
-	s := inFolder(t)
-	s.fill(2)
-	s.state.Store = crowded{s.state.Store}
-	erasure, err := s.Forget(t.Context(), []string{nth(0).Request.ID()}, false)
-	require.NoError(t, err)
-	assert.Equal(t, &evidence.ErasedReceipts{Deleted: 2}, erasure.Receipts)
-}
-
-func TestAFollowUpThatIsStoredAfterItsPlanWasForgottenGoesTheSameWay(t *testing.T) {
-	t.Parallel()
-	s, ctx, plan := inFolder(t), t.Context(), nth(0).Request.ID()
-	s.fill(1)
-	followUp := nth(10)
-	followUp.Request.Plan.Extends = plan
-	_, err := s.Submit(ctx, followUp, func(ctx context.Context) error { // It has its copy of the evidence by now.
-		return errorOf(s.anotherProcess().Forget(ctx, []string{plan}, false))
-	})
-	assert.Equal(t, evidence.CodeForgotten, evidence.CodeOf(err))
-	_, err = s.archive.Submission(ctx, followUp.Request.ID())
-	assert.Equal(t, evidence.CodeForgotten, evidence.CodeOf(err))
 }

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -42,9 +43,7 @@ func (j *Jobs) Prune(ctx context.Context, options PruneOptions) (*evidence.Pruni
 	if err != nil {
 		return nil, err
 	}
-	if err = listing.Each(ctx, listing.Of(slices.Values(run.Leftovers)), e.halt); err == nil {
-		err = e.eraseHalted(ctx)
-	}
+	err = cmp.Or(e.eraseEach(ctx, listing.Of(slices.Values(run.Leftovers)), e.halt), e.incomplete())
 	if err == nil && !options.DryRun {
 		if err = j.evictAll(ctx); err == nil {
 			err = e.tidy(ctx)
@@ -86,7 +85,7 @@ func (e *erasure) survey(ctx context.Context, options PruneOptions, grace time.D
 // eraseOld halts each job as soon as it is found to have ended long ago, so that few can be resumed in between.
 func (e *erasure) eraseOld(ctx context.Context, options PruneOptions) error {
 	looked := 0
-	err := listing.Each(ctx, e.archive.Submitted(ctx), func(ctx context.Context, id string) error {
+	return e.eraseEach(ctx, e.archive.Submitted(ctx), func(ctx context.Context, id string) error {
 		old, err := e.endedBefore(ctx, id, options.EndedBefore)
 		if old {
 			err = e.halt(ctx, id)
@@ -100,10 +99,6 @@ func (e *erasure) eraseOld(ctx context.Context, options PruneOptions) error {
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return e.eraseHalted(ctx)
 }
 
 func (j *Jobs) endedBefore(ctx context.Context, id string, limit time.Time) (bool, error) {

@@ -36,27 +36,40 @@ func (j *Jobs) deleteReceipts(ctx context.Context, plans, refs []string) (*evide
 type disowned struct {
 	mu          sync.Mutex
 	plans, refs []string
-	// deleting says that some step is at it, and will take these too.
-	deleting bool
+	// deleting is held by the step that is at it.
+	deleting sync.Mutex
+}
+
+func (d *disowned) take() (plans, refs []string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	plans, refs, d.plans, d.refs = d.plans, d.refs, nil, nil
+	return plans, refs
+}
+
+func (d *disowned) add(id string, refs []string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.plans, d.refs = append(d.plans, id), append(d.refs, refs...)
+}
+
+func (d *disowned) waiting() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return len(d.plans) > 0
 }
 
 // Disown deletes the search results that a step stored for a job which turned out to be forgotten. Forgetting a busy
 // scope has many steps come here together, so the first reads the store for them all, and the others return at once.
 func (j *Jobs) Disown(ctx context.Context, id string, refs []string) (err error) {
 	d := &j.disowned
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.plans, d.refs = append(d.plans, id), append(d.refs, refs...); d.deleting {
-		return nil
+	for d.add(id, refs); d.waiting() && d.deleting.TryLock(); {
+		func() {
+			defer d.deleting.Unlock()
+			plans, refs := d.take()
+			_, fault := j.deleteReceipts(ctx, plans, refs)
+			err = errors.Join(err, fault)
+		}()
 	}
-	for d.deleting = true; len(d.plans) > 0; {
-		plans, refs := d.plans, d.refs
-		d.plans, d.refs = nil, nil
-		d.mu.Unlock()
-		_, fault := j.deleteReceipts(ctx, plans, refs)
-		d.mu.Lock()
-		err = errors.Join(err, fault)
-	}
-	d.deleting = false
 	return err
 }

@@ -1,12 +1,17 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
+
+// erasurePoll is how often a retry looks whether the plan that it retries has been erased.
+const erasurePoll = 50 * time.Millisecond
 
 // checkRetry refuses a new plan that retries one whose searches may still change.
 func (j *Jobs) checkRetry(ctx context.Context, id string, request *document.Request) error {
@@ -20,7 +25,26 @@ func (j *Jobs) checkRetry(ctx context.Context, id string, request *document.Requ
 	if err := j.checkRetried(ctx, request.Scope, retried); !isForgotten(err) {
 		return err
 	}
-	return nil // There is nothing left to reuse or to wait for: the plan starts afresh.
+	return j.awaitErasure(ctx, retried) // The plan then starts afresh.
+}
+
+// awaitErasure keeps a retry from reusing the searches of a plan that is forgotten, and not yet erased.
+func (j *Jobs) awaitErasure(ctx context.Context, forgotten string) error {
+	for began := time.Now(); ; {
+		if _, err := j.archive.Submission(ctx, forgotten); isAbsent(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if time.Since(began) > j.archive.NamingTime {
+			return evidence.Errorf(evidence.CodeHost, "%s is still being erased; submit this again once its forget has ended, or has been run again", forgotten)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(erasurePoll):
+		}
+	}
 }
 
 func (j *Jobs) checkRetried(ctx context.Context, scope, retried string) error {
@@ -39,15 +63,24 @@ func (j *Jobs) checkRetried(ctx context.Context, scope, retried string) error {
 	return err
 }
 
-// linkRetry records that the plan id retries another, if it does.
+// linkRetry records that the plan id retries another.
 func (j *Jobs) linkRetry(ctx context.Context, id, retried string) error {
-	if retried == "" {
-		return nil
-	}
 	if err := j.ledger.Link(ctx, retried, id); err != nil {
 		return err
 	}
 	return j.live.MarkRetried(ctx, retried, id)
+}
+
+// confirmRetry follows linkRetry. If the retried plan was forgotten first, its erasure may not have seen the link. A new plan
+// whose request was copied from it is then erased too: it has that plan's words, and names blobs that a prune may have taken.
+func (j *Jobs) confirmRetry(ctx context.Context, id, retried string, copied bool) error {
+	if err := j.archive.Remembered(ctx, retried); !isForgotten(err) {
+		return err
+	} else if !copied {
+		return j.awaitErasure(ctx, retried)
+	}
+	e := j.newErasure(false)
+	return cmp.Or(e.halt(ctx, id), e.eraseHalted(ctx), error(evidence.Forgotten(id)))
 }
 
 // RetryCost says what submitting a request with plan.retry_of would do now, and does none of it.

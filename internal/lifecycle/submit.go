@@ -40,7 +40,7 @@ func (j *Jobs) submit(ctx context.Context, submission *archive.Submission, prepa
 	if err != nil || allowed.saved != nil {
 		return Accepted{Saved: allowed.saved}, err
 	}
-	lender := lenderOf(submission)
+	copied := !submission.SubmittedAt.IsZero() // Only a stored request has a time.
 	if err := j.inherit(ctx, submission); err != nil {
 		return Accepted{}, err
 	}
@@ -50,11 +50,11 @@ func (j *Jobs) submit(ctx context.Context, submission *archive.Submission, prepa
 			return Accepted{}, err
 		}
 	}
-	return wholly(ctx, j, func(ctx context.Context) (Accepted, error) { return j.accept(ctx, submission, allowed, lender) })
+	return wholly(ctx, j, func(ctx context.Context) (Accepted, error) { return j.accept(ctx, submission, allowed, copied) })
 }
 
 // accept stores a request, then queues it.
-func (j *Jobs) accept(ctx context.Context, submission *archive.Submission, allowed permit, lender string) (accepted Accepted, err error) {
+func (j *Jobs) accept(ctx context.Context, submission *archive.Submission, allowed permit, copied bool) (accepted Accepted, err error) {
 	id := submission.Request.ID()
 	err = j.withBucket(ctx, func(ctx context.Context) (err error) {
 		accepted.Submission, err = j.archive.SaveSubmission(ctx, id, submission)
@@ -64,11 +64,10 @@ func (j *Jobs) accept(ctx context.Context, submission *archive.Submission, allow
 		return Accepted{}, err
 	}
 	newPlan := accepted.Submission == submission
-	if newPlan && lender != "" {
-		err = j.confirmLoan(ctx, id, lender)
-	}
-	if err == nil {
-		err = j.linkRetry(ctx, id, submission.Request.Plan.RetryOf)
+	if retried := submission.Request.Plan.RetryOf; retried != "" {
+		if err = j.linkRetry(ctx, id, retried); err == nil {
+			err = j.confirmRetry(ctx, id, retried, copied && newPlan)
+		}
 	}
 	var state evidence.JobState
 	if err == nil {

@@ -31,6 +31,7 @@ func (c *Client) retryOf(ctx context.Context, id string) (*Client, *archive.Subm
 	c, submission, err := c.submission(ctx, id)
 	if err == nil {
 		submission.Request.Plan.RetryOf = submission.Request.ID()
+		err = c.state.Archive.Remembered(ctx, submission.Request.Plan.RetryOf) // Its request is erased last.
 	}
 	return c, submission, err
 }

@@ -41,3 +41,15 @@ func (a *Archive) Sequels(ctx context.Context, plan string) ([]evidence.Sequel, 
 	slices.SortStableFunc(sequels, func(a, b evidence.Sequel) int { return a.At.Compare(b.At.Time) })
 	return sequels, nil
 }
+
+// BarFollowUps fences the request of each follow-up of a forgotten plan that has got past SaveSequel and is yet to be stored.
+// It would hold a copy of the plan's evidence that no erasure knows of.
+func (a *Archive) BarFollowUps(ctx context.Context, plan string) error {
+	sequels, err := a.Sequels(ctx, plan)
+	for _, sequel := range sequels {
+		if err == nil && !sequel.IsRecheck() {
+			_, err = store.FenceIfFree(ctx, a.store, requestKey(sequel.ID))
+		}
+	}
+	return err
+}

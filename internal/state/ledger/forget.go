@@ -17,11 +17,11 @@ import (
 // unknownProvider stands in the bill for that of a forgotten entry which could not be read.
 const unknownProvider = "unknown"
 
-// blank returns what the bill needs of an entry, and nothing else.
+// blank returns what the bill needs of an entry, and its receipt's ref, which keeps no blob and lets any later erasure find it.
 func (e Entry) blank() *Entry {
 	return &Entry{
 		Versioned: store.Versioned{Format: e.Newest()}, Forgotten: true, Plan: e.Plan, Scope: e.Scope, Provider: e.Provider, Holder: e.Holder,
-		Search: planner.Search{Search: evidence.Search{ID: e.Search.ID, SentAt: e.Search.SentAt, Outcome: e.Search.Outcome}},
+		Search: planner.Search{Search: evidence.Search{ID: e.Search.ID, SentAt: e.Search.SentAt, Outcome: e.Search.Outcome, ReceiptBlobRef: e.Search.ReceiptBlobRef}},
 	}
 }
 

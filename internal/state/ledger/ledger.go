@@ -37,7 +37,7 @@ type Entry struct {
 	// Sender is the token of the lease under which the entry was created.
 	Sender string         `json:"sender"`
 	Search planner.Search `json:"search"`
-	// Forgotten marks an entry that holds only what the bill needs.
+	// Forgotten marks an entry that holds no query and no result.
 	Forgotten bool `json:"forgotten,omitzero"`
 	// Struck marks a line that has no entry and never will.
 	Struck bool `json:"struck,omitzero"`
@@ -92,7 +92,7 @@ func (l *Ledger) Settle(ctx context.Context, entry *Entry) error {
 	case err != nil:
 		return err
 	case standing.Forgotten:
-		standing.Search.Outcome = entry.Search.Outcome
+		standing.Search.Outcome, standing.Search.ReceiptBlobRef = entry.Search.Outcome, entry.Search.ReceiptBlobRef
 		return cmp.Or(store.Save(ctx, l.store, at, standing), error(evidence.Forgotten(entry.Plan)))
 	case standing.Sender != entry.Sender: // A copy of another plan's search gives way to what was really sent.
 		return store.Save(ctx, l.store, at, entry.versioned())

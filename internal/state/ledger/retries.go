@@ -58,21 +58,25 @@ func (l *Ledger) RetryIDs(ctx context.Context, plan string, request *document.Re
 	return slices.Compact(ids), nil
 }
 
-// Retries returns the plans whose plan.retry_of is the given one, but for those that are forgotten.
+// Retries returns the plans whose plan.retry_of is the given one. In place of one that is forgotten, it returns that one's.
 func (l *Ledger) Retries(ctx context.Context, request *document.Request) ([]*document.Request, error) {
-	plan := request.ID()
-	ids, err := l.RetryIDs(ctx, plan, request)
-	if err != nil {
-		return nil, err
-	}
 	var retries []*document.Request
-	for _, id := range ids {
-		switch submission, err := l.archive.Submission(ctx, id); {
-		case evidence.CodeOf(err) == evidence.CodeNotFound, isForgotten(err):
-		case err != nil:
+	// request is only the first's. The others are forgotten.
+	for plans, next := []string{request.ID()}, 0; next < len(plans); next, request = next+1, nil {
+		ids, err := l.RetryIDs(ctx, plans[next], request)
+		if err != nil {
 			return nil, err
-		case submission.Request.Plan.RetryOf == plan:
-			retries = append(retries, submission.Request)
+		}
+		for _, id := range ids {
+			switch submission, err := l.archive.Submission(ctx, id); {
+			case evidence.CodeOf(err) == evidence.CodeNotFound, slices.Contains(plans, id):
+			case isForgotten(err):
+				plans = append(plans, id)
+			case err != nil:
+				return nil, err
+			case submission.Request.Plan.RetryOf == plans[next]:
+				retries = append(retries, submission.Request)
+			}
 		}
 	}
 	return retries, nil

@@ -36,7 +36,7 @@ type subtotal struct {
 	store.Versioned
 	Listing string              `json:"listing"`
 	Rows    []evidence.UsageRow `json:"rows"`
-	// Open are the names of the entries that Rows leaves out, since their outcomes may yet change.
+	// Open are the names of the entries that Rows leaves out, since their outcomes or scopes may yet change.
 	Open []string `json:"open,omitempty"`
 }
 
@@ -69,7 +69,7 @@ func (l *Ledger) pages(ctx context.Context, since time.Time) (map[string]*page, 
 // count returns a page's paid searches in a period, with their scopes.
 func (l *Ledger) count(ctx context.Context, p *page, period Period) (counts, error) {
 	chosen, digest := counts{}, hex.EncodeToString(p.digest.Sum(nil))
-	choose := func(_ string, entry *Entry) {
+	choose := func(_ string, entry *Entry, _ bool) {
 		if entry.paid() && period.has(entry.Search.SentAt.Time) {
 			chosen.add(entry)
 		}
@@ -92,9 +92,9 @@ func (l *Ledger) count(ctx context.Context, p *page, period Period) (counts, err
 	}
 
 	settled, made := counts{}, subtotal{Listing: digest}
-	err := l.read(ctx, names, func(name string, entry *Entry) {
-		switch choose(name, entry); {
-		case entry.Search.Outcome == nil || entry.Search.ReusedFrom != "":
+	err := l.read(ctx, names, func(name string, entry *Entry, final bool) {
+		switch choose(name, entry, final); {
+		case !final:
 			made.Open = append(made.Open, name)
 		case entry.paid():
 			settled.add(entry)

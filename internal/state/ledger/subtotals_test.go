@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
@@ -28,7 +30,7 @@ type counting struct {
 func (c *counting) Get(ctx context.Context, key string) ([]byte, error) {
 	if strings.HasPrefix(key, "ledger/") {
 		c.reads.Add(1)
-	} else if c.blind {
+	} else if c.blind && strings.HasPrefix(key, "usage/") {
 		return nil, store.ErrNotFound
 	}
 	return c.Store.Get(ctx, key)
@@ -76,14 +78,22 @@ func TestSubtotalsSaveReadingAndNeverChangeTheBill(t *testing.T) {
 	billed(t, l)
 	assert.EqualValues(t, 2, dir.reads.Load(), "only the search without an outcome is looked at again")
 
+	request := &document.Request{Scope: "north"}
+	old := entry(request.ID(), "volc", noon, evidence.OutcomeReceived) // As the first release wrote it, with no scope.
+	require.NoError(t, store.Save(ctx, dir, ledger.Key(old.Plan, "s1"), old))
+	require.NoError(t, os.Chtimes(filepath.Join(root, ledger.Key(old.Plan, "s1")), noon, noon))
+	agree("while a request is missing", 42)
+	require.NoError(t, store.Save(ctx, dir, "requests/"+old.Plan, &archive.Submission{Request: request}))
+	agree("once it is restored", 42)
+
 	slow.Search.Outcome = new(evidence.OutcomeRejected)
 	require.NoError(t, l.Settle(ctx, slow))
-	agree("after a late outcome", 41)
+	agree("after a late outcome", 42)
 	send("late", noon, evidence.OutcomeUnknown)
-	agree("after a late entry", 42)
+	agree("after a late entry", 43)
 	_, err := l.Forget(ctx, "plan7", "scope 7", 2)
 	require.NoError(t, err)
-	agree("after an erasure", 42)
+	agree("after an erasure", 43)
 	require.NoError(t, dir.Put(ctx, "usage/2020-03-04", store.Object{Data: []byte(`{"cut short`)}))
-	agree("after damage", 42)
+	agree("after damage", 43)
 }

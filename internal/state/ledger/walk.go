@@ -20,14 +20,19 @@ func PlanOf(key string) string { return lineOf(path.Base(key)).Plan }
 
 // ScopeOf returns a plan's scope, which entries of the first release lack. It is empty if the request is gone or damaged.
 func (l *Ledger) ScopeOf(ctx context.Context, plan string) (string, error) {
+	scope, _, err := l.scopeOf(ctx, plan)
+	return scope, err
+}
+
+func (l *Ledger) scopeOf(ctx context.Context, plan string) (scope string, known bool, err error) {
 	submission, err := l.archive.Submission(ctx, plan)
 	switch {
 	case err == nil:
-		return submission.Request.Scope, nil
+		return submission.Request.Scope, true, nil
 	case store.Unreadable(err) || evidence.CodeOf(err) == evidence.CodeNotFound:
-		return "", nil
+		return "", false, nil
 	}
-	return "", err
+	return "", false, err
 }
 
 // Period is the time from Since until just before Until. A zero time leaves that end open.
@@ -46,7 +51,7 @@ func (l *Ledger) Each(ctx context.Context, period Period, visit func(*Entry)) er
 	names := listing.Pick(l.entries(ctx), func(listed store.Listed) (string, bool) {
 		return listed.Name, !listed.Modified.Add(clockSlack).Before(period.Since)
 	})
-	return l.read(ctx, names, func(_ string, entry *Entry) {
+	return l.read(ctx, names, func(_ string, entry *Entry, _ bool) {
 		if entry.paid() && period.has(entry.Search.SentAt.Time) {
 			visit(entry)
 		}
@@ -60,8 +65,8 @@ func (l *Ledger) entries(ctx context.Context) iter.Seq2[store.Listed, error] {
 	})
 }
 
-// read visits the named entries one at a time, each with its outcome and its scope.
-func (l *Ledger) read(ctx context.Context, names iter.Seq2[string, error], visit func(name string, entry *Entry)) error {
+// read visits the named entries one at a time, each with its outcome and its scope. final says that neither can change.
+func (l *Ledger) read(ctx context.Context, names iter.Seq2[string, error], visit func(name string, entry *Entry, final bool)) error {
 	var visiting sync.Mutex
 	return listing.Each(ctx, names, func(ctx context.Context, name string) error {
 		line, entry, err := l.load(ctx, lineOf(name))
@@ -70,14 +75,15 @@ func (l *Ledger) read(ctx context.Context, names iter.Seq2[string, error], visit
 		} else if entry == nil {
 			return err
 		}
+		known := true
 		if entry.Scope == "" && entry.Holder == "" && !entry.Forgotten {
-			if entry.Scope, err = l.ScopeOf(ctx, line.Plan); err != nil {
+			if entry.Scope, known, err = l.scopeOf(ctx, line.Plan); err != nil {
 				return err
 			}
 		}
 		visiting.Lock()
 		defer visiting.Unlock()
-		visit(name, entry)
+		visit(name, entry, known && entry.Search.Outcome != nil && entry.Search.ReusedFrom == "")
 		return nil
 	})
 }

@@ -31,22 +31,31 @@ type Roster struct {
 // New returns the roster of dir.
 func New(dir *store.Dir) *Roster { return &Roster{dir: dir, archive: archive.New(dir)} }
 
-// Line is what the index says of a job: its live.Position, a hash of its scope, and whether it is known to be collected and not
-// degraded. Lines sort as their positions do, and a job's last one counts.
+// Line is what the index says of a job: its live.Position, a hash of its scope, and a mark. Lines sort as their positions do,
+// and a job's last one counts.
+//
+// The mark is the size of the job's evidence if that is known not to be degraded, so it does not vouch for other evidence
+// that has been stored since.
 type Line string
 
 const (
-	idStart, positionEnd, lineLength = len("1234567890123:"), idStart + len("ref-0123456789abcdef"), positionEnd + len(" 01234567 whole")
-	whole, other                     = " whole", " other"
+	idStart     = len("1234567890123:")
+	positionEnd = idStart + len("ref-0123456789abcdef")
+	lineLength  = positionEnd + len(" 01234567") + len(noMark)
+	noMark      = " --------"
 )
 
 // LineOf returns a job's line.
-func LineOf(job *evidence.Job) Line {
-	mark := other
+func (r *Roster) LineOf(job *evidence.Job) Line {
+	mark := noMark
 	if job.State == evidence.JobCollected && !job.Degraded {
-		mark = whole
+		mark = r.mark(job.ID)
 	}
 	return Line(live.Position(job.SubmittedAt, job.ID) + scopeField(job.Scope) + mark)
+}
+
+func (r *Roster) mark(id string) string {
+	return fmt.Sprintf(" %08x", r.dir.Size(archive.EvidenceFolder+"/"+id))
 }
 
 func scopeField(scope string) string { return fmt.Sprintf(" %08x", crc32.ChecksumIEEE([]byte(scope))) }
@@ -76,7 +85,8 @@ func (r *Roster) Find(ctx context.Context, filter evidence.JobFilter) ([]Line, e
 	scope := scopeField(filter.Scope)
 	lines = slices.DeleteFunc(lines, func(line Line) bool {
 		position, rest := string(line[:positionEnd]), string(line[positionEnd:])
-		return position < from || position >= before || filter.Scope != "" && !strings.HasPrefix(rest, scope) || filter.Degraded && strings.HasSuffix(rest, whole)
+		return position < from || position >= before || filter.Scope != "" && !strings.HasPrefix(rest, scope) ||
+			filter.Degraded && strings.HasSuffix(rest, r.mark(line.ID()))
 	})
 	slices.Sort(lines)
 	slices.Reverse(lines)
@@ -118,7 +128,7 @@ func (r *Roster) linesOf(ctx context.Context, ids []string) ([]Line, error) {
 		}
 		switch submission, err := r.archive.Submission(ctx, id); {
 		case err == nil:
-			lacking = append(lacking, LineOf(&evidence.Job{ID: id, SubmittedAt: submission.SubmittedAt, Scope: submission.Request.Scope}))
+			lacking = append(lacking, r.LineOf(&evidence.Job{ID: id, SubmittedAt: submission.SubmittedAt, Scope: submission.Request.Scope}))
 		case !store.Unreadable(err) && evidence.CodeOf(err) != evidence.CodeNotFound:
 			return nil, err
 		}
@@ -131,7 +141,7 @@ func (r *Roster) read(ctx context.Context) map[string]Line {
 	data, _ := r.dir.Get(ctx, indexKey) // One that cannot be read is as good as none.
 	index := make(map[string]Line, len(data)/lineLength)
 	for text := range strings.SplitSeq(string(data), "\n") {
-		if len(text) == lineLength && (strings.HasSuffix(text, whole) || strings.HasSuffix(text, other)) && !strings.Contains(text, "\x00") {
+		if len(text) == lineLength && !strings.Contains(text, "\x00") {
 			index[Line(text).ID()] = Line(text)
 		}
 	}

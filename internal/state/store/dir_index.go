@@ -16,6 +16,15 @@ func (d *Dir) Names(folder string) ([]string, error) {
 	return names, d.explain(err)
 }
 
+// Size returns an object's, or -1 if that cannot be told.
+func (d *Dir) Size(key string) int64 {
+	info, err := os.Lstat(d.path(key))
+	if err != nil {
+		return -1
+	}
+	return info.Size()
+}
+
 // Append adds to the end of a file, beside any other process that does. It is for what may be lost: nothing is synced,
 // and a crash may leave a part of data.
 func (d *Dir) Append(key string, data []byte) error {
