@@ -28,6 +28,19 @@ func TestNobodyIsJudgedDeadUntilRedisIsSteady(t *testing.T) {
 	assert.Equal(t, 1, f.task(id).Attempt)
 }
 
+func TestAStepThatItsDeadWorkerHadFinishedIsNotCountedAsRedone(t *testing.T) {
+	f := setup(t)
+	id, submission := f.submit("one")
+	lease := f.take(f.task(id))
+	search := f.send(lease, submission, 0)
+	search.Status = evidence.SearchCompleted
+	require.NoError(t, lease.Mark(f.ctx, search))
+	f.beating(2 * f.live.Lifetime)
+	f.die(lease, time.Second)
+	assert.Zero(t, f.sweep())
+	assert.Zero(t, f.redis.ZCard(f.ctx, leasesKey).Val())
+}
+
 func TestAStepThatKillsItsWorkersIsGivenUpAndItsBystanderIsNot(t *testing.T) {
 	f := setup(t)
 	poison, _ := f.submit("poison")

@@ -12,12 +12,8 @@ import (
 
 // letDraftsStand makes a job's plain reads its pages' results, since the last browser has gone or its queue is paused. A
 // page that is being drawn is left to its worker.
-func (j *Jobs) letDraftsStand(ctx context.Context, id string, reply fields) error {
-	job, err := parseSnapshot(id, reply)
-	if err != nil {
-		return err
-	}
-	stood := false
+func (j *Jobs) letDraftsStand(ctx context.Context, job snapshot) error {
+	id, stood := job.id, false
 	for page := range job.plan.Drafts {
 		task := job.task(planner.RenderStep(page))
 		if job.steps[holderField(task.Step)] != "" {
@@ -42,5 +38,5 @@ func (j *Jobs) letDraftsStand(ctx context.Context, id string, reply fields) erro
 	if stood { // What else is overdue is seen to on the next walk.
 		return nil
 	}
-	return j.restore(ctx, id, reply)
+	return j.restore(ctx, job)
 }

@@ -45,18 +45,27 @@ func (j *Jobs) RestoreIdle(ctx context.Context, state evidence.JobState, after s
 		next = positions[limit-1]
 	}
 	for _, id := range IDs(positions) {
-		reply, err := j.run(ctx, overdueScript, id, strconv.FormatInt(since.UnixMilli(), 10))
-		switch reply["answer"] {
-		case "overdue":
-			err = j.restore(ctx, id, reply)
-		case "browserless":
-			err = j.letDraftsStand(ctx, id, reply)
-		}
-		if err != nil && !store.Unreadable(err) {
+		if err := j.restoreIfIdle(ctx, id, since); err != nil && !store.Unreadable(err) {
 			return next, err
 		}
 	}
 	return next, nil
+}
+
+func (j *Jobs) restoreIfIdle(ctx context.Context, id string, since time.Time) error {
+	reply, err := j.run(ctx, overdueScript, id, strconv.FormatInt(since.UnixMilli(), 10))
+	browserless := reply["answer"] == "browserless"
+	if !browserless && reply["answer"] != "overdue" {
+		return err
+	}
+	switch job, err := parseSnapshot(id, reply); {
+	case err != nil:
+		return err
+	case browserless:
+		return j.letDraftsStand(ctx, job)
+	default:
+		return j.restore(ctx, job)
+	}
 }
 
 // Expire removes up to limit jobs whose Retention is over, and as many workers that have long been silent.

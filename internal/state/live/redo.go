@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/tasks"
 )
 
@@ -20,9 +22,9 @@ const MaxDeaths = 5
 // Redo is what came of asking for a step to be run again.
 type Redo string
 
-// The answers that a sweeper acts on. With any other, the job is no longer active.
+// The answers that a sweeper acts on. With any other, the step needs nothing more.
 const (
-	// Redone says that the job's free steps are queued.
+	// Redone says that the step is queued again.
 	Redone Redo = "redo"
 	// TooSoon says to ask again later.
 	TooSoon Redo = "later"
@@ -54,20 +56,25 @@ func (j *Jobs) redo(ctx context.Context, id string, step tasks.Step, cause, whic
 	if answer := Redo(reply["answer"]); answer != Redone {
 		return answer, err
 	}
-	return Redone, j.restore(ctx, id, reply)
+	job, err := parseSnapshot(id, reply)
+	if err != nil {
+		return "", err
+	}
+	var answer Redo
+	// A worker may die between finishing a step and saying so with its heartbeat. What follows the step may still be missing.
+	if slices.Contains(planner.Next(job.plan), step) && reply[holderField(step)] == "" {
+		answer = Redone
+	}
+	return answer, j.restore(ctx, job)
 }
 
 // restore advances an overdue job ahead of the backlog. A rollback can bring back a holder whose lease has since been
 // released; it gets a lease that has run out, so that the next sweep judges it.
-func (j *Jobs) restore(ctx context.Context, id string, reply fields) error {
-	job, err := parseSnapshot(id, reply)
-	if err != nil {
-		return err
-	}
+func (j *Jobs) restore(ctx context.Context, job snapshot) error {
 	ready, err := advance(ctx, job, nil, j.queues.Restore)
 	var held []redis.Z
 	for _, step := range ready {
-		if token := reply[holderField(step)]; token != "" {
+		if token := job.steps[holderField(step)]; token != "" {
 			held = append(held, redis.Z{Member: token})
 		}
 	}
