@@ -13,7 +13,7 @@ type listCommand struct {
 	Since    string            `placeholder:"WHEN" help:"Only jobs submitted since a UTC day (2027-01-31), a time, or an age (24h, 7d)."`
 	Degraded bool              `help:"Only collected jobs that lost a search, or lost a page or a picture to passing trouble."`
 	Limit    int               `help:"Jobs on a page: 50 unless given, at most 1000."`
-	Cursor   string            `help:"The next of the page before."`
+	Cursor   string            `help:"Continue a listing: give the next field of the page before."`
 }
 
 func (l *listCommand) Run(c *console) error {

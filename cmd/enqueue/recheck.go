@@ -50,7 +50,7 @@ func (c *console) clientFor(id string) (*client.Client, error) {
 }
 
 func (c *console) noteClaims(result *evidence.Recheck) {
-	c.say("Of %d claims: %d hold, %d changed, %d unreadable.", len(result.Claims),
+	c.say("Claims that hold: %d. Changed: %d. Unreadable: %d.",
 		result.Count(evidence.ClaimHolds), result.Count(evidence.ClaimChanged), result.Count(evidence.ClaimUnreadable))
 	for _, claim := range result.Claims {
 		switch {

@@ -24,7 +24,7 @@ const description = `Run Refleet's stages of research, and serve its HTTP routes
 With REDIS_URL set this is one worker of a fleet. Without it, it is a whole fleet in one process, kept in a folder.`
 
 type flags struct {
-	Queues []tasks.Queue       `default:"search,page,render,image,assemble" enum:"search,page,render,image,assemble" help:"The stages to serve. Only a worker with REFLEET_BROWSER serves render."`
+	Queues []tasks.Queue       `default:"search,page,render,image,assemble" enum:"search,page,render,image,assemble" placeholder:"QUEUE" help:"The stages to serve, of search, page, render, image and assemble: all unless given. Only a worker with REFLEET_BROWSER serves render."`
 	Listen string              `default:"127.0.0.1:8080" help:"Where to serve HTTP. Port 0 picks a free port. Any address but loopback needs REFLEET_TOKEN."`
 	Slots  map[tasks.Queue]int `mapsep:"," placeholder:"QUEUE=N,..." help:"How many steps of a stage to run at once."`
 	Demo   bool                `help:"Research a bundled, made-up web, with no key or server. REDIS_URL and WEB_SEARCH_API_KEY are ignored."`
