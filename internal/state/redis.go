@@ -52,6 +52,7 @@ func direct(address string) (queue.Connect, error) {
 	}
 	o.DialTimeout, o.ReadTimeout, o.MaxRetries = cmp.Or(o.DialTimeout, redisTimeout), cmp.Or(o.ReadTimeout, redisTimeout), cmp.Or(o.MaxRetries, redisRetries)
 	o.DialerRetries, o.ContextTimeoutEnabled, o.Protocol, o.DisableIdentity = 1, true, 2, true
+	smallUnlessSet(&o.ReadBufferSize, &o.WriteBufferSize, &o.PipelineReadBufferSize, &o.PipelineWriteBufferSize)
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	return queue.Direct(*o), nil
 }
@@ -66,6 +67,7 @@ func throughSentinels(address string) (queue.Connect, error) {
 	}
 	o.DialTimeout, o.ReadTimeout, o.MaxRetries = cmp.Or(o.DialTimeout, redisTimeout), cmp.Or(o.ReadTimeout, redisTimeout), cmp.Or(o.MaxRetries, redisRetries)
 	o.DialerRetries, o.ContextTimeoutEnabled, o.Protocol, o.DisableIdentity = 1, true, 2, true
+	smallUnlessSet(&o.ReadBufferSize, &o.WriteBufferSize, &o.PipelineReadBufferSize, &o.PipelineWriteBufferSize)
 	return func(poolSize int) *redis.Client {
 		own := *o
 		own.PoolSize = cmp.Or(poolSize, own.PoolSize)
@@ -73,6 +75,13 @@ func throughSentinels(address string) (queue.Connect, error) {
 		client.AddHook(unknownPrimary(o.MasterName))
 		return client
 	}, nil
+}
+
+// smallUnlessSet sizes buffers for nearly any command or reply. The library's own sizes make up a third of a worker's heap.
+func smallUnlessSet(buffers ...*int) {
+	for _, size := range buffers {
+		*size = cmp.Or(*size, 8<<10)
+	}
 }
 
 // unknownPrimary is a hook for Sentinels that do not know this name. The library fails the command with their answer,
