@@ -40,7 +40,7 @@ func (s *sizeClaim) explain(page *Page, place sheet.Span, m *match) []evidence.F
 			failure.Message = claimed + " is only one side of the size, and is claimed for two"
 			page.offer(&failure, "the size is", fig.in)
 		case otherSize:
-			other := m.figures[slices.IndexFunc(m.figures[:], func(other figure) bool { return other.Quantity != nil && !combine(fig, other, place) })]
+			other := m.figures[slices.IndexFunc(m.figures[:], func(other figure) bool { return other.Quantity != nil && !s.combine(fig, other, page, place) })]
 			failure.Message = fmt.Sprintf("%s%s is of another size or model than the %s", claimed, page.labelled(fig), other.dimension)
 			page.offer(&failure, "that one is", other.in)
 		}

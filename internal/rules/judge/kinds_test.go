@@ -1,7 +1,9 @@
 package judge_test
 
 import (
+	"fmt"
 	"html"
+	"iter"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -26,23 +28,56 @@ func TestEachKindOfPage(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
-			data, err := os.ReadFile(file)
-			require.NoError(t, err)
-			var r *research
-			for n, line := range strings.Split(string(data), "\n") {
-				switch sign, claimed, _ := strings.Cut(strings.TrimSpace(line), " "); sign {
-				case "", "#":
-				case "+", "-":
-					failures := r.failures(t, claimOf(t, claimed, r.pages["p1"].Text))
-					assert.Equal(t, sign == "-", len(failures) > 0, "%s:%d: %s on %q: %v", file, n+1, line, r.pages["p1"].Text, failures)
-					for _, field := range fields(failures) {
-						assert.Regexp(t, `dimensions_mm|\.value$`, field, "%s:%d", file, n+1)
-					}
-				default:
-					r = pageOf(line)
+			for c := range judgedClaims(t, file) {
+				assert.Equal(t, c.isTrue, len(c.failures) == 0, "%s: %v", c.source, c.failures)
+				for _, field := range fields(c.failures) {
+					assert.Regexp(t, `dimensions_mm|\.value$`, field, c.source)
 				}
 			}
 		})
+	}
+}
+
+// The rules are never mended for these pages, so that their counts tell how new pages fare. That is why no miss is shown.
+func TestUntunedPages(t *testing.T) {
+	t.Parallel()
+	claims, right := map[bool]int{}, map[bool]int{}
+	for c := range judgedClaims(t, "testdata/untuned/shops.txt") {
+		if claims[c.isTrue]++; c.isTrue == (len(c.failures) == 0) {
+			right[c.isTrue]++
+		}
+	}
+	t.Logf("%d of %d true claims pass, and %d of %d false ones are refused", right[true], claims[true], right[false], claims[false])
+	assert.GreaterOrEqual(t, right[true], 29)
+	assert.GreaterOrEqual(t, right[false], 51)
+}
+
+// judgedClaim is a claim of a file in testdata, with the reasons for which it was refused.
+type judgedClaim struct {
+	source   string
+	isTrue   bool
+	failures []evidence.Failure
+}
+
+func judgedClaims(t *testing.T, file string) iter.Seq[judgedClaim] {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	require.NoError(t, err)
+	return func(yield func(judgedClaim) bool) {
+		var r *research
+		for n, line := range strings.Split(string(data), "\n") {
+			switch sign, claimed, _ := strings.Cut(strings.TrimSpace(line), " "); sign {
+			case "", "#":
+			case "+", "-":
+				text := r.pages["p1"].Text
+				source := fmt.Sprintf("%s:%d: %s on %q", file, n+1, line, text)
+				if !yield(judgedClaim{source, sign == "+", r.failures(t, claimOf(t, claimed, text))}) {
+					return
+				}
+			default:
+				r = pageOf(line)
+			}
+		}
 	}
 }
 

@@ -123,10 +123,10 @@ func (s *sizeClaim) weigh(m *match, page *Page, place sheet.Span) {
 			m.faults[i] = otherAxis
 		case fig.Axis == quantity.Diameter && fig.dimension == quantity.Height && !axes.Has(quantity.Length) && !m.usesTwice(fig):
 			m.faults[i] = otherAxis // A diameter is the height only of what is round from the front, or lies on its side.
-		case !s.mayServeTwice(fig) && m.usesTwice(fig):
+		case !mayServeTwice(fig) && m.usesTwice(fig):
 			m.faults[i] = usedTwice
 		case slices.ContainsFunc(m.figures[:i], func(other figure) bool {
-			return other.Quantity != nil && other.owner.IsNamed() && !combine(fig, other, place)
+			return other.Quantity != nil && other.owner.IsNamed() && !s.combine(fig, other, page, place)
 		}):
 			m.faults[i] = otherSize
 		}
@@ -134,11 +134,11 @@ func (s *sizeClaim) weigh(m *match, page *Page, place sheet.Span) {
 	}
 }
 
-// mayServeTwice reports whether a figure may be two dimensions, as a cube's or a cylinder's is. One of three that are
-// given for three is not, nor one that borrows an axis.
-func (s *sizeClaim) mayServeTwice(fig figure) bool {
+// mayServeTwice reports whether a figure may be two dimensions, as a cube's or a cylinder's is. One of a chain of
+// three is not, nor one that borrows an axis.
+func mayServeTwice(fig figure) bool {
 	if fig.Axis == quantity.Unlabelled {
-		return fig.Places < 3 || len(s.sides) < 3
+		return fig.Places < 3
 	}
 	return fig.Axis == quantity.Diameter || fig.Axis == fig.dimension || fig.in.Size.Sides() == 1
 }
@@ -157,7 +157,7 @@ func (s *sizeClaim) passesOverHeight(fig figure, page *Page, place sheet.Span) b
 	}
 	for other := range page.figures(place) {
 		if other.Axis == quantity.Height && other.IsLength() && !other.in.IsChain() && !other.Measures(fig.Amount) &&
-			other.in.IsPlain() && other.in.Model().Agrees(fig.in.Model()) {
+			other.in.Model().Agrees(fig.in.Model()) && (other.in.IsPlain() || page.Sheet.IsCalled(other.in, s.name)) {
 			return true
 		}
 	}
@@ -166,7 +166,7 @@ func (s *sizeClaim) passesOverHeight(fig figure, page *Page, place sheet.Span) b
 
 // combine reports whether two figures may be sides of one size. One that the page sets apart may join another only
 // with an axis that the other lacks: the height of "120 x 60 cm, height 75 cm".
-func combine(a, b figure, place sheet.Span) bool {
+func (s *sizeClaim) combine(a, b figure, page *Page, place sheet.Span) bool {
 	if b.in.IsChain() {
 		a, b = b, a
 	}
@@ -187,7 +187,8 @@ func combine(a, b figure, place sheet.Span) bool {
 	gives := func(size *sheet.Size, fig figure) bool {
 		return fig.Axis != quantity.Unlabelled && slices.ContainsFunc(size.Statements, func(st *sheet.Statement) bool {
 			own := &st.Quantities[0]
-			return place.Overlaps(st.Span) && own.Axis == fig.Axis && !own.Measures(fig.Amount)
+			return place.Overlaps(st.Span) && own.Axis == fig.Axis && !own.Measures(fig.Amount) &&
+				!fig.in.Overhangs(st) && page.Sheet.Owner(st, s.name).IsNamed()
 		})
 	}
 	return !gives(a.in.Size, b) && !gives(b.in.Size, a)

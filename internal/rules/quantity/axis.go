@@ -35,6 +35,9 @@ func axesOf(labels []*token, tag string) []Axis {
 			if axes[i] = t.axis; t.is(initial) && initials != nil {
 				axes[i] = initials[t.text]
 			}
+			if t.is(breadth) && slices.ContainsFunc(labels, isSureWidth) {
+				axes[i] = Depth
+			}
 			// French has L x l for length and width.
 			if axes[i] == Unlabelled || axes[i] != Length && slices.Contains(axes[:i], axes[i]) {
 				return false
@@ -66,6 +69,8 @@ func axesOf(labels []*token, tag string) []Axis {
 	return axes
 }
 
+func isSureWidth(t *token) bool { return t.axis == Width && !t.is(breadth) }
+
 // languageOf returns the table of a tag such as de-AT, or nil.
 func languageOf(tag string) *language {
 	base, _, _ := strings.Cut(strings.ReplaceAll(tag, "_", "-"), "-")
@@ -79,9 +84,9 @@ func languageOf(tag string) *language {
 // neighbourTokens is the most that may stand between the lettered lengths of one size.
 const neighbourTokens = 4
 
-// readInitials gives the members that a letter labels their axes, taking neighbours' letters together.
-func (r *reader) readInitials() {
-	lettered := func(m *member) bool { return m.label != nil && m.label.is(initial) && m.axis == m.label.axis }
+// readTogether gives their axes to the members whose labels, of some class, depend on their neighbours'.
+func (r *reader) readTogether(labelled class) {
+	lettered := func(m *member) bool { return m.label != nil && m.label.is(labelled) && m.axis == m.label.axis }
 	for rest := chain(r.members); len(rest) > 0; {
 		if !lettered(&rest[0]) {
 			rest = rest[1:]

@@ -28,6 +28,8 @@ const (
 	adjective
 	// initial names an axis only among others of its language: the T of P x L x T.
 	initial
+	// breadth names the width, or the depth beside another word for the width.
+	breadth
 	legend
 	// bracketed marks a label that stood alone in brackets.
 	bracketed
@@ -64,6 +66,9 @@ const (
 	modelWord
 	plainWord
 	linkWord
+	verb
+	article
+	pronoun
 	with
 	without
 	leftOut
@@ -85,6 +90,7 @@ var classes = map[string]class{
 	"whole": wholeWord, "package": packageWord, "box": boxWord, "part": partWord, "piece": pieceWord,
 	"for": forWord, "contents": contentsWord, "model": modelWord, "plain": plainWord, "link": linkWord, "with": with, "without": without,
 	"left out": leftOut, "not": denies, "not after": deniesBefore, "about": roughly | filler, "idiom": idiom,
+	"breadth": breadth, "verb": verb, "article": article, "pronoun": pronoun,
 }
 
 // term is what the lexicon knows of a token.

@@ -17,6 +17,10 @@ type Lead struct {
 	Attached bool
 	// Prose is set if they run on into the quantity as a sentence does, and so are no entry's name.
 	Prose bool
+	// Added is set if they begin with a word such as "and", and so go on to something new.
+	Added bool
+	// Verb is set if they end in one such as "is", and so name what is measured. After an Article the name follows the quantity.
+	Verb, Article bool
 }
 
 // looseWords is the most that a name before a comma may have.
@@ -48,11 +52,17 @@ func ReadBefore(text, language string) Lead {
 			from, lead.Phrase, lead.Loose = earlier, ts[earlier:].phrase(language), true
 		}
 	}
-	if at := ts[from:].pointsElsewhere(); at != nil && lead.Thing == NoThing && !lead.IsLabel() {
+	if at := ts[from:].pointsElsewhere(lead.Unknown); at != nil && lead.Thing == NoThing && !lead.IsLabel() {
 		lead.Thing, lead.ThingWord, lead.Whole = Piece, at.text, false
 	}
 	lead.At, lead.Colon = ts[from:].wordsSpan(), slices.ContainsFunc(ts[from:], func(t token) bool { return t.is(colon) })
 	lead.Prose = !lead.Colon && !lead.Loose && ts[from:].runsOn()
+	last := ts.at(len(ts) - 1)
+	if last.is(roughly) {
+		last = ts.at(len(ts) - 2)
+	}
+	lead.Verb, lead.Article = last.is(verb), last.is(article) && !last.capital
+	lead.Added = ts.at(from).is(conjunction) && !ts.at(from).is(linkWord|proviso)
 	return lead
 }
 
@@ -67,14 +77,17 @@ func (ts tokens) wordsSpan() (at Span) {
 }
 
 // pointsElsewhere returns the word by which the tokens give the number after them to something else, or nil: "not", "For
-// tables of", "a sleeve for devices up to". "For a twin:" names a variant.
-func (ts tokens) pointsElsewhere() *token {
+// tables of", "a sleeve for devices up to", "Houses two bins up to". "For a twin:" names a variant.
+func (ts tokens) pointsElsewhere(unknown int) *token {
+	const verbAndObject = 3
 	at, last := slices.IndexFunc(ts, func(t token) bool { return t.is(forWord) }), ts.at(len(ts)-1)
 	switch {
 	case last.is(denies) && last.is(word) && !last.is(ordinal|proviso):
 		return last
 	case at == 0 && !last.is(colon), at > 0 && last.is(rangeSign) && last.is(word):
 		return &ts[at]
+	case last.is(rangeSign) && last.is(word) && unknown >= verbAndObject:
+		return last
 	}
 	return nil
 }
@@ -125,8 +138,15 @@ func (ts tokens) fieldStart(start, end int) int {
 	return start
 }
 
+// Trailer is the words that follow a quantity on its line.
+type Trailer struct {
+	Phrase
+	// At is where they stand, unless they are a note.
+	At Span
+}
+
 // ReadAfter reads what the text after a quantity says about it: a note in brackets, or the noun of `5" high riser`.
-func ReadAfter(text, language string) (p Phrase, noted bool) {
+func ReadAfter(text, language string) (p Trailer, noted bool) {
 	const mostWords = 3
 	r := newReader(text, language)
 	defer readers.Put(r)
@@ -140,27 +160,31 @@ func ReadAfter(text, language string) (p Phrase, noted bool) {
 		end := slices.IndexFunc(ts, func(t token) bool { return t.is(closer) })
 		// These brackets head what follows them: 【本体】60×35cm【棚板】56×33cm.
 		if end < 0 || ts.at(end+1).is(colon) || ts[0].text == "【" && end+1 < len(ts) {
-			return Phrase{}, false
+			return Trailer{}, false
 		}
-		return ts[1:end].phrase(language), true
+		return Trailer{Phrase: ts[1:end].phrase(language)}, true
 	}
 	end := 0
 	for ts.at(end).is(word|unspaced) && !ts.at(end).is(proviso|conjunction) && (end == 0 || !ts.at(end).is(linkWord)) {
 		end++
 	}
 	if ts.at(end).is(colon|number|opener|legend) || ts.at(end).text == "." && ts.at(end-1).is(filler) || ts.at(0).is(linkWord) {
-		return Phrase{}, false // These words label what comes next.
+		return Trailer{}, false // These words label what comes next.
 	}
-	return ts[:min(end, mostWords)].phrase(language), false
+	ts = ts[:min(end, mostWords)]
+	return Trailer{ts.phrase(language), ts.wordsSpan()}, false
 }
 
-// PartsEntries reports whether text, which stands between two sizes, makes them entries of one list: a comma or an "or", and
-// perhaps the second one's first letter.
+// PartsEntries reports whether text, which stands between two sizes, makes them entries of one list: a comma or a word such
+// as "or", "and" or "to", and perhaps the second one's first letter.
 func PartsEntries(text string) bool {
 	if len(text) > len(", или Ø: ") {
 		return false
 	}
 	r := newReader(text, "")
 	defer readers.Put(r)
-	return r.tokens.at(0).is(choice) && !slices.ContainsFunc(r.tokens, func(t token) bool { return !t.is(choice | shortLabel) })
+	parts := func(t *token) bool {
+		return t.is(choice) || t.is(rangeSign|conjunction) && t.is(word) && !t.is(proviso)
+	}
+	return parts(r.tokens.at(0)) && !slices.ContainsFunc(r.tokens, func(t token) bool { return !parts(&t) && !t.is(shortLabel) })
 }

@@ -96,6 +96,9 @@ func (r *reader) absorb(m, next *member) bool {
 		}
 	case r.isRange(m, next):
 		m.ranged, m.unit = true, next.unit
+	case r.isStretched(m, next):
+		m.ranged, m.unit = true, next.unit
+		next.last++
 	case r.isAlternative(m, next):
 		m.alternatives, m.unit = true, next.unit
 	case r.isRestated(m, next):
@@ -133,6 +136,13 @@ func (r *reader) isRange(m, next *member) bool {
 	}
 	spacedDash := sign.gap == spaced && sign.is(filler) && sign.text != "~"
 	return m.unit.name == "" || m.unit.name == next.unit.name && !spacedDash
+}
+
+// isStretched reports whether next is how far a side of a chain goes: 140 (extends to 180) x 90 cm.
+func (r *reader) isStretched(m, next *member) bool {
+	ts := r.tokens
+	return ts.inline(m.last+1, opener) && ts.inline(next.first-1, rangeSign) && ts.inline(next.last+1, closer) && ts.inline(next.last+2, joiner) &&
+		(m.unit.name == "" || m.unit.name == next.unit.name) && r.found[m.from].Value < r.found[next.from].Value
 }
 
 // isAlternative reports whether the two are choices for one side of a size: 140/160 x 80 cm. In 10 x 20/30 x 40 the

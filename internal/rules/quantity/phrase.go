@@ -78,12 +78,27 @@ func (ts tokens) phrase(language string) Phrase {
 		case t.is(length|measure) && ts.headsUnit(i, &p):
 			p.unit = t.asHeadingUnit()
 		case t.is(label) && (!t.is(adjective) || len(ts) == 1):
-			p.addAxis(t, len(ts), language)
+			if p.addAxis(t, len(ts), language); t.is(thing) {
+				p.addWord(t)
+			}
 		case t.is(word|unspaced) && (!t.is(joiner) || len(ts) == 1):
 			p.addWord(t)
 		}
 	}
+	// A "metal frame version" is a model, and in "designed for small rooms it is" the product is the subject.
+	if p.Thing == Piece && (p.Model && p.Sized || ts.speaksOfItself()) {
+		p.Thing, p.ThingWord = NoThing, ""
+	}
 	return p
+}
+
+// speaksOfItself reports whether the tokens end in words such as "it is only".
+func (ts tokens) speaksOfItself() bool {
+	last := len(ts) - 1
+	for ts.at(last).is(filler) && !ts.at(last).is(verb) {
+		last--
+	}
+	return ts.at(last).is(verb|sizeWord) && ts.at(last-1).is(pronoun)
 }
 
 func (p *Phrase) addNumber(ts tokens, i int) {

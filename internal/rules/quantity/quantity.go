@@ -10,6 +10,7 @@ package quantity
 import (
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -64,7 +65,10 @@ func Read(text, language string) []Quantity {
 	r.readMembers()
 	r.labelMembers()
 	r.readChains()
-	r.readInitials()
+	r.readTogether(initial)
+	if slices.ContainsFunc(r.members, func(m member) bool { return m.labelled() && m.label.is(breadth) }) {
+		r.readTogether(noun)
+	}
 	r.describeChains()
 	return r.found
 }

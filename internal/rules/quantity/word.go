@@ -20,6 +20,16 @@ func Names(text string) []string {
 	return names
 }
 
+// Head returns the words of a name up to one such as "with" or "for", after which it speaks of something else.
+func Head(names []string) []string {
+	for i := 1; i < len(names); i++ {
+		if len(names[i]) > 1 && lookUp(names[i]).is(linkWord|forWord|with) {
+			return names[:i]
+		}
+	}
+	return names
+}
+
 func appendNames(names []string, t *token) []string {
 	switch {
 	case t.text == "+":

@@ -22,14 +22,20 @@ type about struct {
 	name      []string
 	nameAt    Span
 	qualifies bool
+	// unknown counts those of them that no table has.
+	unknown int
 	// attached is set if the thing or the name is this statement's alone, and continued if all is the previous one's.
 	attached, continued bool
 	// loose is set if only a comma ties the words before it to it.
 	loose bool
 	// prose is set if those words are the start of its sentence.
 	prose bool
+	// attributive is set if an article stands before it, so that the noun after it is what it measures.
+	attributive bool
 	// section is the heading over it that may name a model.
 	section section
+	// headed is set if nothing but other sides of its size stands between that heading and it.
+	headed bool
 	// titled is set in the page's title, whose words describe the product and label nothing.
 	titled bool
 
@@ -76,7 +82,7 @@ func (a *about) mention(p *quantity.Phrase) {
 func (a *about) tag(p *quantity.Phrase, span Span, inLabel bool) {
 	names := p.Unknown > 0 || p.Thing != quantity.NoThing || !p.Plain && !p.NamesAxis()
 	if len(p.Name) > 0 && len(p.Name) <= nameWords && names {
-		a.name, a.nameAt = p.Name, span
+		a.name, a.nameAt, a.unknown = p.Name, span, p.Unknown
 		a.qualifies = inLabel && p.Unknown > 0 && p.Unknown <= qualifierWords
 	}
 }

@@ -99,7 +99,7 @@ func (s *Sheet) headsModels(g *grid, r int) bool {
 func (s *Sheet) sortHeadings(h *headings, cells []shape.Cell, overColumn bool) {
 	for _, c := range slices.Backward(cells) {
 		p := s.phrase(Span(c.Span))
-		if overColumn && isLabel(p, true) || p.Unknown == 0 && (p.IsLabel() || len(p.Name) == 0 || p.Plain) {
+		if overColumn && isLabel(p, true) || p.Unknown == 0 && (p.IsLabel() || len(p.Name) == 0 || p.Plain && (overColumn || len(h.labels) == 0)) {
 			h.labels = append(h.labels, Span(c.Span))
 		} else {
 			h.names = append(h.names, Span(c.Span))
@@ -205,7 +205,8 @@ func (s *Sheet) takeHeading(st *Statement, label Span, own *about, isValue bool)
 		return
 	}
 	st.about.take(p, isValue && (p.IsLabel() || !own.sized))
-	if len(st.about.name) == 0 && !own.labelled {
+	// The W of "W46 x D52" does not say whose size it is, so the heading still may.
+	if len(st.about.name) == 0 && (!own.labelled || !own.sized && (st.IsChain() || p.Sized)) {
 		st.about.tag(p, label, true)
 		st.about.attached = len(p.Axes) == 1
 	}

@@ -24,9 +24,9 @@ func (s *Sheet) readLead(st *Statement, segment Span, previous *Statement) int {
 	}
 	lead.At = Span{Start: from + lead.At.Start, End: from + lead.At.End}
 	// Words that run on from the last measure to a comma are that one's: `6" screen, 170 x 120 mm`.
-	trails := follows && from == previous.End && lead.At.Start <= from+len(" ")
+	trails := follows && from == previous.End && lead.At.Start <= from+len(" ") && !lead.Added
 	if lead.Loose && (trails || !st.IsChain() && lead.At.Start > line) {
-		lead = quantity.Lead{At: Span{Start: st.Start, End: st.Start}}
+		lead = quantity.Lead{At: Span{Start: st.Start, End: st.Start}, Article: lead.Article}
 	}
 	s.takeLead(st, &lead)
 	switch {
@@ -70,9 +70,9 @@ func (s *Sheet) takeLead(st *Statement, lead *quantity.Lead) {
 	}
 	st.about.take(&lead.Phrase, isLabel || !lead.Loose && !st.IsChain())
 	st.about.attached, st.about.loose = lead.Attached && lead.Thing != quantity.Package, lead.Loose && lead.Thing != quantity.NoThing
-	st.about.prose = lead.Prose
+	st.about.prose, st.about.attributive = lead.Prose, lead.Article
 	if last := st.Last(); lead.Unknown > 0 || last.Axis == quantity.Unlabelled || lead.Thing != quantity.NoThing {
-		st.about.tag(&lead.Phrase, lead.At, !lead.Loose && (isLabel || st.IsChain()))
+		st.about.tag(&lead.Phrase, lead.At, !lead.Loose && (isLabel || st.IsChain() || lead.Verb && st.Axis() != quantity.Unlabelled))
 	}
 }
 
@@ -80,7 +80,7 @@ func (s *Sheet) takeLead(st *Statement, lead *quantity.Lead) {
 func (st *Statement) continues(previous *Statement) bool {
 	axis, before := st.Axis(), &previous.about
 	return !st.IsChain() && !previous.IsChain() && axis != quantity.Unlabelled && st.about.isPlain() && !st.about.whole && !st.about.sized &&
-		!before.attached && previous.Axis() != quantity.Unlabelled && previous.Axis() != axis
+		!before.attached && previous.Axis() != quantity.Unlabelled
 }
 
 // isListedAfter reports whether st is one more size under the label of previous: "Carton sizes: 20 x 30 cm, 40 x 50 cm".
@@ -101,9 +101,12 @@ func (s *Sheet) readTrailer(st *Statement, segment Span) {
 	case noted && !p.Measured:
 		note, _, _ := strings.Cut(strings.TrimLeft(text, " (（"), ")")
 		start := after.Start + strings.Index(text, note)
-		st.takeNote(&p, Span{Start: start, End: start + len(note)})
+		st.takeNote(&p.Phrase, Span{Start: start, End: start + len(note)})
 	case !noted && p.Thing != quantity.NoThing && !st.about.labelled:
-		st.about.take(&p, !st.IsChain() && st.Axis() == quantity.Unlabelled)
+		st.about.take(&p.Phrase, !st.IsChain() && st.Axis() == quantity.Unlabelled)
+		st.about.attached = true
+	case !noted && st.about.attributive && !st.about.labelled && p.Unknown > 0 && !p.Sized && st.Kind() == quantity.Distance:
+		st.about.tag(&p.Phrase, Span{Start: after.Start + p.At.Start, End: after.Start + p.At.End}, true)
 		st.about.attached = true
 	}
 }

@@ -50,6 +50,22 @@ func (n Name) count(words, except []string) (count int) {
 	return count
 }
 
+// leadsOnTo reports whether the name's words among a only describe one among b, as "bin" does in "bin store" and in "store
+// for bins". Numbers and single letters tell models apart, and describe nothing.
+func (n Name) leadsOnTo(a, b []string) bool {
+	head := quantity.Head(n.words)
+	last := func(words []string) int {
+		for i, word := range slices.Backward(head) {
+			if (Name{words: words}).has(word) {
+				return i
+			}
+		}
+		return -1
+	}
+	then := last(b)
+	return last(a) < then && len(head[then]) > 2 && !quantity.HasDigit(head[then])
+}
+
 // Mentions reports whether the name has any word of a model's name.
 func (n Name) Mentions(model string) bool { return n.count(quantity.Names(model), nil) > 0 }
 

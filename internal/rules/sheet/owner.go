@@ -37,6 +37,8 @@ func (s *Sheet) weighOwner(st *Statement, name Name) Owner {
 	near := s.neighbours(st)
 	if s.findModel(st, near, name, &o); !a.isPlain() {
 		s.findPart(st, near, name, &o)
+	} else if a.headed && !a.whole && !a.sized && o.Subject == "" {
+		s.findPartByHeading(st, near, name, &o)
 	}
 	return o
 }
@@ -56,11 +58,11 @@ func (s *Sheet) findModel(st *Statement, near []*Statement, name Name, o *Owner)
 // findPart tells o if the words near st make it a part's or the package's.
 func (s *Sheet) findPart(st *Statement, near []*Statement, name Name, o *Owner) {
 	a := &st.about
-	named := s.isNamed(a, name)
+	c := contest{Statement: st, name: name, naming: s.namingOf(a, name), variant: o.Subject != ""}
 	rival := slices.IndexFunc(near, func(other *Statement) bool {
-		return s.mayOutrank(other, st, name) && s.outranks(other, st, name, named, o.Subject != "")
+		return s.mayOutrank(other, st, name) && s.outranks(other, c)
 	})
-	if firm := a.firm && !a.titled && (!named || a.thing == quantity.Package); !firm && rival < 0 {
+	if firm := a.firm && !a.titled && (c.naming == unnamed || a.thing == quantity.Package); !firm && rival < 0 {
 		return
 	}
 	if o.Of, o.Part = evidence.OfPart, a.thingWord; a.thing == quantity.Package || a.thing == quantity.Box && a.firm {
@@ -76,13 +78,17 @@ func (s *Sheet) findPart(st *Statement, near []*Statement, name Name, o *Owner) 
 	}
 }
 
-// isNamed reports whether the thing or the qualifier of a statement is the product, by its name or by the page's title.
-func (s *Sheet) isNamed(a *about, name Name) bool {
-	if a.thing == quantity.NoThing {
-		return name.count(a.name, nil)+s.title().count(a.name, nil) > 0
+// findPartByHeading tells o if st stands right under a heading that has nothing of the name, and fits inside a size that
+// the page has labelled before.
+func (s *Sheet) findPartByHeading(st *Statement, near []*Statement, name Name, o *Owner) {
+	heading := st.about.section.Span
+	rival := slices.IndexFunc(near, func(other *Statement) bool {
+		return other.End <= heading.Start && other.IsPlain() && other.IsLabelled() && !other.about.headed &&
+			s.mayOutrank(other, st, name) && other.Size.encloses(st.Size)
+	})
+	if words := s.wordsAt(heading); rival >= 0 && name.count(words, nil)+s.title().count(words, nil) == 0 {
+		o.Of, o.Part, o.Rival = evidence.OfPart, s.Shown(heading), near[rival]
 	}
-	thing := quantity.Names(a.thingWord)
-	return name.hasAll(thing) || a.thing == quantity.Box && s.title().hasAll(thing)
 }
 
 // ProductSize returns the page's first size of the named product that has at least two sides and a label, or else the

@@ -34,31 +34,6 @@ func (s *Sheet) neighbours(st *Statement) []*Statement {
 	return near
 }
 
-// outranks reports whether the words near other give it the better claim to be the product's. named is set if the name has
-// st's word, and variant if st is in a list of models.
-func (s *Sheet) outranks(other, st *Statement, name Name, named, variant bool) bool {
-	a, b := &st.about, &other.about
-	known, side := a.thing != quantity.NoThing, !st.IsChain() && !other.IsChain()
-	switch {
-	case b.thing != quantity.NoThing:
-		return !named && s.sizesNamedThing(b, name)
-	case !b.isPlain():
-		return !named && b.qualifies && (known || !variant && name.count(b.name, nil) > 0)
-	case b.whole && !b.titled:
-		return known || !named || side
-	case named:
-		return side && b.labelled && a.attached || a.thing == quantity.Part && a.firm
-	case known:
-		return true
-	}
-	return !variant && !b.titled && (other.IsLabelled() || side)
-}
-
-// sizesNamedThing reports whether a is that of "Frame size", and the product is a frame.
-func (s *Sheet) sizesNamedThing(a *about, name Name) bool {
-	return a.thing != quantity.Package && a.sized && s.isNamed(a, name)
-}
-
 // mayOutrank reports whether other may be the named product's, and differs from st. Far apart, two sizes that name no
 // known thing are two opinions on one size.
 func (s *Sheet) mayOutrank(other, st *Statement, name Name) bool {
@@ -83,8 +58,12 @@ func competes(other, st *Statement) bool {
 	switch axis := st.Axis(); {
 	case st.Size == nil:
 		return differs(other, st, exact)
+	case st.Size.Sides() >= 3 && other.Size.Sides() == 1 && other.about.whole && st.IsChain():
+		return other.Axis() != quantity.Unlabelled && other.Size.lengths()[0] > clearlyMore*st.Size.lengths()[0]
 	case st.IsChain() || axis == quantity.Unlabelled:
 		return other.Size.Sides() >= 2 && differs(other, st, rounded)
+	case st.Overhangs(other):
+		return false
 	case other.Size.Axes.taking(axis) != 0:
 		return (other.IsChain() || other.Size.Axes.taking(axis).Has(other.Axis())) && differs(other, st, exact)
 	default:

@@ -133,6 +133,7 @@ func (s *Sheet) passHeading(c *climb, line Span, marked *shape.Heading) bool {
 func (c *climb) passName(p *quantity.Phrase, line Span, marked *shape.Heading, text string) {
 	st := c.st
 	if st.about.section == (section{}) && p.Unknown > 0 && len(p.Name) <= nameWords && (marked != nil || c.direct && !strings.HasSuffix(text, ".")) {
+		st.about.headed = c.direct && p.Unknown <= qualifierWords
 		if st.about.section.Span = line; marked != nil {
 			st.about.section.level = marked.Level
 		}

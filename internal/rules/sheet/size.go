@@ -89,6 +89,9 @@ func (size *Size) takes(st *Statement) bool {
 	if len(size.Statements) == mostSides || st.Start-last.End > sideGap && (st.Cell == Span{} || last.Cell == Span{}) {
 		return false
 	}
+	if st.about.continued && len(size.Statements) == 1 {
+		return true // It may give the same side at another place: 14"W at the base, 19"W at the top.
+	}
 	return !slices.ContainsFunc(size.Statements, func(side *Statement) bool {
 		a, b := &side.Quantities[0], &st.Quantities[0]
 		return a.Axis == b.Axis && a.Unit == b.Unit && (strings.EqualFold(side.Label, st.Label) || side.about.continued || st.about.continued)
