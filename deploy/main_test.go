@@ -102,7 +102,7 @@ func status(url string) int {
 // withGo adds the settings of the go command, so that a child builds from the same caches.
 func withGo(env testkit.Env) testkit.Env {
 	env = env.With(nil)
-	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS", "GOPROXY", "GOTOOLCHAIN"} {
+	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS", "GOPROXY", "GOTOOLCHAIN", "XDG_CACHE_HOME"} {
 		env[name] = os.Getenv(name)
 	}
 	return env
