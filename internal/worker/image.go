@@ -31,7 +31,7 @@ func (w *Worker) readImage(ctx context.Context, s *step.Step) error {
 		return err
 	}
 	if saved.Reason == "" {
-		blob := document.ImageBlob(saved.Bytes)
+		blob := document.RawBlob(saved.Bytes)
 		image.Status, image.BlobRef, image.SHA256 = evidence.Read, new(blob.Ref), new(blob.SHA256)
 		image.MediaType, image.Measurement = new(saved.MediaType), saved.Measurement
 		if err := w.saveBlob(ctx, s, blob, saved.MediaType); err != nil {

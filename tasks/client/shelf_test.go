@@ -64,7 +64,7 @@ func (s *shelf) collect(tb testing.TB, retryOf string, texts ...string) *evidenc
 		return blob
 	}
 	picture := func(file []byte) *evidence.Photo {
-		blob := save(document.ImageBlob(file), nil)
+		blob := save(document.RawBlob(file), nil)
 		return &evidence.Photo{
 			ImageRef:    evidence.ImageRef{BlobRef: blob.Ref, SHA256: blob.SHA256, MediaType: evidence.MediaTypePNG},
 			Measurement: silhouette.MeasurePNG(blob.Bytes),

@@ -84,7 +84,7 @@ func (c *Client) submit(ctx context.Context, submission *archive.Submission, png
 
 // attach stores and measures the user's image.
 func (c *Client) attach(ctx context.Context, submission *archive.Submission, png []byte, draft *archive.Draft) error {
-	blob := document.ImageBlob(png)
+	blob := document.RawBlob(png)
 	draft.Add(blob, evidence.MediaTypePNG)
 	if err := c.state.Archive.SaveBlob(ctx, blob, evidence.MediaTypePNG); err != nil {
 		return err

@@ -17,8 +17,8 @@ type Blob struct {
 	SHA256 string
 }
 
-// ImageBlob returns the blob of a picture, which is stored as its own bytes.
-func ImageBlob(data []byte) Blob {
+// RawBlob returns the blob of data that is stored as it is, such as a picture.
+func RawBlob(data []byte) Blob {
 	digest := Digest(data)
 	return Blob{Ref: refPrefix + digest, Bytes: data, SHA256: digest}
 }

@@ -41,7 +41,7 @@ func (s *Shapes) Add(page *evidence.Page, packed jsontext.Value) {
 // Blob returns the shapes under their content address.
 func (s *Shapes) Blob() (Blob, error) {
 	data, err := json.Marshal(s)
-	return ImageBlob(data), err
+	return RawBlob(data), err
 }
 
 // BlobShapes reads a blob made by [Shapes.Blob].

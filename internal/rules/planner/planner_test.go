@@ -55,7 +55,7 @@ func (w *world) page(url, title string, candidates ...string) {
 func (w *world) read(state planner.State, step tasks.Step) planner.Read {
 	if step.Queue() == tasks.Image {
 		url, _ := state.URL(planner.PageStepOf(step))
-		blob := document.ImageBlob([]byte(url))
+		blob := document.RawBlob([]byte(url))
 		return planner.Read{Image: &evidence.Image{
 			URL: w.pages[url].ImageCandidates[0], Status: evidence.Read, BlobRef: &blob.Ref, SHA256: &blob.SHA256, MediaType: new("image/png"),
 		}}

@@ -32,7 +32,7 @@ func TestUnfinishedAreThePlansWithoutEvidence(t *testing.T) {
 func TestABlobIsNeverServedUnderAnotherDigest(t *testing.T) {
 	t.Parallel()
 	s := store.NewDir(t.TempDir())
-	a, blob := archive.New(s), document.ImageBlob([]byte("a picture"))
+	a, blob := archive.New(s), document.RawBlob([]byte("a picture"))
 	_, err := a.Blob(t.Context(), blob.Ref)
 	assert.Equal(t, evidence.CodeNotFound, evidence.CodeOf(err))
 

@@ -85,7 +85,7 @@ func onBothStores(t *testing.T, test func(*testing.T, fixture)) {
 }
 
 func (f fixture) blob(content string) document.Blob {
-	blob := document.ImageBlob([]byte(content))
+	blob := document.RawBlob([]byte(content))
 	assert.NoError(f.t, f.Archive.SaveBlob(f.t.Context(), blob, store.JSON))
 	return blob
 }
@@ -179,7 +179,7 @@ func TestAnOldBlobThatAJobStoresAgainAtTheLastMomentIsKept(t *testing.T) {
 func TestAWriterThatSleepsThroughAPruneStoresItsBlobAgain(t *testing.T) {
 	onBothStores(t, func(t *testing.T, f fixture) {
 		var draft archive.Draft
-		draft.Add(document.ImageBlob([]byte("slow")), store.JSON)
+		draft.Add(document.RawBlob([]byte("slow")), store.JSON)
 		slow := f.blob("slow")
 		_, err := f.prune(nil)
 		require.NoError(t, err)
