@@ -10,6 +10,7 @@ import (
 	"github.com/alicebob/miniredis/v2"
 	"github.com/redis/go-redis/v9"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/internal/worker"
@@ -65,6 +66,7 @@ func open(settings Settings, demo bool) (*App, error) {
 // keeps the machine's other users out. Its keys never time out, which nothing relies on: ClockTTL would sort them all at
 // every command.
 func (a *App) startRedis() (url string, err error) {
+	memory.CollectSeldom() // It makes a new Lua interpreter for each script.
 	server, password := miniredis.NewMiniRedis(), rand.Text()
 	server.RequireAuth(password)
 	if err := server.Start(); err != nil {

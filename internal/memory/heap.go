@@ -37,3 +37,10 @@ func lend(bytes int64) {
 		debug.SetMemoryLimit(max(heapLimit-heap.lent, Shared+Shared/4))
 	}
 }
+
+// ballast counts as live heap. Its pages are never touched, so they take no memory.
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 32<<20) })
+
+// CollectSeldom lets some 32 MB more garbage pile up between collections, whatever the heap's size. It is for a process
+// that keeps little and throws much away.
+func CollectSeldom() { ballast() }
