@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/listing"
@@ -105,7 +106,7 @@ func (e *erasure) eraseHalted(ctx context.Context) error {
 		e.halted = map[string]halted{}
 		if len(batch) >= manyPlans {
 			records = store.ListOnce(records, func(name string) bool {
-				_, wanted := batch[name[:min(len(name), planIDLength)]]
+				_, wanted := batch[name[:min(len(name), document.PlanIDLength)]]
 				return wanted
 			})
 		}
@@ -119,8 +120,6 @@ func (e *erasure) eraseHalted(ctx context.Context) error {
 	}
 	return nil
 }
-
-const planIDLength = len("ref-0123456789abcdef")
 
 func (e *erasure) erase(ctx context.Context, from family, id string, plan halted) error {
 	if !e.dryRun {

@@ -11,10 +11,10 @@ import (
 // IDPrefix may stand before any id, and changes nothing.
 const IDPrefix = "reference-evidence:"
 
-const (
-	refPrefix    = "sha256:"
-	planIDLength = len("ref-") + 16
-)
+// PlanIDLength is that of every plan's id, and of the part of a final's id that names its plan.
+const PlanIDLength = len("ref-") + 16
+
+const refPrefix = "sha256:"
 
 var (
 	idPattern  = regexp.MustCompile(`^ref-[0-9a-f]{16}(-f[0-9a-f]{8})?$`)
@@ -33,10 +33,10 @@ func ParseID(text string) (string, error) {
 }
 
 // IDOf returns the plan id of a request digest.
-func IDOf(digest string) string { return ("ref-" + digest)[:planIDLength] }
+func IDOf(digest string) string { return ("ref-" + digest)[:PlanIDLength] }
 
 // PlanID returns the plan behind a parsed id: itself, or the plan that a final was made from.
-func PlanID(id string) string { return id[:planIDLength] }
+func PlanID(id string) string { return id[:PlanIDLength] }
 
 // ParseRef returns the digest in a blob's ref. What it returns is safe in a key or a path.
 func ParseRef(text string) (string, error) {

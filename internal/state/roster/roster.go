@@ -40,7 +40,7 @@ type Line string
 
 const (
 	idStart     = len("1234567890123:")
-	positionEnd = idStart + len("ref-0123456789abcdef")
+	positionEnd = idStart + document.PlanIDLength
 	lineLength  = positionEnd + len(" 01234567") + len(noMark)
 	noMark      = " --------"
 )
