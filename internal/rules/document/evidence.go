@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"example.com/refleet/tasks/evidence"
 )
@@ -16,23 +16,25 @@ func ParseEvidence(data []byte) (*evidence.Evidence, error) {
 	if err := json.Unmarshal(data, &root); err != nil {
 		return nil, err
 	}
-	if err := errorOf(checkExcept(evidenceSchema(), root, mayBeAdded)); err != nil {
+	if err := errorOf(check(evidenceSchema(), root, leniently)); err != nil {
 		return nil, err
 	}
 	var parsed evidence.Evidence
 	return &parsed, json.Unmarshal(data, &parsed)
 }
 
-// mayBeAdded excuses a new field, a higher limit, and a new word such as a reason. A status is the exception: readers
+// leniently lets pass a new field, a higher limit, and a new word such as a reason. A status is the exception: readers
 // act on it.
-func mayBeAdded(keyword string, at jsontext.Pointer) bool {
-	switch keyword {
-	case "additionalProperties", "maxItems", "maxLength":
-		return true
-	case "enum", "const":
-		return at.LastToken() != "status" && at != "/schema"
+func leniently(b breach) string {
+	switch b.rule.(type) {
+	case *kind.AdditionalProperties, *kind.MaxItems, *kind.MaxLength:
+		return ""
+	case *kind.Enum, *kind.Const:
+		if b.at.LastToken() != "status" && b.at != "/schema" {
+			return ""
+		}
 	}
-	return false
+	return plainly(b)
 }
 
 // MarshalEvidence returns a document's JSON, if it follows the schema strictly.
@@ -53,8 +55,8 @@ func MarshalFinal(final, collected *evidence.Evidence) ([]byte, error) {
 	}
 	own, ownErr := into[tree](final)
 	inherited, inheritedErr := into[tree](collected)
-	excused := check(evidenceSchema(), inherited)
-	failures := slices.DeleteFunc(check(evidenceSchema(), own), func(f evidence.Failure) bool { return slices.Contains(excused, f) })
+	excused := check(evidenceSchema(), inherited, plainly)
+	failures := slices.DeleteFunc(check(evidenceSchema(), own, plainly), func(f evidence.Failure) bool { return slices.Contains(excused, f) })
 	return data, errors.Join(ownErr, inheritedErr, errorOf(failures))
 }
 
@@ -64,7 +66,7 @@ func CheckEvidence(data []byte) error {
 	if err := json.Unmarshal(data, &root); err != nil {
 		return err
 	}
-	return errorOf(check(evidenceSchema(), root))
+	return errorOf(check(evidenceSchema(), root, plainly))
 }
 
 // errorOf returns an error without a code: whose fault it is depends on where the document came from.

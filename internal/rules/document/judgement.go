@@ -3,11 +3,11 @@ package document
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"example.com/refleet/schemas"
 	"example.com/refleet/tasks/evidence"
@@ -46,7 +46,7 @@ func ParseJudgement(raw []byte) (*Judgement, error) {
 		return nil, invalid("a judgement is one JSON object")
 	}
 	root = trimStrings(root)
-	failures := explain(check(judgementSchema(), root))
+	failures := check(judgementSchema(), root, explain)
 	broken := map[string]bool{}
 	for _, failure := range failures {
 		broken[failure.Field] = true
@@ -100,22 +100,25 @@ func MarshalJudgement(judgement evidence.Judgement) ([]byte, error) {
 	return nil, invalid("the judgement holds text that is not UTF-8")
 }
 
-// explain rewords the failures whose cause the validator cannot name: those of a pattern or of a condition.
-func explain(failures []evidence.Failure) []evidence.Failure {
-	for i, failure := range failures {
-		absent := failure.Message == "is required" || failure.Message == "expected string, but got null"
-		switch reason := failure.Field == "identity.unidentified_reason"; {
-		case failure.Field == "evidence_id" && strings.Contains(failure.Message, "pattern"):
-			failures[i].Message = "is not an id such as ref-c26edd6284aed5b5"
-		case reason && absent:
-			failures[i].Message = "is required when chosen_item_id is null"
-		case reason && (failure.Message == "const failed" || strings.HasPrefix(failure.Message, "must be <nil>")):
-			failures[i].Message = "is allowed only when chosen_item_id is null"
-		case strings.HasSuffix(failure.Field, ".borrowed") && absent:
-			failures[i].Message = "is required when the decision is borrow"
-		}
+// explain words the breaches whose rule does not show their cause: those of a pattern or of a condition.
+func explain(b breach) string {
+	_, absent := b.rule.(*kind.Required)
+	if mistyped, is := b.rule.(*kind.Type); is {
+		absent = mistyped.Got == "null"
 	}
-	return slices.Compact(failures)
+	_, unwanted := b.rule.(*kind.Const)
+	_, malformed := b.rule.(*kind.Pattern)
+	switch reason := b.at == "/identity/unidentified_reason"; {
+	case b.at == "/evidence_id" && malformed:
+		return "is not an id such as ref-c26edd6284aed5b5"
+	case reason && absent:
+		return "is required when chosen_item_id is null"
+	case reason && unwanted:
+		return "is allowed only when chosen_item_id is null"
+	case b.at.LastToken() == "borrowed" && absent:
+		return "is required when the decision is borrow"
+	}
+	return plainly(b)
 }
 
 // prune returns node without what breaks its schema: broken values, unknown fields, and entries past a list's limit.
@@ -124,7 +127,7 @@ func prune(schema *jsonschema.Schema, node tree, field string, broken map[string
 		schema = schema.Ref
 	}
 	if list, isList := node.([]tree); isList && schema.Items2020 != nil {
-		list = list[:min(len(list), schema.MaxItems)]
+		list = list[:min(len(list), *schema.MaxItems)]
 		for i, entry := range list {
 			list[i] = prune(schema.Items2020, entry, fmt.Sprintf("%s[%d]", field, i), broken)
 		}

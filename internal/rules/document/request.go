@@ -78,7 +78,7 @@ func ParseRequest(raw []byte, checkLink func(string) error) (*Request, []byte, e
 		return nil, nil, invalid("a request is a JSON object, not an array: put several requests one to a line")
 	}
 	root = trimStrings(root)
-	if failures := check(requestSchema(), root); len(failures) > 0 {
+	if failures := check(requestSchema(), root, plainly); len(failures) > 0 {
 		return nil, nil, evidence.Invalid(failures...)
 	}
 	_, namesLocale := root.(map[string]tree)["locale"]

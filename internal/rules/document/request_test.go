@@ -101,6 +101,7 @@ func TestARefusalNamesEveryField(t *testing.T) {
 		{`{"intent":"create","text":"x","depth":"deep"}`, `depth: must be one of "appearance", "assembly", "functional", null`},
 		{`{"intent":"make","text":"x"}`, `intent: must be one of "restore", "create", "modify"`},
 		{`{"intent":"create","text":"` + strings.Repeat("𠮷", 4001) + `"}`, "text: must have at most 4000 characters, but has 4001"},
+		{with(`"it's \\":1`), `it's \: is not a known field`},
 		{with(`"colour":1,"userImage":"x"`), "colour: is not a known field; userImage: is not a known field"},
 		{with(`"keep":` + list(`"k"`, 21)), "keep: maximum 20 items"},
 		{with(`"links":["https://a.example","ftp://b.example"]`), "links[1]: must be https"},

@@ -3,7 +3,6 @@ package httpapi
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"mime"
 	"net/http"
 	"net/url"
@@ -16,7 +15,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -79,8 +78,12 @@ var loadSpec = sync.OnceValues(func() (*specification, error) {
 			s.operations.Handle(strings.ToUpper(method)+" "+path, http.NotFoundHandler())
 		}
 	}
-	s.compiler.LoadURL = func(url string) (io.ReadCloser, error) { return nil, fmt.Errorf("%s is outside the document", url) }
-	return s, s.compiler.AddResource("served:///openapi.json", bytes.NewReader(s.data))
+	parsed, err := jsonschema.UnmarshalJSON(bytes.NewReader(s.data))
+	if err != nil {
+		return nil, err
+	}
+	s.compiler.UseLoader(jsonschema.SchemeURLLoader{}) // Nothing outside the document may be loaded.
+	return s, s.compiler.AddResource("served:///openapi.json", parsed)
 })
 
 func spec(tb testing.TB) *specification {
