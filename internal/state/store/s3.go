@@ -50,10 +50,10 @@ func newS3(config S3Config, signer credentials.Provider) (*S3, error) {
 	transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
 	transport.TLSHandshakeTimeout, transport.ResponseHeaderTimeout = answerTimeout, answerTimeout
 	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
-	transport.WriteBufferSize = 32 << 10 // Most objects then leave in one write, with their headers.
+	transport.WriteBufferSize = oneWriteSize
 	core, err := minio.NewCore(endpoint.Host, &minio.Options{
 		Creds: credentials.New(signer), BucketLookup: addressings[strings.ToLower(config.Addressing)],
-		Secure: secure, Region: config.Region, Transport: transport, MaxRetries: callAttempts,
+		Secure: secure, Region: config.Region, Transport: oneWrite{transport}, MaxRetries: callAttempts,
 	})
 	return &S3{core: core, transport: transport, config: config}, err
 }
