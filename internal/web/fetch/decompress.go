@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/flate"
@@ -31,8 +30,6 @@ type workspace struct {
 	gzip   [maxCodings]gzip.Reader
 	brotli [maxCodings]*brotli.Reader
 }
-
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // codingsOf returns a response's content codings in the order to undo them. Like browsers, it passes over what is no
 // coding: some servers put a charset there.

@@ -62,7 +62,7 @@ func TestPDFs(t *testing.T) {
 
 func TestAPDFHoldsUpNoPage(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, w *web) {
-		w.pdf, w.pageSlots = slowEngine{text: "a"}, make(slots, 1)
+		w.pdf, w.pageSlots = slowEngine{text: "a"}, newSlots(1)
 		w.serve("/sheet", "application/pdf", []byte("%PDF-1.7\n"))
 		sheet := make(chan Page)
 		go func() { sheet <- w.page(t, shop+"/sheet") }()

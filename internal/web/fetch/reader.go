@@ -100,8 +100,8 @@ func New(config Config) *Reader {
 		issuers:   newMemo[[]*x509.Certificate](issuerBudget),
 		pdf:       pdf.NewEngine(),
 		pdfLimit:  slow.Limit,
-		pageSlots: make(slots, runtime.GOMAXPROCS(0)),
-		pdfSlots:  make(slots, 1),
+		pageSlots: newSlots(runtime.GOMAXPROCS(0)),
+		pdfSlots:  newSlots(1),
 		pdfTurns:  slow.NewEngine(1),
 	}
 	r.transport = newTransport(r.connect)

@@ -118,9 +118,9 @@ func (crowdedSites) Enter(context.Context, string) (func(), error) {
 func TestOurOwnWaitingIsNoPartOfTheRound(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, w *web) {
 		w.serveSlowly("/slow", "text/html", 6*time.Second, 0)
-		w.pageSlots = make(slots, 1)
-		w.pageSlots <- struct{}{}
-		time.AfterFunc(2*time.Hour, func() { <-w.pageSlots })
+		w.pageSlots = newSlots(1)
+		taken := <-w.pageSlots
+		time.AfterFunc(2*time.Hour, func() { w.pageSlots <- taken })
 		round := &Round{Allowance: allowance, Closing: func(context.Context) bool { return true }}
 		page, err := w.Page(WithSites(t.Context(), crowdedSites{}), Request{URL: shop + "/slow", Round: round})
 		require.NoError(t, err)

@@ -6,21 +6,37 @@ import (
 	"example.com/refleet/internal/memory"
 )
 
-// slots bounds how many decompressed bodies exist at once.
-type slots chan struct{}
+// largestKept is the largest buffer that a slot keeps for its next body.
+const largestKept = 4 << 20
+
+// slots bounds how many decompressed bodies exist at once. Each free slot is a workspace.
+type slots chan *workspace
+
+func newSlots(count int) slots {
+	s := make(slots, count)
+	for range count {
+		s <- new(workspace)
+	}
+	return s
+}
 
 // withBody waits for a slot, and lends use the decompressed body with what came of decompressing it. With an error,
 // the bytes are what there is of its beginning, up to maxBody.
 func (s slots) withBody(ctx context.Context, body *wireBody, use func(data []byte, err error) error) error {
 	select {
-	case s <- struct{}{}:
-		defer func() { <-s }()
+	case w := <-s:
+		defer s.free(w)
+		return use(w.decompress(body))
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
-	return use(w.decompress(body))
+}
+
+func (s slots) free(w *workspace) {
+	if w.out.Cap() > largestKept {
+		w = new(workspace)
+	}
+	s <- w
 }
 
 // The room in memory that is taken for a body of a given size, and for what is made of it.

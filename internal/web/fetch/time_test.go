@@ -134,9 +134,9 @@ func TestSlowServersHoldUpNoOtherRead(t *testing.T) {
 func TestWaitingForASlotIsNoTimeout(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, w *web) {
 		w.serve("/", "text/html", []byte(`<meta http-equiv=refresh content="0;url=/spec">`))
-		w.pageSlots = make(slots, 1)
-		w.pageSlots <- struct{}{}
-		time.AfterFunc(time.Hour, func() { <-w.pageSlots })
+		w.pageSlots = newSlots(1)
+		taken := <-w.pageSlots
+		time.AfterFunc(time.Hour, func() { w.pageSlots <- taken })
 		start := time.Now()
 		assert.Equal(t, specText, w.page(t, shop).Text)
 		assert.Equal(t, time.Hour, time.Since(start))
