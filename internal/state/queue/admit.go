@@ -14,11 +14,10 @@ const spareLook = 200 * time.Millisecond
 
 var dequeueScript = script("lanes", "site", "dequeue")
 
-// admitter is the Redis client that a pool's asynq server is given. asynq takes tasks first in, first out, and sleeps a
+// admitter stands in for Redis before a pool's asynq server. asynq takes tasks first in, first out, and sleeps a
 // second after finding none. The admitter instead gives it the task whose turn it is, and holds back an empty answer
 // until there may be one.
 type admitter struct {
-	*redis.Client
 	pool          *Pool
 	mixed         *atomic.Bool
 	pending, bell watched
@@ -26,19 +25,18 @@ type admitter struct {
 	nextLook time.Time
 }
 
-// EvalSha knows asynq's scripts by their keys.
-func (a *admitter) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
-	switch queue := a.pool.Queue; {
+// answer knows asynq's scripts by their keys.
+func (a *admitter) answer(ctx context.Context, call scriptCall, reply *redis.Cmd) bool {
+	switch queue, keys := a.pool.Queue, call.keys; {
 	case len(keys) == 4 && keys[0] == a.pending.key && keys[1] == key(queue, "paused"):
-		reply := redis.NewCmd(ctx)
-		message, err := a.dequeue(ctx, keys, args)
+		message, err := a.dequeue(ctx, keys, call.args)
 		reply.SetVal(message)
 		reply.SetErr(err)
-		return reply
+		return true
 	case len(keys) == 5 && keys[0] == key(queue, "active"):
-		return a.done(ctx, sha, keys, args)
+		return a.done(ctx, call, reply)
 	}
-	return a.Client.EvalSha(ctx, sha, keys, args...)
+	return false
 }
 
 // dequeue returns a task's message, or redis.Nil once it is worth asking again.
@@ -53,7 +51,7 @@ func (a *admitter) dequeue(ctx context.Context, keys []string, asynqArgs []any) 
 		p.waker.await(wait)
 		return "", redis.Nil
 	}
-	reply, err := dequeueScript.Run(ctx, a.Client, keys, a.dequeueArgs(asynqArgs[0], barred)...).StringSlice()
+	reply, err := dequeueScript.Run(ctx, p.redis, keys, a.dequeueArgs(asynqArgs[0], barred)...).StringSlice()
 	if len(barred) == 0 || err != nil || reply[0] != "task" && reply[0] != "more" {
 		a.nextLook = time.Now().Add(spareLook)
 	}
@@ -97,19 +95,20 @@ func untilDue(millis string) time.Duration {
 }
 
 // done gives a finished task's places back in the round trip in which asynq forgets the task.
-func (a *admitter) done(ctx context.Context, sha string, keys []string, args []any) *redis.Cmd {
-	id, _ := args[0].(string)
+func (a *admitter) done(ctx context.Context, call scriptCall, reply *redis.Cmd) bool {
+	id, _ := call.args[0].(string)
 	var leaving []*place
 	if turn := a.pool.turn(id); turn != nil {
 		leaving = turn.drop(turn.isSpare)
 	}
 	if len(leaving) == 0 {
-		return a.Client.EvalSha(ctx, sha, keys, args...)
+		return false
 	}
-	pipe := a.Pipeline()
-	left, reply := leaveScript.EvalSha(ctx, pipe, nil, a.pool.leaveArgs(leaving)...), pipe.EvalSha(ctx, sha, keys, args...)
+	pipe := a.pool.redis.Pipeline()
+	left := leaveScript.EvalSha(ctx, pipe, nil, a.pool.leaveArgs(leaving)...)
+	_ = pipe.Process(ctx, reply)
 	if _, _ = pipe.Exec(ctx); left.Err() != nil {
 		a.pool.leave(leaving)
 	}
-	return reply
+	return true
 }

@@ -99,22 +99,15 @@ func (t Task) labels() []any {
 	return []any{t.Scope, t.Site, t.Searches, t.Slow, due, rank}
 }
 
-type scriptCall struct {
-	keys []string
-	args []any
-}
-
 type scriptCallKey struct{}
 
-// collector is the Redis client that asynq's client is given. asynq encodes each task, and the collector keeps what it
-// would have sent, so that one script writes several tasks with their labels.
-type collector struct{ *redis.Client }
-
-func (c collector) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
-	call, collecting := ctx.Value(scriptCallKey{}).(*scriptCall)
-	if !collecting {
-		return c.Client.EvalSha(ctx, sha, keys, args...)
+// collect stands in for Redis before asynq's client. asynq encodes each task, and collect keeps what it would have sent,
+// so that one script writes several tasks with their labels.
+func collect(ctx context.Context, call scriptCall, reply *redis.Cmd) bool {
+	all, collecting := ctx.Value(scriptCallKey{}).(*scriptCall)
+	if collecting {
+		all.keys, all.args = append(all.keys, call.keys...), append(all.args, call.args...)
+		reply.SetVal(int64(1))
 	}
-	call.keys, call.args = append(call.keys, keys...), append(call.args, args...)
-	return redis.NewCmdResult(int64(1), nil)
+	return collecting
 }

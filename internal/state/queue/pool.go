@@ -66,11 +66,11 @@ func (q *Queues) Serve(config PoolConfig) (*Pool, error) {
 		PoolConfig: config, redis: q.redis, waker: newWaker(q.connect), slots: newRoom(config.Slots, Spare(config.Slots)), seats: newRoom(seats, seats),
 		closed: make(chan struct{}), turns: map[string]*Turn{},
 	}
-	client := &admitter{
-		Client: q.redis, pool: p, mixed: &q.mixed,
+	admission := &admitter{
+		pool: p, mixed: &q.mixed,
 		pending: watched{key: key(queue, "pending")}, bell: watched{key: bellPrefix + string(queue)},
 	}
-	p.server = asynq.NewServerFromRedisClient(client, asynq.Config{
+	p.server = asynq.NewServerFromRedisClient(intercepted(q.redis, admission.answer), asynq.Config{
 		Concurrency:       p.slots.size + p.slots.spare,
 		Queues:            map[string]int{string(queue): 1},
 		TaskCheckInterval: time.Nanosecond, // The waker does the waiting.

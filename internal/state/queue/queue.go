@@ -30,7 +30,7 @@ type Queues struct {
 func New(client *redis.Client, connect Connect) *Queues {
 	return &Queues{
 		redis: client, connect: connect,
-		client: asynq.NewClientFromRedisClient(collector{client}), inspector: asynq.NewInspectorFromRedisClient(client),
+		client: asynq.NewClientFromRedisClient(intercepted(client, collect)), inspector: asynq.NewInspectorFromRedisClient(client),
 	}
 }
 
