@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"example.com/refleet/internal/memory"
 	"example.com/refleet/internal/state"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
@@ -76,6 +77,7 @@ func promptly[T any](ctx context.Context, call func() (T, error)) (T, error) {
 				err = evidence.Errorf(evidence.CodeInternal, "the call met a fault of Refleet").Because(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 			}
 		}()
+		memory.GrowStack()
 		value, err = call()
 	}()
 	select {

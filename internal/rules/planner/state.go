@@ -3,6 +3,8 @@
 package planner
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"strconv"
 	"strings"
 
@@ -79,7 +81,8 @@ func FoundBy(search evidence.Search) []string {
 
 // PageStep returns the step that reads the page with the given URL key.
 func PageStep(key string) tasks.Step {
-	return tasks.Step(string(tasks.Page) + "-" + document.Digest([]byte(key))[:16])
+	digest := sha256.Sum256([]byte(key))
+	return tasks.Step(string(tasks.Page) + "-" + hex.EncodeToString(digest[:8]))
 }
 
 // ImageStep returns the step that saves a page step's picture.
