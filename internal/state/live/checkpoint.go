@@ -88,7 +88,6 @@ func (l *Lease) Record(ctx context.Context, searches ...planner.Search) (evidenc
 	return job.state, err
 }
 
-// write watches the checkpoint and the job's record. Steps live apart from both, so the fan-out causes no conflict.
 func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bool) (snapshot, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
@@ -96,7 +95,12 @@ func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bo
 		var written fields
 		var refusal error
 		err := l.jobs.redis.Watch(ctx, func(tx *redis.Tx) error {
-			job, err := l.read(ctx, tx)
+			defer func() {
+				if written == nil { // Only a commit is sure to have ended the watch.
+					tx.Unwatch(context.WithoutCancel(ctx))
+				}
+			}()
+			job, err := l.watch(ctx, tx)
 			if err != nil {
 				return err
 			}
@@ -109,7 +113,7 @@ func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bo
 				maps.Copy(written, job)
 			}
 			return err
-		}, checkpointKey(l.Job), jobKey(l.Job))
+		})
 		if errors.Is(err, redis.TxFailedErr) {
 			continue
 		}
@@ -125,9 +129,12 @@ func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bo
 	return snapshot{}, evidence.Errorf(evidence.CodeCheckpointConflict, "the checkpoint of %s changed under %d writes in a row", l.Job, writeAttempts)
 }
 
-func (l *Lease) read(ctx context.Context, tx *redis.Tx) (fields, error) {
+// watch watches and reads the checkpoint and the job's record, in one round trip. Steps live apart from both, so the
+// fan-out causes no conflict.
+func (l *Lease) watch(ctx context.Context, tx *redis.Tx) (fields, error) {
 	names := []string{"format", "state", "run", "scope"}
 	pipe := tx.Pipeline()
+	pipe.Do(ctx, "watch", checkpointKey(l.Job), jobKey(l.Job))
 	record := pipe.HMGet(ctx, jobKey(l.Job), names...)
 	holder, saved := pipe.HGet(ctx, stepsKey(l.Job), holderField(l.Step)), pipe.Get(ctx, checkpointKey(l.Job))
 	if err := exec(ctx, pipe); err != nil {
@@ -168,5 +175,8 @@ func (l *Lease) commit(ctx context.Context, tx *redis.Tx, updated *checkpoint, m
 		steps = pipe.HGetAll(ctx, stepsKey(l.Job))
 		return nil
 	})
-	return steps.Val(), err
+	if err != nil {
+		return nil, err
+	}
+	return steps.Val(), nil
 }
