@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -16,6 +17,9 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
+// The kinds of field in the steps hash that have a finished page's time in milliseconds, by whether it was read.
+const readEffort, unreadEffort = "read", "unread"
+
 // snapshot is a job as one atomic read saw it.
 type snapshot struct {
 	id    string
@@ -27,20 +31,28 @@ type snapshot struct {
 
 func parseSnapshot(id string, steps fields) (snapshot, error) {
 	s := snapshot{id: id, run: int(steps.number("run")), state: evidence.JobState(steps["state"]), steps: steps}
-	s.plan = planner.State{Cleared: steps["cleared"] != "", Found: map[string][]string{}, Done: map[tasks.Step]bool{}}
+	s.plan = planner.State{
+		Cleared: steps["cleared"] != "", Found: map[string][]string{},
+		Done: map[tasks.Step]bool{}, Drafts: map[tasks.Step]bool{}, Efforts: map[tasks.Step]planner.Effort{},
+	}
 	var err error
 	if s.state.Active() || steps["outline"] != "" {
 		err = json.Unmarshal([]byte(steps["outline"]), &s.plan.Outline)
 	}
-	steps.each("found", func(search, value string) {
-		var keys []string
-		err = errors.Join(err, json.Unmarshal([]byte(value), &keys))
-		s.plan.Found[search] = keys
-	})
-	steps.each("done", func(step, value string) { s.plan.Done[tasks.Step(step)] = value == "1" })
-	s.plan.Drafts = map[tasks.Step]bool{}
-	steps.each("draft", func(step, _ string) { s.plan.Drafts[tasks.Step(step)] = true })
-	s.plan.Efforts = effortsIn(steps)
+	for field, value := range steps {
+		switch kind, name, _ := strings.Cut(field, ":"); kind {
+		case "found":
+			var keys []string
+			err = errors.Join(err, json.Unmarshal([]byte(value), &keys))
+			s.plan.Found[name] = keys
+		case "done":
+			s.plan.Done[tasks.Step(name)] = value == "1"
+		case "draft":
+			s.plan.Drafts[tasks.Step(name)] = true
+		case readEffort, unreadEffort:
+			s.plan.Efforts[tasks.Step(name)] = planner.Effort{Read: kind == readEffort, Took: planner.Millis(steps.number(field))}
+		}
+	}
 	if err != nil {
 		return s, store.Damaged(stepsKey(id), err)
 	}

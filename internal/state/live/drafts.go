@@ -25,10 +25,11 @@ func (j *Jobs) letDraftsStand(ctx context.Context, job snapshot) error {
 		} else if err != nil {
 			return j.fault(err)
 		}
-		read := planner.Read{Took: job.plan.Efforts[page].Took}
-		if err := decodeField(draft, &read); err != nil {
+		read, err := decodeRead(draft)
+		if err != nil {
 			return store.Damaged(resultsKey(id), err)
 		}
+		read.Took = job.plan.Efforts[page].Took
 		if err := (&Lease{Payload: task.Payload, jobs: j}).Finish(ctx, read); err != nil {
 			return err
 		}

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/rules/urlpolicy"
 	"example.com/refleet/internal/tracing"
@@ -89,6 +87,18 @@ func (l *Lease) Planned() (plan planner.State, wanted bool, err error) {
 	return job.plan, err == nil && slices.Contains(planner.Next(job.plan), l.Step), err
 }
 
+// Replan returns what the planner knows now. It fails with ErrLeaseLost if Redis no longer has the job's steps.
+func (l *Lease) Replan(ctx context.Context) (planner.State, error) {
+	steps, err := l.jobs.redis.HGetAll(ctx, stepsKey(l.Job)).Result()
+	if err != nil {
+		return planner.State{}, l.jobs.fault(err)
+	} else if steps["outline"] == "" {
+		return planner.State{}, ErrLeaseLost
+	}
+	job, err := parseSnapshot(l.Job, steps)
+	return job.plan, err
+}
+
 // NewPlan reports that no dispatch has run for this plan before.
 func (l *Lease) NewPlan() bool { return l.inputs["new"] != "" }
 
@@ -101,18 +111,6 @@ func (l *Lease) Trace() tracing.Parent { return tracing.Parent(l.inputs["trace"]
 // SubmissionJSON returns the Run's Submission.
 func (l *Lease) SubmissionJSON() []byte { return []byte(l.inputs["submission"]) }
 
-// Reads returns the results that the step's Needs asked for.
-func (l *Lease) Reads() (map[tasks.Step]planner.Read, error) {
-	reads := map[tasks.Step]planner.Read{}
-	var err error
-	l.inputs.each("result", func(step, value string) {
-		var read planner.Read
-		err = errors.Join(err, json.Unmarshal([]byte(value), &read))
-		reads[tasks.Step(step)] = read
-	})
-	return reads, err
-}
-
 // Finish records a page's or an image's result, and queues the steps that it makes possible. The plain read of a page that
 // scripts draw is only a draft while the fleet has a browser: the page's render step then gives its result.
 func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
@@ -120,10 +118,13 @@ func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	if read.HasCandidates() {
 		imageSite = urlpolicy.Site(read.Page.ImageCandidates[0])
 	}
-	args := []string{string(l.Step), flag(read.HasCandidates()), encode(read), imageSite}
+	args := []string{string(l.Step), flag(read.HasCandidates()), encodeRead(read), imageSite}
 	if read.Page != nil {
-		effort := read.Effort()
-		args = append(args, effortKinds[effort.Read], strconv.Itoa(int(effort.Took)), flag(read.Page.Scripted && l.Step.Queue() == tasks.Page))
+		effort, kind := read.Effort(), unreadEffort
+		if effort.Read {
+			kind = readEffort
+		}
+		args = append(args, kind, strconv.Itoa(int(effort.Took)), flag(read.Page.Scripted && l.Step.Queue() == tasks.Page))
 	}
 	reply, err := l.jobs.run(ctx, finishScript, l.Job, args...)
 	if err != nil || reply["answer"] == "skip" {

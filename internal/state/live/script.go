@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -44,15 +43,6 @@ type fields map[string]string
 func (f fields) number(name string) int64 {
 	number, _ := strconv.ParseInt(f[name], 10, 64)
 	return number
-}
-
-// each visits the fields named "kind:…".
-func (f fields) each(kind string, visit func(name, value string)) {
-	for field, value := range f {
-		if name, ok := strings.CutPrefix(field, kind+":"); ok {
-			visit(name, value)
-		}
-	}
 }
 
 // zip pairs the names given to HMGET with its answer.
