@@ -25,13 +25,14 @@ func RawBlob(data []byte) Blob {
 
 // TextBlob returns the blob of a page's text or a receipt, which is stored as the canonical JSON {"text":"…"}.
 func TextBlob(text string) (Blob, error) {
-	data := append(make([]byte, 0, len(text)+len(text)/16+16), `{"text":`...)
-	data, err := jsontext.AppendQuote(data, text)
+	data := append(make([]byte, 0, len(text)+len(text)/16+16), text...)
+	digest := Digest(data)
+	data, err := jsontext.AppendQuote(append(data[:0], `{"text":`...), text)
 	if err != nil {
 		return Blob{}, fmt.Errorf("store text: %w", err)
 	}
 	data = append(data, '}')
-	return Blob{Ref: refPrefix + Digest(data), Bytes: data, SHA256: Digest([]byte(text))}, nil
+	return Blob{Ref: refPrefix + Digest(data), Bytes: data, SHA256: digest}, nil
 }
 
 // BlobText returns the text in a blob made by TextBlob.

@@ -30,7 +30,7 @@ const (
 // examiner keeps the witnesses, and shares each exam among all who wait for one.
 type examiner struct {
 	mu sync.Mutex
-	// witnesses are those that answered this worker, latest first.
+	// witnesses are those that answered this worker, latest first. They are spread only now and then, since that is slow.
 	witnesses []live.Witness
 
 	// exams runs one at a time, and so guards last and asked.
@@ -61,7 +61,9 @@ func (e *exam) condition() Condition {
 func (e *examiner) Answered(host string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.witnesses = spread(append([]live.Witness{{Host: host, At: evidence.At(time.Now())}}, e.witnesses...))
+	if e.witnesses = slices.Insert(e.witnesses, 0, live.Witness{Host: host, At: evidence.At(time.Now())}); len(e.witnesses) > 4*maxWitnesses {
+		e.witnesses = spread(e.witnesses)
+	}
 }
 
 // Witnesses returns hosts that lately answered this worker, for its heartbeat to pass on.
