@@ -83,24 +83,24 @@ func (j *Jobs) confirmRetry(ctx context.Context, id, retried string, copied bool
 	return cmp.Or(e.halt(ctx, id), e.eraseHalted(ctx), error(evidence.Forgotten(id)))
 }
 
-// RetryCost says what submitting a request with plan.retry_of would do now, and does none of it.
+// RetryCost says what submitting a request with plan.retry_of would do now, and does none of it. It refuses what that would.
 func (j *Jobs) RetryCost(ctx context.Context, submission *archive.Submission) (*evidence.RetryCost, error) {
 	request := submission.Request
 	return promptly(ctx, func() (*evidence.RetryCost, error) {
 		cost := &evidence.RetryCost{ID: request.ID(), RetryOf: request.Plan.RetryOf, Pays: []evidence.Query{}, Reuses: []evidence.Query{}}
-		if err := j.checkRetry(ctx, cost.ID, request); err != nil {
+		existing, err := j.job(ctx, cost.ID)
+		if err != nil && evidence.CodeOf(err) != evidence.CodeNotFound {
+			return nil, err
+		}
+		found := evidence.OrZero(existing).State
+		if _, err := j.mayStart(ctx, request, submitted, found); err != nil {
 			return nil, err
 		}
 		retried, err := j.job(ctx, cost.RetryOf)
 		if err != nil {
 			return nil, err
 		}
-		existing, err := j.job(ctx, cost.ID)
-		if err != nil && evidence.CodeOf(err) != evidence.CodeNotFound {
-			return nil, err
-		}
-		cost.Doubtful = retried.Doubtful
-		cost.Joins = existing != nil && (existing.State.Active() || existing.State == evidence.JobCollected)
+		cost.Doubtful, cost.Joins = retried.Doubtful, found.Active() || found == evidence.JobCollected
 		free, err := j.free(ctx, submission)
 		if err != nil {
 			return nil, err

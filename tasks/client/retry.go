@@ -18,7 +18,7 @@ func (c *Client) Retry(ctx context.Context, id string) (*Ticket, error) {
 	return c.submit(ctx, submission, nil)
 }
 
-// RetryCost says what Retry would do now, and does none of it.
+// RetryCost says what Retry would do now, and does none of it. It refuses what Retry would.
 func (c *Client) RetryCost(ctx context.Context, id string) (*evidence.RetryCost, error) {
 	c, submission, err := c.retryOf(ctx, id)
 	if err != nil {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"net/http"
+	"slices"
 	"strconv"
 
 	"example.com/refleet/tasks/evidence"
@@ -30,7 +31,7 @@ func (b board) loadRetry(r *http.Request) (*retryPage, error) {
 		return page, nil
 	}
 	switch page.Cost, err = b.client.RetryCost(r.Context(), job.ID); {
-	case evidence.CodeOf(err) == evidence.CodeValidation: // The id is sound, so it is too early.
+	case tooEarly(err):
 		page.PollMillis = busyPollMillis
 	case err != nil:
 		return nil, err
@@ -38,6 +39,11 @@ func (b board) loadRetry(r *http.Request) (*retryPage, error) {
 		page.RetriedAs = page.Cost.ID
 	}
 	return page, nil
+}
+
+// tooEarly tells the refusal that ends with the job's work from one that stands.
+func tooEarly(err error) bool {
+	return err != nil && slices.ContainsFunc(evidence.AsError(err).Failures, func(f evidence.Failure) bool { return f.Field == "plan.retry_of" })
 }
 
 func (b board) confirmRetry(w http.ResponseWriter, r *http.Request) error {
