@@ -34,6 +34,7 @@ func (s seal) Put(context.Context, string, store.Object) error    { return s.ref
 func (s seal) Create(context.Context, string, store.Object) error { return s.refusal }
 func (s seal) Delete(context.Context, string) error               { return s.refusal }
 func (s seal) Move(context.Context, string, string) error         { return s.refusal }
+func (seal) MovesInOneStep() bool                                 { return false }
 func (seal) Close()                                               {}
 
 func (s seal) List(ctx context.Context, folder string) iter.Seq2[store.Listed, error] {

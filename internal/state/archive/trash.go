@@ -58,7 +58,7 @@ func (a *Archive) Trash(ctx context.Context) iter.Seq2[store.Listed, error] {
 // NamingTime, and a move that has taken longer is followed by a new copy from memory, under a name that they have not seen.
 func (a *Archive) SetAside(ctx context.Context, digest, by string) error {
 	from, to := blobsFolder+"/"+digest, trashFolder+"/"+digest+"."+by
-	if _, inOneStep := a.store.(*store.Dir); inOneStep {
+	if a.store.MovesInOneStep() {
 		return a.store.Move(ctx, from, to)
 	}
 	ctx, closeScope := memory.Open(ctx)

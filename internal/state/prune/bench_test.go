@@ -36,6 +36,7 @@ func digestOf(record, n int) string {
 
 func (*generated) Put(context.Context, string, store.Object) error { return nil }
 func (*generated) Delete(context.Context, string) error            { return nil }
+func (*generated) MovesInOneStep() bool                            { return false }
 
 func (g *generated) Move(_ context.Context, _, to string) error {
 	by := to[strings.LastIndex(to, ".")+1:]

@@ -32,6 +32,8 @@ type hooked struct {
 	before func(action string) error
 }
 
+func (hooked) MovesInOneStep() bool { return false }
+
 func (h hooked) Move(ctx context.Context, from, to string) error {
 	if err := h.before("copy " + from); err != nil {
 		return err

@@ -23,7 +23,10 @@ func (d *Dir) Delete(_ context.Context, key string) error {
 	return d.explain(err)
 }
 
-// Move implements Store. It is one step, and the object keeps its time.
+// MovesInOneStep implements Store.
+func (*Dir) MovesInOneStep() bool { return true }
+
+// Move implements Store. The object keeps its time.
 func (d *Dir) Move(_ context.Context, from, to string) error {
 	target := d.path(to)
 	if err := makeDir(filepath.Dir(target)); err != nil {

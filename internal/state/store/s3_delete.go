@@ -18,6 +18,9 @@ func (s *S3) Delete(ctx context.Context, key string) error {
 	return err
 }
 
+// MovesInOneStep implements Store.
+func (*S3) MovesInOneStep() bool { return false }
+
 // Move implements Store. The store copies the object, and the original is then deleted.
 func (s *S3) Move(ctx context.Context, from, to string) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)

@@ -36,6 +36,8 @@ type Store interface {
 	// Move gives an object another key, replacing any object there, or fails with ErrNotFound. At every moment, and after
 	// any fault, the object has at least one of the two. A write to from that races it may be lost.
 	Move(ctx context.Context, from, to string) error
+	// MovesInOneStep reports whether Move is atomic, and not a copy that a deletion follows.
+	MovesInOneStep() bool
 	// List yields the objects directly under folder, in the order of their names.
 	List(ctx context.Context, folder string) iter.Seq2[Listed, error]
 	// ListPrefix is List for the names that begin with prefix. It does not fetch or examine the others.
