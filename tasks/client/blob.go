@@ -27,11 +27,11 @@ func (c *Client) EvidenceBlob(ctx context.Context, id, ref string) ([]byte, erro
 	if err != nil {
 		return nil, err
 	}
-	doc, _, err := c.Get(ctx, id)
+	d, _, err := c.Look(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return (&Document{Evidence: cmp.Or(doc, &evidence.Evidence{ID: id}), archive: c.state.Archive}).Blob(ctx, ref)
+	return cmp.Or(d, &Document{Evidence: &evidence.Evidence{ID: id}}).Blob(ctx, ref)
 }
 
 // Blob is [Client.EvidenceBlob].

@@ -8,11 +8,13 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// Document is collected or final evidence that has been read once, for any number of reads of what it names. Its methods
-// are the client's, without the id. It is safe for concurrent use. Do not keep it: it does not hear of a Forget.
+// Document is evidence, or a checkpoint from Look, that has been read once, for any number of reads of what it names. Its
+// methods are the client's, without the id. It is safe for concurrent use. Do not keep it: it does not hear of a Forget.
 type Document struct {
 	*evidence.Evidence
 	archive *archive.Archive
+	// timeline is that of collected evidence. A final's record has none.
+	timeline []evidence.Span
 }
 
 // Open returns the evidence under an id as a Document. Like Evidence, it needs only the store.
@@ -21,11 +23,15 @@ func (c *Client) Open(ctx context.Context, id string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := c.state.Archive.Evidence(ctx, id)
+	record, err := c.state.Archive.Record(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return &Document{Evidence: doc, archive: c.state.Archive}, nil
+	doc, err := record.Parse(id)
+	if err != nil {
+		return nil, err
+	}
+	return &Document{Evidence: doc, archive: c.state.Archive, timeline: record.Timeline}, nil
 }
 
 // Text returns the saved text of one of a document's pages: what a quote is checked against.

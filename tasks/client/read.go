@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
@@ -22,27 +23,36 @@ func (c *Client) Evidence(ctx context.Context, id string) (*evidence.Evidence, e
 // Get returns the most that there is under an id: the evidence alone; or else the job, with its checkpoint if it has
 // one. A checkpoint has the status in_progress, and is never a result.
 func (c *Client) Get(ctx context.Context, id string) (*evidence.Evidence, *evidence.Job, error) {
+	d, job, err := c.Look(ctx, id)
+	return evidence.OrZero(d).Evidence, job, err
+}
+
+// Look is Get, with the evidence or the checkpoint as a Document.
+func (c *Client) Look(ctx context.Context, id string) (*Document, *evidence.Job, error) {
 	c, id, err := c.enter(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
-	doc, err := c.state.Archive.Evidence(ctx, id)
+	d, err := c.Open(ctx, id)
 	if evidence.CodeOf(err) != evidence.CodeNotFound || id != document.PlanID(id) {
-		return doc, nil, err
+		return d, nil, err
 	}
 	current, err := c.jobs.Job(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
 	if current.State == evidence.JobCollected { // Just now.
-		doc, err = c.state.Archive.Evidence(ctx, id)
-		return doc, nil, err
+		d, err = c.Open(ctx, id)
+		return d, nil, err
 	}
-	doc, err = c.jobs.Checkpoint(ctx, id)
+	checkpoint, err := c.jobs.Checkpoint(ctx, id)
+	if checkpoint != nil {
+		d = &Document{Evidence: checkpoint, archive: c.state.Archive}
+	}
 	if evidence.CodeOf(err) == evidence.CodeNotFound || errors.Is(err, store.ErrDamaged) { // The job's error tells of the damage.
 		err = nil
 	}
-	return doc, current, err
+	return d, current, err
 }
 
 // Timeline returns when each search, page and image of collected or final evidence ran.
@@ -51,7 +61,19 @@ func (c *Client) Timeline(ctx context.Context, id string) ([]evidence.Span, erro
 	if err != nil {
 		return nil, err
 	}
-	record, err := c.state.Archive.Record(ctx, document.PlanID(id))
+	return storedTimeline(ctx, c.state.Archive, id)
+}
+
+// Timeline is [Client.Timeline].
+func (d *Document) Timeline(ctx context.Context) ([]evidence.Span, error) {
+	if d.Status == evidence.StatusCollected {
+		return slices.Clone(d.timeline), nil
+	}
+	return storedTimeline(ctx, d.archive, d.ID)
+}
+
+func storedTimeline(ctx context.Context, from *archive.Archive, id string) ([]evidence.Span, error) {
+	record, err := from.Record(ctx, document.PlanID(id))
 	return evidence.OrZero(record).Timeline, err
 }
 

@@ -49,8 +49,8 @@ type jobPage struct {
 	Recheck   *recheckOutcome
 	Rechecked []recheckedClaim
 
-	// blob reads one that Doc names.
-	blob func(ctx context.Context, ref string) ([]byte, error)
+	// opened reads what Doc names.
+	opened *client.Document
 }
 
 // loadJob reads a page's parts. With latest, a plan's id stands for its latest final, if it has any.
@@ -83,7 +83,6 @@ func loadJob(ctx context.Context, c *client.Client, id string, latest bool) (*jo
 	}
 	p.Heading, p.Written = p.Doc.Text, language(cmp.Or(p.Doc.Locale, evidence.Chinese))
 	p.Input, p.Cards = cardsOf(p.Doc)
-	p.blob = func(ctx context.Context, ref string) ([]byte, error) { return c.EvidenceBlob(ctx, p.ID, ref) }
 	if p.Finished() {
 		if err := p.loadResult(ctx, c); err != nil {
 			return nil, err
@@ -95,12 +94,7 @@ func loadJob(ctx context.Context, c *client.Client, id string, latest bool) (*jo
 
 // loadResult reads what only finished evidence has.
 func (p *jobPage) loadResult(ctx context.Context, c *client.Client) error {
-	doc, err := c.Open(ctx, p.ID)
-	if err != nil {
-		return err
-	}
-	p.blob = doc.Blob
-	pages, err := savedPagesOf(ctx, doc)
+	pages, err := savedPagesOf(ctx, p.opened)
 	if err != nil {
 		return err
 	}
@@ -111,14 +105,14 @@ func (p *jobPage) loadResult(ctx context.Context, c *client.Client) error {
 	}
 	var beside errgroup.Group
 	beside.Go(func() (err error) {
-		p.Facts, err = factsOf(ctx, doc, p.Cards)
+		p.Facts, err = factsOf(ctx, p.opened, p.Cards)
 		return err
 	})
 	p.Quotes, err = quotesOf(ctx, pages, p.Cards)
 	if err := cmp.Or(err, beside.Wait()); err != nil {
 		return err
 	}
-	spans, err := c.Timeline(ctx, p.ID)
+	spans, err := p.opened.Timeline(ctx)
 	if err != nil && !lost(err) {
 		return err
 	}
@@ -130,7 +124,7 @@ func (p *jobPage) loadResult(ctx context.Context, c *client.Client) error {
 }
 
 func (p *jobPage) loadDocument(ctx context.Context, c *client.Client) error {
-	doc, job, err := c.Get(ctx, p.ID)
+	doc, job, err := c.Look(ctx, p.ID)
 	switch {
 	case evidence.CodeOf(err) == evidence.CodeReconciliationRequired && p.ID == p.PlanID:
 		// The evidence is damaged. The job's page is where an operator reads that, and retries.
@@ -144,7 +138,7 @@ func (p *jobPage) loadDocument(ctx context.Context, c *client.Client) error {
 	case job == nil:
 		job, _ = c.Job(ctx, p.ID) // Evidence is shown from the store alone.
 	}
-	if p.Doc = doc; job != nil {
+	if p.opened, p.Doc = doc, evidence.OrZero(doc).Evidence; job != nil {
 		p.Job = &row{Job: *job}
 	}
 	return nil

@@ -25,7 +25,7 @@ func (p *jobPage) outline(ctx context.Context) (*outline, error) {
 	case given == nil:
 		return nil, nil
 	}
-	file, err := p.blob(ctx, photo.BlobRef)
+	file, err := p.opened.Blob(ctx, photo.BlobRef)
 	if err != nil && !lost(err) {
 		return nil, err
 	}

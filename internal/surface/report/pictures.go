@@ -52,7 +52,7 @@ func (p *jobPage) loadPictures(ctx context.Context) error {
 			continue
 		}
 		group.Go(func() error {
-			stored, err := p.blob(ctx, card.Image.BlobRef)
+			stored, err := p.opened.Blob(ctx, card.Image.BlobRef)
 			switch mediaType := pictureType(stored); {
 			case err != nil && !lost(err):
 				return err
