@@ -43,7 +43,7 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
-	pages, err := c.state.Archive.Pages(ctx, judge.QuotedPages(collected, &judgement.Judgement))
+	pages, err := archive.Pages(ctx, c.state.Archive, judge.QuotedPages(collected, &judgement.Judgement))
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (c *Client) FinalizeJSON(ctx context.Context, raw []byte) (*evidence.Eviden
 	if err != nil {
 		return nil, err
 	}
-	if err := c.state.Archive.NoteDisputes(ctx, final, pages); err != nil {
+	if err := archive.NoteDisputes(ctx, c.state.Archive, final, pages); err != nil {
 		return nil, err
 	}
 	standing, err := c.saveFinal(ctx, final, collected, judgement) // Even a write that failed may have landed.

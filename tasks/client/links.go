@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -23,7 +24,7 @@ func (d *Document) Links(ctx context.Context, pageID string) (*evidence.Links, e
 	if err != nil {
 		return nil, err
 	}
-	saved, err := d.archive.Pages(ctx, []evidence.Page{*page})
+	saved, err := archive.Pages(ctx, d.archive, []evidence.Page{*page})
 	if err != nil {
 		return nil, err
 	}

@@ -116,7 +116,7 @@ func (c *Client) Rechecked(ctx context.Context, id string) (*evidence.Recheck, e
 func (c *Client) recheckPage(ctx context.Context, record evidence.Page, now *recheck.Page, claims []recheck.Claim, results []evidence.Rechecked) error {
 	ctx, closeScope := memory.Open(ctx)
 	defer closeScope()
-	saved, err := c.state.Archive.Pages(ctx, []evidence.Page{record})
+	saved, err := archive.Pages(ctx, c.state.Archive, []evidence.Page{record})
 	if err != nil {
 		return err
 	}

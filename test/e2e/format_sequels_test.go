@@ -52,7 +52,7 @@ func TestTheClaimsOfFormat1CanBeRechecked(t *testing.T) {
 		require.NoError(t, err)
 		for _, claim := range recheck.Claims(&judgement.Judgement) {
 			record := *doc.Page(claim.PageID)
-			saved, err := archive.New(opened.store).Pages(t.Context(), []evidence.Page{record})
+			saved, err := archive.Pages(t.Context(), archive.New(opened.store), []evidence.Page{record})
 			require.NoError(t, err)
 			then := saved[record.ID]
 			check := func(text string) evidence.Rechecked {

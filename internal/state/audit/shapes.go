@@ -26,7 +26,7 @@ func (a *auditor) shapes(ctx context.Context, pages []evidence.Page) {
 	}
 	for some := range slices.Chunk(shaped, pagesAtOnce) {
 		ctx, closeScope := memory.Open(ctx)
-		saved, err := a.archive.Pages(ctx, some)
+		saved, err := archive.Pages(ctx, a.archive, some)
 		closeScope()
 		if !errors.Is(err, archive.ErrTextLost) {
 			a.usable("pages", err)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/refleet/internal/rules/document"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/client"
 	"example.com/refleet/tasks/evidence"
 )
@@ -93,14 +94,14 @@ func loadJob(ctx context.Context, c *client.Client, id string, latest bool) (*jo
 }
 
 // loadResult reads what only finished evidence has.
-func (p *jobPage) loadResult(ctx context.Context, c *client.Client) error {
-	pages, err := savedPagesOf(ctx, p.opened)
-	if err != nil {
-		return err
-	}
+func (p *jobPage) loadResult(ctx context.Context, c *client.Client) (err error) {
+	pages := archive.NewLoader(ctx, documentSource{p.opened}, p.Doc.Pages)
 	for _, card := range p.Cards {
-		if card.Page != nil {
-			card.Links = pages.links(card.Page)
+		if card.Page == nil {
+			continue
+		}
+		if card.Links, err = pages.Links(card.Page); err != nil && !lost(err) {
+			return err
 		}
 	}
 	var beside errgroup.Group
@@ -108,7 +109,7 @@ func (p *jobPage) loadResult(ctx context.Context, c *client.Client) error {
 		p.Facts, err = factsOf(ctx, p.opened, p.Cards)
 		return err
 	})
-	p.Quotes, err = quotesOf(ctx, pages, p.Cards)
+	p.Quotes, err = quotesOf(ctx, p.Doc, pages, p.Cards)
 	if err := cmp.Or(err, beside.Wait()); err != nil {
 		return err
 	}

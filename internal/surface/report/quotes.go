@@ -9,6 +9,7 @@ import (
 	"example.com/refleet/internal/rules/judge"
 	"example.com/refleet/internal/rules/passage"
 	"example.com/refleet/internal/rules/shape"
+	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -27,7 +28,7 @@ type quote struct {
 	Passage, NamePassage *excerpt
 }
 
-func quotesOf(ctx context.Context, doc *savedPages, cards []*card) ([]*quote, error) {
+func quotesOf(ctx context.Context, doc *evidence.Evidence, pages *archive.Loader, cards []*card) ([]*quote, error) {
 	var quotes []*quote
 	for _, card := range cards {
 		for _, named := range card.Candidates {
@@ -44,7 +45,7 @@ func quotesOf(ctx context.Context, doc *savedPages, cards []*card) ([]*quote, er
 		if len(onPage) == 0 {
 			continue
 		}
-		if err := place(ctx, doc, &page, onPage); err != nil && !lost(err) {
+		if err := place(ctx, pages, &page, onPage); err != nil && !lost(err) {
 			return nil, err
 		}
 	}
@@ -52,11 +53,11 @@ func quotesOf(ctx context.Context, doc *savedPages, cards []*card) ([]*quote, er
 }
 
 // place gives one page's quotes their passages. Only that page's text is held meanwhile.
-func place(ctx context.Context, doc *savedPages, page *evidence.Page, quotes []*quote) error {
+func place(ctx context.Context, pages *archive.Loader, page *evidence.Page, quotes []*quote) error {
 	ctx, closeScope := memory.Open(ctx)
 	defer closeScope()
-	saved, err := doc.page(ctx, page)
-	if err != nil {
+	saved, err := pages.Page(ctx, page)
+	if onlyShapeLost := lost(err) && saved.Text != ""; err != nil && !onlyShapeLost { // A quote is still in the bare text.
 		return err
 	}
 	rules := sync.OnceValue(func() *judge.Page { return judge.NewPage(saved) })
