@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/refleet/internal/rules/planner"
 	"example.com/refleet/internal/state/archive"
+	"example.com/refleet/internal/state/ledger"
 	"example.com/refleet/internal/state/store"
 	"example.com/refleet/tasks/evidence"
 )
@@ -162,4 +165,34 @@ func TestAPanicInDisownCanBeRecoveredFrom(t *testing.T) {
 	require.NoError(t, records.Put(ctx, "blobs/"+strings.Repeat("a", 64), store.Object{}))
 	require.NoError(t, s.Disown(ctx, nth(0).Request.ID(), refs))
 	assert.ErrorIs(t, errorOf(records.Get(ctx, "blobs/"+strings.Repeat("a", 64))), store.ErrNotFound)
+}
+
+// afterGet calls then after each read of a key.
+type afterGet struct {
+	store.Store
+	key  string
+	then func()
+}
+
+func (a afterGet) Get(ctx context.Context, key string) ([]byte, error) {
+	if key == a.key {
+		defer a.then()
+	}
+	return a.Store.Get(ctx, key)
+}
+
+func TestASnippetThatIsStoredWhileTheIDsAreCheckedIsErasedToo(t *testing.T) {
+	t.Parallel()
+	s, ctx, id := inFolder(t), t.Context(), nth(0).Request.ID()
+	require.NoError(t, errorOf(s.archive.SaveSubmission(ctx, id, nth(0))))
+	snippet, err := planner.SetText(&evidence.Page{}, "A speaker")
+	require.NoError(t, err)
+	s.ledger = ledger.New(afterGet{s.state.Store, "ledger/outcomes/" + id + ".s1", sync.OnceFunc(func() {
+		search := evidence.Search{ID: "s1", Request: []byte("{}"), Status: evidence.SearchCompleted, Results: []evidence.Result{{Snippet: "A speaker"}}}
+		assert.NoError(t, ledger.New(s.writer).Settle(ctx, &ledger.Entry{Plan: id, Search: planner.Search{Search: search}}))
+		assert.NoError(t, s.archive.SaveBlob(ctx, snippet, store.JSON))
+	})})
+	erasure, err := s.Forget(ctx, []string{id}, false)
+	require.NoError(t, err)
+	assert.Equal(t, &evidence.ErasedReceipts{Deleted: 1}, erasure.Receipts)
 }

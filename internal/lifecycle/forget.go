@@ -15,6 +15,7 @@ import (
 // Forget erases plans, with their finals and rechecks. If one of the ids is unknown, it erases none. After a fault or a
 // crash, calling it again finishes the work.
 func (j *Jobs) Forget(ctx context.Context, ids []string, dryRun bool) (*evidence.Erasure, error) {
+	// halt inspects each again: a job runs on until its turn, and only a fresh look finds the snippets that it has stored since.
 	err := listing.Each(ctx, listing.Of(slices.Values(ids)), func(ctx context.Context, id string) error {
 		_, _, err := j.inspect(ctx, id)
 		return err
