@@ -21,12 +21,15 @@ const (
 	excerptLength = 1200
 )
 
-// blob is what reading a blob showed. Its bytes are not kept.
+// blob is what reading a blob showed.
 type blob struct {
 	err   error
 	image evidence.ImageRef
 	// textSHA256 is empty unless it is a text blob.
 	textSHA256, excerpt string
+	// text, or else data, is set only for a blob that is held.
+	text string
+	data []byte
 	// size and the measurements are those of a PNG. The user's photo is measured in another way than a page's picture.
 	size               evidence.Size
 	asPicture, asPhoto *evidence.Measurement
@@ -49,8 +52,6 @@ func (a *auditor) readBlobs(ctx context.Context, raw jsontext.Value, doc *eviden
 		uses[ref] = roles{photo: ref == photo, picture: true, unmeasured: evidence.OrZero(image.Measurement).Reason == evidence.PNGTooLarge}
 	}
 
-	var group errgroup.Group
-	group.SetLimit(parallelReads)
 	var fields, refs []string
 	for decoder := jsontext.NewDecoder(bytes.NewBuffer(raw)); ; {
 		token, err := decoder.ReadToken()
@@ -64,31 +65,48 @@ func (a *auditor) readBlobs(ctx context.Context, raw jsontext.Value, doc *eviden
 		if a.blobs[ref] != nil || !strings.HasSuffix(at.LastToken(), "_ref") {
 			continue
 		}
-		b := new(blob)
-		a.blobs[ref], fields, refs = b, append(fields, document.FieldPath(at)), append(refs, ref)
-		group.Go(func() error {
-			b.err = a.read(ctx, ref, b, uses[ref])
-			return nil
-		})
+		a.blobs[ref], fields, refs = new(blob), append(fields, document.FieldPath(at)), append(refs, ref)
 	}
-	_ = group.Wait()
+	held := toHold(doc.Pages)
+	for _, hold := range []bool{false, true} { // Nothing is held while the pictures are measured.
+		var group errgroup.Group
+		group.SetLimit(parallelReads)
+		for _, ref := range refs {
+			if b := a.blobs[ref]; held[ref] == hold {
+				group.Go(func() error {
+					b.err = a.read(ctx, ref, b, uses[ref], hold)
+					return nil
+				})
+			}
+		}
+		_ = group.Wait()
+	}
 	for i, ref := range refs {
 		a.usable(fields[i], a.blobs[ref].err)
 	}
 }
 
-// read fills in b. A picture that was saved as too large to measure is measured only if it is not.
-func (a *auditor) read(ctx context.Context, ref string, b *blob, used roles) error {
-	ctx, closeScope := memory.Open(ctx)
+// read fills in b. A picture that was saved as too large to measure is measured only if it is not. What it is to hold keeps
+// its room in ctx's scope.
+func (a *auditor) read(ctx context.Context, ref string, b *blob, used roles, hold bool) error {
+	own, closeScope := memory.Open(ctx)
 	defer closeScope()
+	if !hold {
+		ctx = own
+	}
 	data, err := a.archive.Blob(ctx, ref)
 	if err != nil {
 		return err
 	}
 	b.image = evidence.ImageRef{BlobRef: ref, SHA256: strings.TrimPrefix(ref, "sha256:"), MediaType: http.DetectContentType(data)}
 	if b.image.MediaType != evidence.MediaTypePNG {
-		if text, err := document.BlobText(data); err == nil {
+		text, err := document.BlobText(data)
+		if err == nil {
 			b.textSHA256, b.excerpt = document.Digest([]byte(text)), strings.Clone(document.Clip(text, excerptLength))
+			data = nil
+		}
+		if hold {
+			b.text, b.data = text, data
 		}
 		return nil
 	}
@@ -99,7 +117,7 @@ func (a *auditor) read(ctx context.Context, ref string, b *blob, used roles) err
 	if !used.picture && !used.photo {
 		return nil
 	}
-	if err := memory.Take(ctx, silhouette.Memory(data)); err != nil {
+	if err := memory.Take(own, silhouette.Memory(data)); err != nil {
 		return err
 	}
 	if used.picture {

@@ -35,7 +35,7 @@ func (a *auditor) final(ctx context.Context, id string, record *archive.Record) 
 	if judgement == nil || doc.Judged == nil {
 		return
 	}
-	pages, err := archive.Pages(ctx, a.archive, judge.QuotedPages(collected, &judgement.Judgement))
+	pages, err := archive.Pages(ctx, a, judge.QuotedPages(collected, &judgement.Judgement))
 	if !errors.Is(err, archive.ErrTextLost) && !errors.Is(err, archive.ErrAltered) { // Those have their difference.
 		a.usable("pages", err)
 	}
@@ -86,7 +86,7 @@ func (a *auditor) judgeAgain(ctx context.Context, doc, collected *evidence.Evide
 		report("judgement."+failure.Field, "would be refused today: %s", failure.Message)
 	}
 	if want != nil {
-		if err := archive.NoteDisputes(ctx, a.archive, want, pages); err != nil {
+		if err := archive.NoteDisputes(ctx, a, want, pages); err != nil {
 			if want.Unknowns = doc.Unknowns; !errors.Is(err, archive.ErrTextLost) && !errors.Is(err, archive.ErrAltered) {
 				a.usable("pages", err)
 			}

@@ -11,9 +11,6 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// pagesAtOnce keeps a long chain of follow-ups to the memory of one plan.
-const pagesAtOnce = 12
-
 // shapes checks that each page's shape was stored for its text, and fits it. A blob that is missing or altered has its
 // difference already.
 func (a *auditor) shapes(ctx context.Context, pages []evidence.Page) {
@@ -26,7 +23,7 @@ func (a *auditor) shapes(ctx context.Context, pages []evidence.Page) {
 	}
 	for some := range slices.Chunk(shaped, pagesAtOnce) {
 		ctx, closeScope := memory.Open(ctx)
-		saved, err := archive.Pages(ctx, a.archive, some)
+		saved, err := archive.Pages(ctx, a, some)
 		closeScope()
 		if !errors.Is(err, archive.ErrTextLost) {
 			a.usable("pages", err)
