@@ -29,7 +29,7 @@ func (*dequeues) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Proce
 
 func (d *dequeues) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, command redis.Cmder) error {
-		if args := command.Args(); command.Name() == "evalsha" && len(args) > 4 && args[4] == key(tasks.Page, "paused") {
+		if args := command.Args(); command.Name() == "evalsha" && len(args) > 4 && args[4] == key(tasks.Page, "paused") && args[1] != dequeueScript.Hash() {
 			d.Add(1)
 		}
 		return next(ctx, command)
