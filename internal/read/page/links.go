@@ -86,9 +86,10 @@ func (p *page) noteLink(t *tokenizer) bool {
 
 // leaveLink gives a link its text.
 func (p *page) leaveLink(e *element) {
-	span := p.out.Since(e.start.Len)
 	if e.anchor < len(p.anchors) {
-		p.anchors[e.anchor].Span = span
+		a := p.anchors[e.anchor]
+		a.Span = p.out.Since(e.start.Len)
+		p.anchors = append(slices.Delete(p.anchors, e.anchor, e.anchor+1), a) // rewind needs them in the order of their ends.
 	}
 }
 

@@ -30,6 +30,17 @@ func TestTheMostUsefulLinksComeFirst(t *testing.T) {
 	assert.NotContains(t, doc.Text, "/f/")
 }
 
+func TestALinkThatIsTakenBackLeavesNoLabelEvenAroundAFrame(t *testing.T) {
+	t.Parallel()
+	for _, unseen := range []string{
+		`<a hidden href=/m><iframe src=x.pdf></iframe>Manual</a>`, `<a hidden href=/m><embed src=x.pdf>Manual</a>`,
+		`<span hidden><a href=/m><iframe src=x.pdf></iframe>Manual</a></span>`,
+	} {
+		doc := read(`<h1>Tove</h1><p>A jug. ` + unseen + ` Weight 12 kg`)
+		assert.Equal(t, []shape.Link{{URL: "https://shop.example/speakers/x.pdf", Text: "x.pdf"}}, doc.Shape.Links, unseen)
+	}
+}
+
 func TestLinkLimit(t *testing.T) {
 	t.Parallel()
 	var markup strings.Builder
