@@ -77,7 +77,7 @@ func (s *S3) Create(ctx context.Context, key string, object Object) error {
 // put signs the body by its digest, which the store checks. That is as safe as the library's streaming signature, and
 // far cheaper.
 func (s *S3) put(ctx context.Context, key string, object Object, options minio.PutObjectOptions) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(sending(ctx, object.Data), callTimeout)
 	defer cancel()
 	if object.SHA256 == "" {
 		sum := sha256.Sum256(object.Data)

@@ -2,27 +2,33 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"net/http"
 )
 
 // oneWriteSize holds most objects with their headers.
-const oneWriteSize = 32 << 10
+const oneWriteSize = 16 << 10
 
-// oneWrite sends a small body together with its headers, which wakes the store once and not twice. net/http does that
-// only for a body that it knows to be in memory, and the S3 library wraps every body.
+// oneWrite sends a body together with its headers, which wakes the store once and not twice. net/http does that only for a
+// body that it knows to be in memory, and the S3 library wraps every body.
 type oneWrite struct{ http.RoundTripper }
 
+type bodyKey struct{}
+
+// sending tells oneWrite what an upload's body is.
+func sending(ctx context.Context, data []byte) context.Context {
+	return context.WithValue(ctx, bodyKey{}, data)
+}
+
 func (t oneWrite) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.ContentLength <= 0 || req.ContentLength >= oneWriteSize {
+	// The library may ask for credentials under the same context.
+	data, _ := req.Context().Value(bodyKey{}).([]byte)
+	if req.Method != http.MethodPut || req.Body == nil || req.ContentLength != int64(len(data)) {
 		return t.RoundTripper.RoundTrip(req)
 	}
 	defer req.Body.Close()
-	body := make([]byte, req.ContentLength)
-	if _, err := io.ReadFull(req.Body, body); err != nil {
-		return nil, err
-	}
-	whole := *req
-	whole.Body = io.NopCloser(bytes.NewReader(body))
-	return t.RoundTripper.RoundTrip(&whole)
+	plain := *req
+	plain.Body = io.NopCloser(bytes.NewReader(data))
+	return t.RoundTripper.RoundTrip(&plain)
 }
