@@ -19,7 +19,11 @@ func (p *page) start(t *tokenizer) {
 	if is&tablePart != 0 {
 		is = p.fitToTable(t.tag, is)
 	}
-	e := element{id: t.id, traits: is, seam: p.seam, start: p.out.Here(), boxes: len(p.boxes), subjects: p.asides.subjects}
+	// It is filled in place, which is much quicker than a copy, and taken off again if it does not stay open.
+	p.stack = append(p.stack, element{})
+	depth := len(p.stack) - 1
+	e := &p.stack[depth]
+	e.id, e.traits, e.seam, e.start, e.boxes, e.subjects = t.id, is, p.seam, p.out.Here(), len(p.boxes), p.asides.subjects
 	switch {
 	case e.is(block):
 		p.breakLine()
@@ -32,12 +36,12 @@ func (p *page) start(t *tokenizer) {
 	default:
 		p.seam |= anyTag
 	}
-	if e.is(void) || t.empty || len(p.stack) >= maxDepth || len(p.stack) >= maxInlineDepth && !e.is(block) {
+	if e.is(void) || t.empty || depth >= maxDepth || depth >= maxInlineDepth && !e.is(block) {
+		p.stack = p.stack[:depth]
 		return
 	}
 	e.breaks = p.breaks
-	p.stack = append(p.stack, e)
-	p.enter(&p.stack[len(p.stack)-1], t)
+	p.enter(e, t)
 }
 
 func (p *page) enter(e *element, t *tokenizer) {
