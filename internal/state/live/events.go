@@ -11,6 +11,9 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
+// leaveTogether is how many channels that nobody listens to may wait for the next word to Redis. Hearing them does no harm.
+const leaveTogether = 32
+
 // Subscription hears of one job's changes. Pub/sub can lose a message, so its owner must also poll.
 type Subscription struct {
 	// Changed has a value whenever the job is worth another look, which includes each time Redis confirms the
@@ -88,8 +91,10 @@ func (s *Subscription) Close() {
 		if e.subscriptions[channel] = left; len(left) == 0 {
 			delete(e.subscriptions, channel)
 			e.untold[channel] = false
-			signal(e.hasUntold)
 		}
+	}
+	if len(e.untold) >= leaveTogether || len(e.subscriptions) == 0 {
+		signal(e.hasUntold)
 	}
 }
 
