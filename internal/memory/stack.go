@@ -7,6 +7,10 @@ import "runtime"
 //
 //go:noinline
 func GrowStack() {
-	var frame [24 << 10]byte
-	runtime.KeepAlive(&frame)
+	if never { // The room is made on entry. Using it would only push other things out of the processor's cache.
+		var frame [24 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
 }
+
+var never bool

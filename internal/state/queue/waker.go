@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"example.com/refleet/internal/memory"
 )
 
 const (
@@ -50,6 +52,7 @@ func (w *waker) await(limit time.Duration, lists ...*watched) {
 }
 
 func (w *waker) watch(list *watched) {
+	memory.GrowStack()
 	// Moving the list's last element onto its own end changes nothing, and blocks until there is one.
 	err := w.blocking.BLMove(context.Background(), list.key, list.key, "RIGHT", "RIGHT", blockFor).Err()
 	if err != nil && !errors.Is(err, redis.Nil) {
