@@ -45,7 +45,7 @@ func (p *page) content(src Source, title string, base *url.URL, wall wall) Docum
 		return Document{Reason: evidence.ReasonNotFound}
 	case v.isGate():
 		// A banner may be all that there is until scripts have drawn the page beneath it.
-		return Document{Reason: evidence.ReasonWall, Scripted: v.hasScript && v.own == "" && v.ownLength <= maxGateText}
+		return Document{Reason: evidence.ReasonWall, Scripted: v.hasScript && v.own() == "" && v.ownLength <= maxGateText}
 	case wall == scriptNotice, v.isUnfilled():
 		p.dropText()
 		isShell, asides = true, nil

@@ -18,33 +18,33 @@ type gate struct {
 
 // isGate recognises a login, consent or country page. A banner or a box on a page with something of its own makes none.
 func (v *view) isGate() bool {
-	if v.text == "" || v.hasDeclaration {
+	if v.length == 0 || v.length > maxGateText || v.hasDeclaration {
 		return false
 	}
-	return slices.ContainsFunc(gates, func(g gate) bool { return v.shows(g) }) && !measurement().MatchString(v.own)
+	return slices.ContainsFunc(gates, func(g gate) bool { return v.shows(g) }) && !measurement().MatchString(v.own())
 }
 
 func (v *view) shows(g gate) bool {
 	isTitled, isHeaded, isSent := slices.ContainsFunc(v.titleParts, g.isNamed), g.isNamed(v.heading), v.wasSentTo(g.addresses)
 	hasOwnHeading := v.hasSubject && !isHeaded
-	if !isTitled && !isSent && (hasOwnHeading || !isHeaded && len(v.text) > maxWallText) {
+	if !isTitled && !isSent && (hasOwnHeading || !isHeaded && v.length > maxWallText) {
 		return false
 	}
-	said := g.weigh(v.text)
+	said := g.weigh(v.text())
 	switch {
 	case isSent:
 		return isTitled || isHeaded || said.lines > 0
 	case isTitled:
 		return !hasOwnHeading || said.prose == 0 || v.hasPassword
 	case isHeaded && v.hasSubject:
-		return 3*said.prose < len(v.text)
+		return 3*said.prose < len(v.text())
 	}
 	return said.prose == 0 && v.isMostly(said, isHeaded) && !v.describesTitle(g)
 }
 
 // isMostly reports whether a gate's sentences make up a page that does not name itself as one.
 func (v *view) isMostly(said gateTally, isHeaded bool) bool {
-	return isHeaded && 2*said.bytes >= v.unlinked || 3*said.bytes >= 2*len(v.text) && (said.isDemanded || said.lines > 1 && v.hasPassword)
+	return isHeaded && 2*said.bytes >= v.unlinked || 3*said.bytes >= 2*len(v.text()) && (said.isDemanded || said.lines > 1 && v.hasPassword)
 }
 
 func (g gate) isNamed(title string) bool {
@@ -74,7 +74,7 @@ func (g gate) weigh(text string) gateTally {
 // describesTitle reports whether a line that is not the gate's says something of what the title names, however little.
 func (v *view) describesTitle(g gate) bool {
 	name := v.titleParts[0]
-	return name != "" && slices.ContainsFunc(strings.Split(v.own, "\n"), func(line string) bool {
+	return name != "" && slices.ContainsFunc(strings.Split(v.own(), "\n"), func(line string) bool {
 		return len(line) > len(name) && strings.Contains(line, name) && !g.words.in(line) && !g.demands.in(line)
 	})
 }

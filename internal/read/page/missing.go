@@ -24,11 +24,11 @@ func (v *view) isMissing() bool {
 	if slices.ContainsFunc(v.titleParts, saysMissing) || saysMissing(v.heading) {
 		return !question().MatchString(v.title) && !v.explains()
 	}
-	if len(v.own) > maxMissingText || v.own == "" || measurement().MatchString(v.own) {
+	if v.ownLength > maxMissingText || v.own() == "" || measurement().MatchString(v.own()) {
 		return false
 	}
 	isSaid, hasProse := false, false
-	for sentence, end := range sentences(v.own) {
+	for sentence, end := range sentences(v.own()) {
 		if missingThings.in(sentence) && (missingStates.in(sentence) || withdrawnStates.in(sentence) && !v.isOwnHeading(sentence)) {
 			isSaid = true
 		} else if isProse(sentence, end) && !missingAdvice.in(sentence) {

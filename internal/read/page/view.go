@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/url"
 	"strings"
+	"sync"
 
 	"example.com/refleet/internal/rules/shape"
 )
@@ -36,11 +37,11 @@ type view struct {
 	// titleParts are the title's parts around the site's name, and heading is the main one, or else the first.
 	titleParts []string
 	heading    string
-	// text is all the text, and own that outside asides. Both are empty for a page with more than maxGateText.
-	text, own string
-	// ownLength is own's for a page of any length, and unlinked how much of that is outside links.
-	ownLength, unlinked        int
-	hasSubject, hasDeclaration bool
+	// text gives all the text, and own that outside asides. Either is empty if it has more than maxGateText. Few pages need them.
+	text, own func() string
+	// length is text's and ownLength own's, however long, and unlinked how much of that is outside links.
+	length, ownLength, unlinked int
+	hasSubject, hasDeclaration  bool
 }
 
 func (p *page) view(src Source, title string, asides []shape.Span) *view {
@@ -54,20 +55,24 @@ func (p *page) view(src Source, title string, asides []shape.Span) *view {
 			v.titleParts = append(v.titleParts, strings.Split(part, "-")...)
 		}
 	}
-	v.ownLength = p.out.Len() - lengthOf(asides)
+	v.length, v.ownLength = p.out.Len(), p.out.Len()-lengthOf(asides)
 	v.unlinked = v.ownLength
 	for _, a := range p.anchors {
 		if a.Start < a.End && !within(asides, a.Start) {
 			v.unlinked -= a.End - a.Start + 1
 		}
 	}
-	if p.out.Len() <= maxGateText {
-		v.text = fold(p.out.Bytes())
-	}
-	if v.ownLength <= maxGateText {
-		v.own = fold(outside(asides, p.out.Bytes()))
-	}
+	v.text, v.own = foldedOutside(nil, p.out.Bytes()), foldedOutside(asides, p.out.Bytes())
 	return v
+}
+
+func foldedOutside(spans []shape.Span, text []byte) func() string {
+	return sync.OnceValue(func() string {
+		if len(text)-lengthOf(spans) > maxGateText {
+			return ""
+		}
+		return fold(outside(spans, text))
+	})
 }
 
 var titleBreaks = strings.NewReplacer("｜", "|", "_", "|", "·", "|", "•", "|", "–", "|", "—", "|", "»", "|", ": ", "|", " - ", "|")
@@ -113,14 +118,14 @@ func (v *view) isUnfilled() bool {
 		return false
 	}
 	hasBlankSubject := 2*countBlanks([]byte(v.subjectText)) > len(v.subjectText)
-	return (hasBlankSubject || 4*v.blanks >= v.unlinked && v.own != "" && 4*countBlanks([]byte(v.own)) >= v.unlinked) &&
-		v.ownLength <= maxGateText && !measurement().MatchString(v.own)
+	return (hasBlankSubject || 4*v.blanks >= v.unlinked && v.own() != "" && 4*countBlanks([]byte(v.own())) >= v.unlinked) &&
+		v.ownLength <= maxGateText && !measurement().MatchString(v.own())
 }
 
 // isDrawnByScripts recognises a page that has text, and shows all the same that scripts were to draw its content.
 func (v *view) isDrawnByScripts(own func() []byte) bool {
 	// maxShellText is the most text, outside menus and links, of a page that is only a frame.
 	const maxShellText = 200
-	hasBlanks := v.blanks > 0 && (countBlanks([]byte(v.heading)) > 0 || countBlanks([]byte(v.own)) > 0 && 20*v.blanks >= v.unlinked)
+	hasBlanks := v.blanks > 0 && (countBlanks([]byte(v.heading)) > 0 || countBlanks([]byte(v.own())) > 0 && 20*v.blanks >= v.unlinked)
 	return v.hasScript && (v.unlinked <= maxShellText || v.hasEmptySpecs || hasBlanks) && !measurement().Match(own())
 }
