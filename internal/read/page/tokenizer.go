@@ -86,6 +86,10 @@ func (t *tokenizer) lex() (lex.TokenType, []byte) {
 			t.input.Move(min(index(rest, '>')+1, len(rest)))
 			return lex.CommentToken, t.input.Shift()
 		}
+		if first == '/' && isASCIILetter(rune(rest[2])) { // As with text, the lexer's way there is slow.
+			t.input.Move(min(index(rest, '>')+1, len(rest)))
+			return lex.EndTagToken, parse.ToLower(t.input.Shift())
+		}
 	case 's', 'S', 'm', 'M', 'x', 'X':
 		if hasPrefixFold(rest, "<svg") || hasPrefixFold(rest, "<math") || hasPrefixFold(rest, "<xml") {
 			// The lexer takes these as one token, up to an end tag that may never come. It is shown another name.
