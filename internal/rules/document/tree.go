@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -103,10 +104,16 @@ func FieldPath(pointer jsontext.Pointer) string {
 		case token != "" && strings.Trim(token, "0123456789") == "":
 			path.WriteString("[" + token + "]")
 		case path.Len() > 0:
-			path.WriteString("." + Clip(token, 80))
+			path.WriteString("." + printable(token))
 		default:
-			path.WriteString(Clip(token, 80))
+			path.WriteString(printable(token))
 		}
 	}
 	return path.String()
+}
+
+// printable returns the beginning of a user's name for a field, with escapes for what would not show as itself.
+func printable(name string) string {
+	quoted := strconv.Quote(Clip(name, 80))
+	return quoted[1 : len(quoted)-1]
 }
