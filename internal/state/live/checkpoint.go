@@ -95,12 +95,12 @@ func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bo
 		var written fields
 		var refusal error
 		err := l.jobs.redis.Watch(ctx, func(tx *redis.Tx) error {
+			job, watching, err := l.watch(ctx, tx)
 			defer func() {
-				if written == nil { // Only a commit is sure to have ended the watch.
+				if watching && written == nil { // Only a commit is sure to have ended the watch.
 					tx.Unwatch(context.WithoutCancel(ctx))
 				}
 			}()
-			job, err := l.watch(ctx, tx)
 			if err != nil {
 				return err
 			}
@@ -131,18 +131,16 @@ func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bo
 
 // watch watches and reads the checkpoint and the job's record, in one round trip. Steps live apart from both, so the
 // fan-out causes no conflict.
-func (l *Lease) watch(ctx context.Context, tx *redis.Tx) (fields, error) {
+func (l *Lease) watch(ctx context.Context, tx *redis.Tx) (job fields, watching bool, err error) {
 	names := []string{"format", "state", "run", "scope"}
 	pipe := tx.Pipeline()
-	pipe.Do(ctx, "watch", checkpointKey(l.Job), jobKey(l.Job))
+	watch := pipe.Do(ctx, "watch", checkpointKey(l.Job), jobKey(l.Job))
 	record := pipe.HMGet(ctx, jobKey(l.Job), names...)
 	holder, saved := pipe.HGet(ctx, stepsKey(l.Job), holderField(l.Step)), pipe.Get(ctx, checkpointKey(l.Job))
-	if err := exec(ctx, pipe); err != nil {
-		return nil, err
-	}
-	job := zip(names, record)
+	err = exec(ctx, pipe)
+	job = zip(names, record)
 	job["holder"], job["checkpoint"] = holder.Val(), saved.Val()
-	return job, nil
+	return job, watch.Err() == nil, err
 }
 
 // toUpdate returns the checkpoint if it may be written. It returns nothing for a job that no longer has one.
