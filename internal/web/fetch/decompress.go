@@ -50,6 +50,9 @@ func (w *workspace) decompress(body *wireBody) ([]byte, error) {
 	defer body.mu.Unlock()
 	w.out.Reset()
 	err := w.undo(body)
+	if err != nil { // A stream that broke off may have had a window made for far more than it gave.
+		clear(w.brotli[:])
+	}
 	data := w.out.Bytes()
 	switch {
 	case len(data) > maxBody, errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
