@@ -43,9 +43,13 @@ func (embeddedSchemas) Load(url string) (tree, error) {
 
 // check returns every way in which root breaks the schema, by field. word gives a breach its message, or "" to let it pass.
 func check(schema *jsonschema.Schema, root tree, word func(breach) string) []evidence.Failure {
-	broken, is := errors.AsType[*jsonschema.ValidationError](schema.Validate(root))
-	if !is {
+	err := schema.Validate(root)
+	if err == nil {
 		return nil
+	}
+	broken, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return []evidence.Failure{{Message: err.Error()}}
 	}
 	var failures []evidence.Failure
 	for _, found := range breachesIn(broken) {
