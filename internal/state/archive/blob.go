@@ -39,7 +39,18 @@ func (a *Archive) Blob(ctx context.Context, ref string) ([]byte, error) {
 
 // Text returns the page text or receipt that ref names.
 func (a *Archive) Text(ctx context.Context, ref string) (string, error) {
-	data, err := a.Blob(ctx, ref)
+	return Blobs(a.Blob).Text(ctx, ref)
+}
+
+// Blobs makes a Source of a function that reads blobs.
+type Blobs func(ctx context.Context, ref string) ([]byte, error)
+
+// Blob implements Source.
+func (read Blobs) Blob(ctx context.Context, ref string) ([]byte, error) { return read(ctx, ref) }
+
+// Text implements Source.
+func (read Blobs) Text(ctx context.Context, ref string) (string, error) {
+	data, err := read(ctx, ref)
 	if err != nil {
 		return "", err
 	}

@@ -95,7 +95,7 @@ func loadJob(ctx context.Context, c *client.Client, id string, latest bool) (*jo
 
 // loadResult reads what only finished evidence has.
 func (p *jobPage) loadResult(ctx context.Context, c *client.Client) (err error) {
-	pages := archive.NewLoader(ctx, documentSource{p.opened}, p.Doc.Pages)
+	pages := archive.NewLoader(ctx, archive.Blobs(p.opened.Blob), p.Doc.Pages)
 	for _, card := range p.Cards {
 		if card.Page == nil {
 			continue
