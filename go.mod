@@ -97,3 +97,6 @@ require (
 	google.golang.org/grpc v1.85.0 // indirect
 	gopkg.in/ini.v1 v1.67.3 // indirect
 )
+
+// With this, no module of the programs uses cgo or loads a system library.
+replace github.com/ebitengine/purego => ./internal/read/picture/heif/nodlopen

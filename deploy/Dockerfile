@@ -2,10 +2,10 @@
 FROM golang:1.26.8-alpine AS build
 WORKDIR /src
 COPY go.mod go.sum ./
+COPY internal/read/picture/heif/nodlopen internal/read/picture/heif/nodlopen
 RUN go mod download
 COPY . .
-# Without nodynamic, the image decoders would link against a C library even with cgo off.
-RUN CGO_ENABLED=0 go install -tags nodynamic -ldflags='-s -w' ./cmd/...
+RUN CGO_ENABLED=0 go install -ldflags='-s -w' ./cmd/...
 
 # Optional, for the render pool: docker build -f deploy/Dockerfile --target browser -t refleet-browser .
 FROM debian:trixie-slim AS browser

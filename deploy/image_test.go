@@ -68,7 +68,7 @@ func TestBothImagesCarryTheNotices(t *testing.T) {
 func TestTheBuildContextIsTheSourceAndNothingElse(t *testing.T) {
 	testkit.Slow(t)
 	t.Parallel()
-	packages := succeed(t, withGo(nil), "", "go", "list", "-C", "..", "-deps", "-tags", "nodynamic", "./cmd/...")
+	packages := succeed(t, withGo(nil), "", "go", "list", "-C", "..", "-deps", "./cmd/...")
 	needed := append(matches(t, `(?m)^example.com/refleet/(\w+)`, packages), "go.mod", "go.sum", "THIRD-PARTY-NOTICES.txt")
 	slices.Sort(needed)
 	rules := matches(t, `(?m)^([^#\s].*)$`, read(t, ".dockerignore"))

@@ -35,12 +35,14 @@ type listed struct {
 	Module          struct {
 		Path, Version, Dir string
 		Main               bool
+		// Replace is set for a module that one of Refleet's own stands in for.
+		Replace *struct{}
 	}
 }
 
-// linked returns the modules in order of name. Without the tag nodynamic they include all that a static build has.
+// linked returns the modules in order of name.
 func linked() ([]*module, error) {
-	list := exec.Command("go", "list", "-deps", "-tags=", "-json=Dir,ImportPath,Standard,EmbedFiles,Module", "example.com/refleet/cmd/...")
+	list := exec.Command("go", "list", "-deps", "-json=Dir,ImportPath,Standard,EmbedFiles,Module", "example.com/refleet/cmd/...")
 	list.Env, list.Stderr = append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0"), os.Stderr
 	out, err := list.Output()
 	if err != nil {
@@ -53,7 +55,7 @@ func linked() ([]*module, error) {
 			return nil, err
 		}
 		name, root := p.Module.Path+" "+p.Module.Version, p.Module.Dir
-		if p.Module.Main {
+		if p.Module.Main || p.Module.Replace != nil {
 			continue
 		} else if p.Standard {
 			name, root = "Go", strings.TrimSuffix(p.Dir, filepath.Join("src", p.ImportPath))

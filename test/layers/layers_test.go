@@ -2,6 +2,7 @@
 package layers_test
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -102,4 +103,13 @@ func TestImportsPointDown(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNoModuleOfTheProgramsUsesCgo(t *testing.T) {
+	t.Parallel()
+	list := exec.Command("go", "list", "-deps", "-f", `{{if and .CgoFiles (not .Standard)}}{{.ImportPath}}{{end}}`, "./cmd/...")
+	list.Dir, list.Env = testkit.Root(), append(os.Environ(), "CGO_ENABLED=1")
+	output, err := list.Output()
+	require.NoError(t, err)
+	assert.Empty(t, strings.Fields(string(output)))
 }

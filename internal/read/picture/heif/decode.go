@@ -12,8 +12,8 @@ import (
 	"github.com/gen2brain/heic"
 )
 
-// Built without the tag nodynamic, both libraries prefer a system library to the decoder that they bundle, and have
-// no option against it. Then the same file would give other pixels, and another digest, from one host to the next.
+// In a build from another module, which goes without nodlopen, both libraries prefer a system library to the decoder that they
+// bundle, and have no option against it. Then the same file would give other pixels, and another digest, from one host to the next.
 var (
 	//go:linkname avifUsesSystem github.com/gen2brain/avif.dynamic
 	avifUsesSystem bool
