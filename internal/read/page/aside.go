@@ -76,7 +76,7 @@ func (a *asides) heading(text []byte, span shape.Span, level, depth int) {
 		return
 	}
 	a.endSection(len(bytes.TrimRight(text[:span.Start], " \t\n")))
-	if level > 1 && span.End-span.Start <= maxAsideHeading && asideHeadings.in(fold(text[span.Start:span.End])) {
+	if level > 1 && span.End-span.Start <= maxAsideHeading && asideHeadings.inRaw(text[span.Start:span.End]) {
 		a.section.open, a.section.start, a.section.headingEnd, a.section.level, a.section.depth = true, span.Start, span.End, level, depth
 	}
 }

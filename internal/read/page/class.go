@@ -5,9 +5,9 @@ import (
 	"hash/maphash"
 )
 
-// classCache remembers the latest class attributes of a page, most of which come again and again. A fragment has none.
-type classCache [256]struct {
-	names   []byte
+// classCache remembers the latest class attributes, most of which come again and again, by a hash of 64 bits. A fragment has none.
+type classCache [512]struct {
+	hash    uint64
 	isBlock bool
 	traits  traits
 }
@@ -18,9 +18,10 @@ func (c *classCache) traits(names []byte, isBlock bool) traits {
 	if c == nil {
 		return classTraits(names, isBlock)
 	}
-	entry := &c[maphash.Bytes(classSeed, names)%uint64(len(c))]
-	if entry.isBlock != isBlock || !bytes.Equal(entry.names, names) {
-		entry.names, entry.isBlock, entry.traits = names, isBlock, classTraits(names, isBlock)
+	hash := maphash.Bytes(classSeed, names)
+	entry := &c[hash%uint64(len(c))]
+	if entry.hash != hash || entry.isBlock != isBlock {
+		entry.hash, entry.isBlock, entry.traits = hash, isBlock, classTraits(names, isBlock)
 	}
 	return entry.traits
 }

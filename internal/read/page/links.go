@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"net/url"
 	"path"
 	"slices"
@@ -100,6 +101,36 @@ func isPDFRef(ref []byte) bool {
 
 // links returns the page's most useful links, the best first. asides are in order, and do not overlap.
 func (p *page) links(asides []shape.Span, base, pageURL *url.URL) []shape.Link {
+	links := make([]shape.Link, 0, MaxLinks)
+	taken := append(make([]string, 0, MaxLinks+1), urlpolicy.Key(pageURL.String()))
+	var last []byte
+	tried := 0
+	for a := range p.usefulAnchors(asides) {
+		if tried++; tried > maxRefsTried || len(links) == MaxLinks {
+			break
+		}
+		if bytes.Equal(a.ref, last) { // A picture and the name below it are often two links.
+			continue
+		}
+		if last = a.ref; isUnfilledTemplate(a.ref) || a.rank >= supportPage && errandWords.inRaw(a.ref) {
+			continue
+		}
+		u, err := urlpolicy.Resolve(base, unescapeAttribute(a.ref))
+		if err != nil || isHome(u) || isPicture(u.Path) && a.rank > namedDocumentAside {
+			continue
+		}
+		if address := urlpolicy.Untracked(u.String()); len(address) <= MaxURL && !slices.Contains(taken, address) {
+			taken, links = append(taken, address), append(links, shape.Link{URL: address, Text: a.text(u)})
+		}
+	}
+	if len(links) == 0 {
+		return nil
+	}
+	return links
+}
+
+// usefulAnchors ranks the anchors, and yields them by rank, and within one in the page's order.
+func (p *page) usefulAnchors(asides []shape.Span) iter.Seq[*anchor] {
 	text := p.out.Bytes()
 	for i := range p.anchors {
 		a := &p.anchors[i]
@@ -110,42 +141,24 @@ func (p *page) links(asides []shape.Span, base, pageURL *url.URL) []shape.Link {
 		}
 		a.rank = a.rankIn(within(asides, a.Start), a.Start < p.outline.subject.Start)
 	}
-	var ranked []*anchor
-	for rank := range uselessLink {
-		for i := range p.anchors {
-			if p.anchors[i].rank == rank {
-				ranked = append(ranked, &p.anchors[i])
+	return func(yield func(*anchor) bool) {
+		for rank := range uselessLink {
+			for i := range p.anchors {
+				if p.anchors[i].rank == rank && !yield(&p.anchors[i]) {
+					return
+				}
 			}
 		}
 	}
-
-	var links []shape.Link
-	taken := []string{urlpolicy.Key(pageURL.String())}
-	for _, a := range ranked[:min(len(ranked), maxRefsTried)] {
-		if isUnfilledTemplate(a.ref) || a.rank >= supportPage && errandWords.in(fold(a.ref)) {
-			continue
-		}
-		u, err := urlpolicy.Resolve(base, unescapeAttribute(a.ref))
-		if err != nil || isHome(u) || isPicture(u.Path) && a.rank > namedDocumentAside {
-			continue
-		}
-		if address := urlpolicy.Untracked(u.String()); len(address) <= MaxURL && !slices.Contains(taken, address) {
-			taken = append(taken, address)
-			if links = append(links, shape.Link{URL: address, Text: a.text(u)}); len(links) == MaxLinks {
-				break
-			}
-		}
-	}
-	return links
 }
 
 // rankIn ranks a link by its words and its place. What leads up to the main heading is a site's furniture.
 func (a *anchor) rankIn(isAside, isLeading bool) linkRank {
-	label := ""
+	label := make([]byte, 0, 2*maxLinkLabel)
 	if len(a.label) <= maxLinkLabel && (!isAside || len(a.label) <= maxLinkLabel/2) {
-		label = fold(a.label)
+		label = appendFolded(label, a.label)
 	}
-	isNamed := documentWords.in(label)
+	isNamed := documentWords.inBytes(label)
 	switch file := bytes.TrimRight(a.ref[:index(a.ref, '?')], "/"); {
 	case isNamed && !isAside:
 		return namedDocument
@@ -155,9 +168,9 @@ func (a *anchor) rankIn(isAside, isLeading bool) linkRank {
 		return uselessLink
 	case isPDFRef(a.ref), namesDocument(file[bytes.LastIndexByte(file, '/')+1:]):
 		return likelyDocument
-	case supportWords.in(label):
+	case supportWords.inBytes(label):
 		return supportPage
-	case isLeading, len(a.label) < len("FAQ"), errandWords.in(label), !bytes.ContainsFunc(a.label, unicode.IsLetter):
+	case isLeading, len(a.label) < len("FAQ"), errandWords.inBytes(label), !bytes.ContainsFunc(a.label, unicode.IsLetter):
 		return uselessLink
 	}
 	return contentLink
@@ -166,7 +179,7 @@ func (a *anchor) rankIn(isAside, isLeading bool) linkRank {
 // namesDocument recognises the last part of a path such as /lumo/specs, and not a long one that is a headline.
 func namesDocument(file []byte) bool {
 	const longest = 24
-	return len(file) <= longest && documentWords.in(fold(file))
+	return len(file) <= longest && documentWords.inRaw(file)
 }
 
 func isPicture(file string) bool {

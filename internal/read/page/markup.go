@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 
 	"golang.org/x/net/html/atom"
@@ -50,16 +51,24 @@ type context struct {
 
 func readMarkup(markup []byte, format format, src Source) Document {
 	p := pages.Get().(*page)
-	defer func() {
-		p.out.Reset()
-		clear(p.boxes[:cap(p.boxes)])
-		clear(p.anchors[:cap(p.anchors)])
-		clear(p.classes[:])
-		*p = page{out: p.out, classes: p.classes, stack: p.stack[:0], boxes: p.boxes[:0], anchors: p.anchors[:0]}
-		pages.Put(p)
-	}()
+	defer p.recycle()
 	p.read(markup, format)
 	return p.document(markup, src)
+}
+
+// recycle empties the page, so that it refers to no markup, and keeps the room that its lists took.
+func (p *page) recycle() {
+	p.out.Reset()
+	*p = page{
+		out: p.out, classes: p.classes, stack: p.stack[:0], boxes: emptied(p.boxes), anchors: emptied(p.anchors),
+		asides: asides{spans: p.asides.spans[:0]}, images: imageFinder{body: emptied(p.images.body)},
+	}
+	pages.Put(p)
+}
+
+func emptied[T any](list []T) []T {
+	clear(list[:cap(list)])
+	return list[:0]
 }
 
 func (p *page) read(markup []byte, format format) {
@@ -111,12 +120,18 @@ func (p *page) text(t *tokenizer) {
 	case p.inNote:
 	case p.preformatted > 0:
 		p.out.WriteLines(unescapeText(t.text))
+	case p.raised.digits == nil && isIndentation(t.text): // Most runs of text are.
+		p.out.Separate(layout.Space)
 	default:
 		if p.code == 0 && p.hidden == 0 && bytes.IndexByte(t.text, '{') >= 0 {
 			p.outline.blanks += countBlanks(t.text)
 		}
 		p.writeInline(unescapeText(t.text))
 	}
+}
+
+func isIndentation(text []byte) bool {
+	return len(text) > 0 && !slices.ContainsFunc(text, func(c byte) bool { return !isASCIISpace(c) })
 }
 
 func (p *page) layOutDrawing(t *tokenizer) {

@@ -27,19 +27,24 @@ func newPhrases(lists ...string) *phrases {
 	return p
 }
 
-func hashStart(s string) uint32 {
+func hashStart[T string | []byte](s T) uint32 {
 	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16) * 0x9e3779b1 >> 18
 }
 
 // in reports whether one of the phrases is in text. One that begins with a Latin letter must begin a word.
-func (p *phrases) in(text string) bool {
+func (p *phrases) in(text string) bool { return p.inBytes([]byte(text)) }
+
+// inRaw is in for text that has yet to be folded.
+func (p *phrases) inRaw(text []byte) bool { return p.inBytes(appendFolded(make([]byte, 0, 256), text)) }
+
+func (p *phrases) inBytes(text []byte) bool {
 	for i := 0; i+3 <= len(text); i++ {
-		start := hashStart(text[i:])
+		start := hashStart(text[i : i+3])
 		if p.begins[start/64]&(1<<(start%64)) == 0 || i > 0 && isASCIILetter(rune(text[i])) && isASCIILetter(rune(text[i-1])) {
 			continue
 		}
 		for _, phrase := range p.byStart[start] {
-			if strings.HasPrefix(text[i:], phrase) {
+			if string(text[i:min(i+len(phrase), len(text))]) == phrase {
 				return true
 			}
 		}
@@ -59,7 +64,11 @@ func hasAny(s string, phrases []string) bool {
 
 // fold returns text as phrases are written: in lower case, with straight apostrophes.
 func fold[T string | []byte](text T) string {
-	folded := slices.Grow(make([]byte, 0, 128), len(text)) // Most fit on the stack.
+	return string(appendFolded(make([]byte, 0, 128), text)) // Most fit on the stack.
+}
+
+func appendFolded[T string | []byte](folded []byte, text T) []byte {
+	folded = slices.Grow(folded, len(text))
 	for i := 0; i < len(text); {
 		if c := text[i]; c < firstLong || c >= firstUncased {
 			folded = append(folded, lower(c))
@@ -73,7 +82,7 @@ func fold[T string | []byte](text T) string {
 		folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		i += size
 	}
-	return string(folded)
+	return folded
 }
 
 // The first bytes of the characters that fold looks up: from the first beyond ASCII to U+3000, where the scripts of East Asia begin.

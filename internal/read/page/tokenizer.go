@@ -88,7 +88,7 @@ func (t *tokenizer) lex() (lex.TokenType, []byte) {
 		}
 		if first == '/' && isASCIILetter(rune(rest[2])) { // As with text, the lexer's way there is slow.
 			t.input.Move(min(index(rest, '>')+1, len(rest)))
-			return lex.EndTagToken, parse.ToLower(t.input.Shift())
+			return lex.EndTagToken, t.input.Shift()
 		}
 	case 's', 'S', 'm', 'M', 'x', 'X':
 		if hasPrefixFold(rest, "<svg") || hasPrefixFold(rest, "<math") || hasPrefixFold(rest, "<xml") {
@@ -172,8 +172,8 @@ const customID = 1 << 31
 
 func (t *tokenizer) setName(name []byte) {
 	end := 0
-	for !endsName(name[end:]) {
-		end++
+	for ; end < len(name) && (name[end] >= 'a' || !endsName(name[end:])); end++ {
+		name[end] = lower(name[end])
 	}
 	t.name, t.tag = name, atom.Lookup(name[:end])
 	if t.id = uint32(t.tag); t.tag == 0 {
