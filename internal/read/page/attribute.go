@@ -14,42 +14,49 @@ type attribute struct{ name, value []byte }
 
 // readAttributes reads the rest of a start tag, and returns the token that ended it.
 func (t *tokenizer) readAttributes() lex.TokenType {
-	t.attrs = t.attrs[:0]
 	for {
-		name, value := t.plainAttribute()
-		if name == nil {
-			if kind, _ := t.lexer.Next(); kind != lex.AttributeToken {
-				return kind
-			}
-			name, value = t.lexer.AttrKey(), t.lexer.AttrVal()
+		t.input.Move(t.plainAttributes(t.rest()))
+		t.input.Skip()
+		if kind, _ := t.lexer.Next(); kind != lex.AttributeToken {
+			return kind
 		}
-		if n := len(t.attrs); n < maxAttributes {
-			t.attrs = append(t.attrs, attribute{}) // Filled in place, which is much quicker than a copy.
-			t.attrs[n].name, t.attrs[n].value = name, value
-		}
+		t.addAttribute(t.lexer.AttrKey(), t.lexer.AttrVal())
 	}
 }
 
-// plainAttribute reads an attribute that is written as nearly all are, name="value" after one space, or else returns nil. Most of
-// a page's bytes are in those, and the lexer would take them one by one.
-func (t *tokenizer) plainAttribute() (name, value []byte) {
-	rest, end := t.rest(), 1
-	if len(rest) == 0 || rest[0] != ' ' {
-		return nil, nil
+func (t *tokenizer) addAttribute(name, value []byte) {
+	if n := len(t.attrs); n < maxAttributes {
+		t.attrs = append(t.attrs, attribute{}) // Filled in place, which is much quicker than a copy.
+		t.attrs[n].name, t.attrs[n].value = name, value
 	}
-	for end < len(rest) && ('a' <= rest[end] && rest[end] <= 'z' || rest[end] == '-') {
-		end++
+}
+
+// plainAttributes reads the attributes that are written as nearly all are, name="value" after one space, and returns their length.
+// Most of a page's bytes are in those, and the lexer would take them one by one.
+func (t *tokenizer) plainAttributes(rest []byte) (length int) {
+	for length < len(rest) && rest[length] == ' ' {
+		end := length + 1 + plainName(rest[length+1:])
+		if end == length+1 || end+1 >= len(rest) || rest[end] != '=' || rest[end+1] != '"' {
+			break
+		}
+		closing := end + 2 + index(rest[end+2:], '"')
+		if closing == len(rest) {
+			break
+		}
+		t.addAttribute(rest[length+1:end], rest[end+1:closing+1])
+		length = closing + 1
 	}
-	if end == 1 || end+1 >= len(rest) || rest[end] != '=' || rest[end+1] != '"' {
-		return nil, nil
+	return length
+}
+
+// plainName returns how many small letters, digits and hyphens rest begins with.
+func plainName(rest []byte) int {
+	for i, c := range rest {
+		if c-'a' >= 26 && c != '-' && !isDigit(c) {
+			return i
+		}
 	}
-	length := bytes.IndexByte(rest[end+2:], '"')
-	if length < 0 {
-		return nil, nil
-	}
-	t.input.Move(end + length + 3)
-	t.input.Skip()
-	return rest[1:end], rest[end+1 : end+length+3]
+	return len(rest)
 }
 
 // attr returns the value of the current tag's first attribute of that name, trimmed, with its entities not decoded.

@@ -61,6 +61,40 @@ func TestTagSoupKeepsASoundShape(t *testing.T) {
 	}
 }
 
+// The tokenizer reads plain tags itself, and leaves the others to the lexer.
+func TestAPageReadsTheSameHoweverItsTagsAreWritten(t *testing.T) {
+	t.Parallel()
+	names := strings.Fields("div span a h2 img td table sup svg text math script title noscript template blockquote figcaption my-tag x1")
+	attributes := [][2]string{
+		{"class", "hidden"}, {"class", "related"}, {"id", "menu"}, {"href", "/specs>"}, {"src", "/a.jpg"}, {"x", "1"}, {"data-2", ""}, {"role", "row"},
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 5000 {
+		var plain, odd strings.Builder
+		for i := range random.IntN(30) {
+			name := names[random.IntN(len(names))]
+			if name == "script" || name == "title" || name == "noscript" { // Their content is text, which must be the same.
+				fmt.Fprintf(&plain, "<%s>a<b>%d</%[1]s>", name, i)
+				fmt.Fprintf(&odd, "<%s\n>a<b>%d</%[1]s >", strings.ToUpper(name), i)
+				continue
+			}
+			if random.IntN(3) == 0 {
+				name = "/" + name
+			}
+			plain.WriteString("<" + name)
+			odd.WriteString("<" + strings.ToUpper(name))
+			for n := random.IntN(3); n > 0 && name[0] != '/'; n-- {
+				attribute := attributes[random.IntN(len(attributes))]
+				fmt.Fprintf(&plain, ` %s="%s"`, attribute[0], attribute[1])
+				fmt.Fprintf(&odd, "\t%s = '%s'", strings.ToUpper(attribute[0]), attribute[1])
+			}
+			fmt.Fprintf(&plain, ">word%d", i)
+			fmt.Fprintf(&odd, "\n>word%d", i)
+		}
+		require.Equal(t, read(odd.String()), read(plain.String()), "%q", plain.String())
+	}
+}
+
 func FuzzCandidates(f *testing.F) {
 	f.Add(`{"@graph":[{"image":[{"@id":"#a"},"b"]},{"@id":"#a","@type":["ImageObject"],"url":"c"}]}`, "a,b 2x, c 100w")
 	f.Add(`<![CDATA[{"author":{"@type":"Person","image":{"contentUrl":"//a/Logo"}}}]]>`, "&amp;&#47;&copy=1,")

@@ -25,6 +25,7 @@ type tokenizer struct {
 	xhtml bool
 	// foreign counts the open svg and math elements, within which XML's rules hold.
 	foreign int
+	names   nameCache
 
 	kind tokenKind
 	// name begins with the tag's name, and tag is its atom: 0 for a name that HTML does not have.
@@ -46,7 +47,7 @@ func newTokenizer(src []byte, format format) *tokenizer {
 
 // next moves to the next token, and reports whether there was one.
 func (t *tokenizer) next() bool {
-	for {
+	for !t.plainStartTag() {
 		switch kind, data := t.lex(); kind {
 		case lex.ErrorToken:
 			return false
@@ -56,9 +57,11 @@ func (t *tokenizer) next() bool {
 			}
 			return true
 		case lex.StartTagToken:
-			t.kind = startTag
 			t.setName(data[1:])
-			return t.finishStartTag()
+			t.attrs = t.attrs[:0]
+			end := t.readAttributes()
+			t.finishStartTag(end == lex.StartTagVoidToken)
+			return end != lex.ErrorToken
 		case lex.EndTagToken:
 			t.kind, t.attrs = endTag, t.attrs[:0]
 			t.setName(data[2:])
@@ -68,6 +71,35 @@ func (t *tokenizer) next() bool {
 			return true
 		}
 	}
+	return true
+}
+
+// plainStartTag reads a start tag that has only plain attributes, or else nothing. The lexer must see those that begin raw text.
+func (t *tokenizer) plainStartTag() bool {
+	rest := t.rest()
+	if len(rest) < len("<a>") || rest[0] != '<' || rest[1]-'a' >= 26 {
+		return false
+	}
+	end := 1 + plainName(rest[1:])
+	if t.setName(rest[1:end]); holdsRawText(t.tag) {
+		return false
+	}
+	t.attrs = t.attrs[:0]
+	if end += t.plainAttributes(rest[end:]); end == len(rest) || rest[end] != '>' {
+		return false
+	}
+	t.input.Move(end + 1)
+	t.input.Skip()
+	t.finishStartTag(false)
+	return true
+}
+
+func holdsRawText(tag atom.Atom) bool {
+	switch tag {
+	case atom.Script, atom.Style, atom.Title, atom.Textarea, atom.Iframe, atom.Xmp, atom.Plaintext:
+		return true
+	}
+	return false
 }
 
 // lex returns the lexer's next token, stepping in where it would swallow more of the page than a browser does.
@@ -115,12 +147,11 @@ func (t *tokenizer) rest() []byte { return t.src[min(t.input.Offset(), len(t.src
 
 func (t *tokenizer) isXML() bool { return t.xhtml || t.foreign > 0 }
 
-// finishStartTag reads the attributes, and the content of an element that holds no markup.
-func (t *tokenizer) finishStartTag() bool {
-	kind := t.readAttributes()
-	t.text = nil
+// finishStartTag follows the attributes, and reads the content of an element that holds no markup.
+func (t *tokenizer) finishStartTag(closesItself bool) {
+	t.kind, t.text = startTag, nil
 	opensForeign := t.tag == atom.Svg || t.tag == atom.Math
-	t.empty = kind == lex.StartTagVoidToken && (opensForeign || t.isXML())
+	t.empty = closesItself && (opensForeign || t.isXML())
 	switch t.tag {
 	case atom.Svg, atom.Math:
 		if !t.empty {
@@ -128,15 +159,16 @@ func (t *tokenizer) finishStartTag() bool {
 		}
 	case atom.Body, atom.Div, atom.P, atom.Span, atom.Table, atom.Ul, atom.Li, atom.Img, atom.Meta, atom.H1, atom.H2:
 		t.foreign = 0 // HTML's own elements end an svg that was left open
-	case atom.Script, atom.Style, atom.Title, atom.Textarea, atom.Iframe, atom.Xmp, atom.Plaintext:
-		t.readRawText()
 	case atom.Noscript, atom.Noframes, atom.Noembed:
 		if !t.empty {
 			t.input.Move(t.rawTextEnd(false)) // the lexer would take these for ordinary elements
 			t.text = t.input.Shift()
 		}
+	default:
+		if holdsRawText(t.tag) {
+			t.readRawText()
+		}
 	}
-	return kind != lex.ErrorToken
 }
 
 func (t *tokenizer) readRawText() {
@@ -165,25 +197,4 @@ func (t *tokenizer) rawTextEnd(orComment bool) int {
 		}
 	}
 	return len(rest)
-}
-
-// customID is a bit that no atom has.
-const customID = 1 << 31
-
-func (t *tokenizer) setName(name []byte) {
-	end := 0
-	for ; end < len(name) && (name[end] >= 'a' || !endsName(name[end:])); end++ {
-		name[end] = lower(name[end])
-	}
-	t.name, t.tag = name, atom.Lookup(name[:end])
-	if t.id = uint32(t.tag); t.tag == 0 {
-		for _, c := range name[:end] {
-			t.id = t.id*31 + uint32(c|0x20)
-		}
-		t.id |= customID
-	}
-}
-
-func endsName(rest []byte) bool {
-	return len(rest) == 0 || isASCIISpace(rest[0]) || rest[0] == '/' || rest[0] == '>'
 }
