@@ -34,7 +34,10 @@ func (a *admitter) answer(ctx context.Context, call scriptCall, reply *redis.Cmd
 		reply.SetErr(err)
 		return true
 	case len(keys) == 5 && keys[0] == key(queue, "active"):
-		return a.done(ctx, call, reply)
+		id, _ := call.args[0].(string)
+		a.pool.done(id, keys)
+		reply.SetVal("OK")
+		return true
 	}
 	return false
 }
@@ -43,15 +46,17 @@ func (a *admitter) answer(ctx context.Context, call scriptCall, reply *redis.Cmd
 func (a *admitter) dequeue(ctx context.Context, keys []string, asynqArgs []any) (message string, err error) {
 	p := a.pool
 	if p.shut.Load() {
+		p.tell()
 		p.waker.await(blockFor)
 		return "", redis.Nil
 	}
 	barred := p.slots.barred()
 	if wait := time.Until(a.nextLook); len(barred) > 0 && wait > 0 {
+		p.tell()
 		p.waker.await(wait)
 		return "", redis.Nil
 	}
-	reply, err := dequeueScript.Run(ctx, p.redis, keys, a.dequeueArgs(asynqArgs[0], barred)...).StringSlice()
+	reply, err := p.tellAndRun(ctx, dequeueScript, keys, a.dequeueArgs(asynqArgs[0], barred)).StringSlice()
 	if len(barred) == 0 || err != nil || reply[0] != "task" && reply[0] != "more" {
 		a.nextLook = time.Now().Add(spareLook)
 	}
@@ -92,23 +97,4 @@ func untilDue(millis string) time.Duration {
 		return min(time.Duration(wait)*time.Millisecond, 2*blockFor)
 	}
 	return 2 * blockFor
-}
-
-// done gives a finished task's places back in the round trip in which asynq forgets the task.
-func (a *admitter) done(ctx context.Context, call scriptCall, reply *redis.Cmd) bool {
-	id, _ := call.args[0].(string)
-	var leaving []*place
-	if turn := a.pool.turn(id); turn != nil {
-		leaving = turn.drop(turn.isSpare)
-	}
-	if len(leaving) == 0 {
-		return false
-	}
-	pipe := a.pool.redis.Pipeline()
-	left := leaveScript.EvalSha(ctx, pipe, nil, a.pool.leaveArgs(leaving)...)
-	_ = pipe.Process(ctx, reply)
-	if _, _ = pipe.Exec(ctx); left.Err() != nil {
-		a.pool.leave(leaving)
-	}
-	return true
 }

@@ -46,6 +46,7 @@ type Pool struct {
 	server       *asynq.Server
 	waker        *waker
 	slots, seats *room
+	untold       untold
 	shut         atomic.Bool
 
 	closing sync.Once
@@ -180,6 +181,7 @@ func (p *Pool) Close() {
 	p.shut.Store(true)
 	p.waker.stop()
 	p.server.Shutdown()
+	p.tell()
 	p.closing.Do(func() { close(p.closed) })
 }
 

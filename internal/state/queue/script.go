@@ -16,6 +16,9 @@ const (
 	// paceBurst is how much of a queue's pace may be spent ahead. A job of another scope waits that much longer.
 	paceBurst = 250 * time.Millisecond
 
+	// countMemory is how long asynq keeps a day's count of tasks.
+	countMemory = 90 * 24 * time.Hour
+
 	// siteRecovery is how long a site must refuse nothing to regain each place that it lost.
 	siteRecovery = 5 * time.Second
 	// sitePatience is the longest that steps wait in line for a site which refuses them all.
@@ -45,7 +48,8 @@ var lua embed.FS
 func script(names ...string) *redis.Script {
 	source := fmt.Sprintf("local DUE, TURNS, BELL, PACE = %q, %q, %q, %q\n", dueKey, turnsPrefix, bellPrefix, pacePrefix) +
 		fmt.Sprintf("local MOVES, PACE_BURST, SITE_RECOVERY, SITE_PATIENCE, SITE_MEMORY = %d, %d, %d, %d, %d\n",
-			movesPerScript, paceBurst.Microseconds(), siteRecovery.Microseconds(), sitePatience.Microseconds(), siteMemory.Microseconds())
+			movesPerScript, paceBurst.Microseconds(), siteRecovery.Microseconds(), sitePatience.Microseconds(), siteMemory.Microseconds()) +
+		fmt.Sprintf("local COUNT_MEMORY = %.0f\n", countMemory.Seconds())
 	for _, name := range names {
 		text, err := lua.ReadFile("lua/" + name + ".lua")
 		if err != nil {
