@@ -47,7 +47,7 @@ func Checkpoint(results Results) *evidence.Evidence {
 
 // Assemble returns the collected evidence. It fails if any step still lacks its result.
 func Assemble(results Results) (Assembly, error) {
-	state := results.State()
+	state := results.State().Chosen()
 	if next := Next(state); !slices.Equal(next, []tasks.Step{AssembleStep}) {
 		return Assembly{}, fmt.Errorf("assembly began before the steps %v had results", next)
 	}

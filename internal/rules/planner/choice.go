@@ -24,12 +24,22 @@ type slot struct {
 	rank int
 }
 
+// Chosen returns the state with its pages chosen, so that asking it several things chooses them once. Its Outline and Found must
+// not change afterwards.
+func (s State) Chosen() State {
+	s.chosen = s.choose()
+	return s
+}
+
 // choose fills the page budget: links first, then results in turns, then what earlier plans left unread, skipping URLs
 // already taken. The pages that a follow-up reads again come before all these, and outside the budget.
 //
 // A search that is still out holds a slot for each result it may bring. Its answer can only give slots back, so a
 // real URL that has a slot now is sure to keep one.
 func (s State) choose() []slot {
+	if s.chosen != nil {
+		return s.chosen
+	}
 	room := len(s.Sequel.LostPages) + s.MaxPages
 	slots := make([]slot, 0, room)
 	for rank, lost := range s.Sequel.LostPages {

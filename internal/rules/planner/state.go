@@ -65,6 +65,9 @@ type State struct {
 	// Efforts holds those of the finished and drafted page steps.
 	// They decide how long a step is waited for, never which steps there are.
 	Efforts map[tasks.Step]Effort
+
+	// chosen is set by Chosen.
+	chosen []slot
 }
 
 // SearchID returns the id of the plan's search at index.
@@ -82,7 +85,7 @@ func FoundBy(search evidence.Search) []string {
 // PageStep returns the step that reads the page with the given URL key.
 func PageStep(key string) tasks.Step {
 	digest := sha256.Sum256([]byte(key))
-	return tasks.Step(string(tasks.Page) + "-" + hex.EncodeToString(digest[:8]))
+	return tasks.Step(hex.AppendEncode(append(make([]byte, 0, 32), tasks.Page+"-"...), digest[:8]))
 }
 
 // ImageStep returns the step that saves a page step's picture.

@@ -29,34 +29,58 @@ type snapshot struct {
 	steps fields
 }
 
-func parseSnapshot(id string, steps fields) (snapshot, error) {
-	s := snapshot{id: id, run: int(steps.number("run")), state: evidence.JobState(steps["state"]), steps: steps}
-	s.plan = planner.State{
-		Cleared: steps["cleared"] != "", Found: map[string][]string{},
-		Done: map[tasks.Step]bool{}, Drafts: map[tasks.Step]bool{}, Efforts: map[tasks.Step]planner.Effort{},
-	}
+func parseSnapshot(id string, steps fields) (snapshot, error) { return snapshot{id: id}.reread(steps) }
+
+// reread returns a later snapshot of the same job. Unless a search has answered since, its pages are not chosen anew.
+func (s snapshot) reread(steps fields) (snapshot, error) {
+	later := snapshot{id: s.id, run: int(steps.number("run")), state: evidence.JobState(steps["state"]), steps: steps, plan: s.plan}
 	var err error
-	if s.state.Active() || steps["outline"] != "" {
-		err = json.Unmarshal([]byte(steps["outline"]), &s.plan.Outline)
+	if !s.hasSearchesOf(steps) {
+		later.plan, err = parseSearches(steps, later.state.Active())
 	}
+	plan := &later.plan
+	plan.Cleared, plan.Drafts = steps["cleared"] != "", map[tasks.Step]bool{}
+	plan.Done, plan.Efforts = make(map[tasks.Step]bool, len(steps)/3), make(map[tasks.Step]planner.Effort, len(steps)/3)
 	for field, value := range steps {
 		switch kind, name, _ := strings.Cut(field, ":"); kind {
-		case "found":
-			var keys []string
-			err = errors.Join(err, json.Unmarshal([]byte(value), &keys))
-			s.plan.Found[name] = keys
 		case "done":
-			s.plan.Done[tasks.Step(name)] = value == "1"
+			plan.Done[tasks.Step(name)] = value == "1"
 		case "draft":
-			s.plan.Drafts[tasks.Step(name)] = true
+			plan.Drafts[tasks.Step(name)] = true
 		case readEffort, unreadEffort:
-			s.plan.Efforts[tasks.Step(name)] = planner.Effort{Read: kind == readEffort, Took: planner.Millis(steps.number(field))}
+			plan.Efforts[tasks.Step(name)] = planner.Effort{Read: kind == readEffort, Took: planner.Millis(steps.number(field))}
 		}
 	}
 	if err != nil {
-		return s, store.Damaged(stepsKey(id), err)
+		return later, store.Damaged(stepsKey(s.id), err)
 	}
-	return s, nil
+	return later, nil
+}
+
+// hasSearchesOf reports whether steps has the snapshot's outline, and the same results for each search.
+func (s snapshot) hasSearchesOf(steps fields) bool {
+	for i := range s.plan.Counts {
+		if field := foundField(planner.SearchID(i)); steps[field] != s.steps[field] {
+			return false
+		}
+	}
+	return steps["outline"] != "" && steps["outline"] == s.steps["outline"]
+}
+
+// parseSearches returns the part of a job's state that decides which pages it has. One that is not active may have no outline.
+func parseSearches(steps fields, active bool) (plan planner.State, err error) {
+	plan.Found = map[string][]string{}
+	if active || steps["outline"] != "" {
+		err = json.Unmarshal([]byte(steps["outline"]), &plan.Outline)
+	}
+	for i := range plan.Counts {
+		if found, settled := steps[foundField(planner.SearchID(i))]; settled {
+			var keys []string
+			err = errors.Join(err, json.Unmarshal([]byte(found), &keys))
+			plan.Found[planner.SearchID(i)] = keys
+		}
+	}
+	return plan.Chosen(), err
 }
 
 // task returns a step's present task.

@@ -72,6 +72,9 @@ type checkpointer struct {
 	// writing keeps siblings from racing each other.
 	writing sync.Mutex
 	queued  []tasks.Step
+	// saved is what the lease last wrote, and savedText its JSON, which need not be parsed when it is read again.
+	saved     []planner.Search
+	savedText string
 }
 
 // Mark writes searches to the checkpoint and lets the job's pages start. It fails with ErrLeaseLost unless this lease
@@ -120,7 +123,7 @@ func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bo
 		if err = cmp.Or(l.jobs.fault(err), refusal); err != nil {
 			return snapshot{}, err
 		}
-		job, err := parseSnapshot(l.Job, written)
+		job, err := l.taken.reread(written)
 		if err == nil {
 			l.queued, err = advance(ctx, job, l.queued, l.jobs.queues.Enqueue)
 		}
@@ -151,6 +154,8 @@ func (l *Lease) toUpdate(job fields, marking bool) (*checkpoint, error) {
 		return nil, ErrLeaseLost
 	case state == "" || state == evidence.JobCollected:
 		return nil, nil
+	case job["checkpoint"] == l.savedText:
+		return &checkpoint{Searches: slices.Clone(l.saved)}, nil
 	}
 	return parseCheckpoint(l.Job, job["checkpoint"])
 }
@@ -162,12 +167,13 @@ func (l *Lease) commit(ctx context.Context, tx *redis.Tx, updated *checkpoint, m
 	}
 	for _, search := range updated.Searches {
 		if search.Settled() {
-			changes = append(changes, "found:"+search.ID, encode(planner.FoundBy(search.Search)))
+			changes = append(changes, foundField(search.ID), encode(planner.FoundBy(search.Search)))
 		}
 	}
+	l.saved, l.savedText = updated.Searches, encode(updated)
 	var steps *redis.MapStringStringCmd
 	_, err := tx.TxPipelined(ctx, func(pipe redis.Pipeliner) error {
-		pipe.Set(ctx, checkpointKey(l.Job), encode(updated), 0)
+		pipe.Set(ctx, checkpointKey(l.Job), l.savedText, 0)
 		pipe.HSet(ctx, stepsKey(l.Job), changes)
 		pipe.Publish(ctx, l.jobs.progressChannel(l.Job), "")
 		steps = pipe.HGetAll(ctx, stepsKey(l.Job))

@@ -55,6 +55,9 @@ func stepsKey(id string) string { return "refleet:steps:" + id }
 // holderField is the field of stepsKey with the token of a step's lease.
 func holderField(step tasks.Step) string { return "claim:" + string(step) }
 
+// foundField is the field of stepsKey with the URL keys of a search's results.
+func foundField(search string) string { return "found:" + search }
+
 // resultsKey is a hash of the records of pages and images.
 func resultsKey(id string) string { return "refleet:results:" + id }
 

@@ -36,6 +36,8 @@ type Lease struct {
 	jobs *Jobs
 	// inputs is what came with the lease.
 	inputs fields
+	// taken is the job as Planned read it from the inputs.
+	taken snapshot
 	checkpointer
 }
 
@@ -78,13 +80,17 @@ func (j *Jobs) Take(ctx context.Context, payload tasks.Payload, token string, ne
 	if err != nil || reply["answer"] != "taken" {
 		return nil, err
 	}
-	return &Lease{Payload: payload, Token: token, Memo: delayOf(reply, payload.Step).Memo, jobs: j, inputs: reply}, nil
+	return &Lease{Payload: payload, Token: token, Memo: delayOf(reply, payload.Step).Memo, jobs: j, inputs: reply, taken: snapshot{id: payload.Job}}, nil
 }
 
 // Planned returns what the planner knew when the step was taken, and whether it still asks for the step.
 func (l *Lease) Planned() (plan planner.State, wanted bool, err error) {
 	job, err := parseSnapshot(l.Job, l.inputs)
-	return job.plan, err == nil && slices.Contains(planner.Next(job.plan), l.Step), err
+	if err != nil {
+		return job.plan, false, err
+	}
+	l.taken = job
+	return job.plan, slices.Contains(planner.Next(job.plan), l.Step), nil
 }
 
 // Replan returns what the planner knows now. It fails with ErrLeaseLost if Redis no longer has the job's steps.
@@ -95,7 +101,7 @@ func (l *Lease) Replan(ctx context.Context) (planner.State, error) {
 	} else if steps["outline"] == "" {
 		return planner.State{}, ErrLeaseLost
 	}
-	job, err := parseSnapshot(l.Job, steps)
+	job, err := l.taken.reread(steps)
 	return job.plan, err
 }
 
@@ -130,7 +136,7 @@ func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	if err != nil || reply["answer"] == "skip" {
 		return err
 	}
-	job, err := parseSnapshot(l.Job, reply)
+	job, err := l.taken.reread(reply)
 	if err != nil {
 		return err
 	}

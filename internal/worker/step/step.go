@@ -4,6 +4,7 @@ package step
 
 import (
 	"fmt"
+	"reflect"
 	"runtime/debug"
 	"time"
 
@@ -50,6 +51,9 @@ func (n NotBefore) Error() string { return "not before " + n.Time.Format(time.RF
 // Remember keeps a little state for the step's next try. It is saved when the step is put off, and forgotten when its
 // job is resumed.
 func Remember[T any](s *Step, state T) {
+	if s.Memo = ""; reflect.ValueOf(state).IsZero() { // As it is for nearly every step.
+		return
+	}
 	memo, err := json.Marshal(state, jsontext.AllowInvalidUTF8(true), jsonv1.FormatDurationAsNano(true))
 	if err != nil {
 		panic(err)
@@ -59,7 +63,9 @@ func Remember[T any](s *Step, state T) {
 
 // Recall returns what the step last remembered, or the zero value.
 func Recall[T any](s *Step) (state T) {
-	_ = json.Unmarshal([]byte(s.Memo), &state, jsonv1.FormatDurationAsNano(true))
+	if s.Memo != "" {
+		_ = json.Unmarshal([]byte(s.Memo), &state, jsonv1.FormatDurationAsNano(true))
+	}
 	return state
 }
 

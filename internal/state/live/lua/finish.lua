@@ -14,8 +14,9 @@ if wants_browser and browser_at_hand() then
   redis.call('HSET', steps, 'draft:' .. of, 1, 'unread:' .. of, ARGV[7], 'updated', now)
   return snapshot('drafted')
 end
-redis.call('HSET', steps, 'done:' .. of, ARGV[3], 'updated', now)
-if ARGV[5] ~= '' then redis.call('HSET', steps, 'site:' .. string.gsub(step, '^%a+', 'image'), ARGV[5]) end
-if ARGV[6] then redis.call('HSET', steps, ARGV[6] .. ':' .. of, ARGV[7]) end
+local changes = { 'done:' .. of, ARGV[3], 'updated', now }
+if ARGV[5] ~= '' then append(changes, 'site:' .. string.gsub(step, '^%a+', 'image'), ARGV[5]) end
+if ARGV[6] then append(changes, ARGV[6] .. ':' .. of, ARGV[7]) end
+redis.call('HSET', steps, unpack(changes))
 announce_progress()
 return snapshot('first')

@@ -4,6 +4,15 @@ local format, state, run, entry, scope = unpack(redis.call('HMGET', job, 'format
 if format and tonumber(format) > FORMAT then return { 'answer', 'newer', 'format', format } end
 local active = state == 'queued' or state == 'running'
 
+-- Adds a name and its value to a list, unless there is no value.
+local function append(list, name, value)
+  if value then
+    list[#list + 1] = name
+    list[#list + 1] = value
+  end
+  return list
+end
+
 local function announce_end(message) redis.call('PUBLISH', KEYS[5], message) end
 local function announce_progress() redis.call('PUBLISH', KEYS[6], '') end
 

@@ -3,13 +3,7 @@
 -- the submitter's trace if it has one, the evidence that it extends or rechecks if any.
 -- Answer: started, resumed, unchanged or forgotten, with the trace that the job had before.
 local earlier = ARGV[9] ~= '' and redis.call('HGET', job, 'trace')
-local function traced(reply)
-  if earlier then
-    reply[#reply + 1] = 'trace'
-    reply[#reply + 1] = earlier
-  end
-  return reply
-end
+local function traced(reply) return append(reply, 'trace', earlier) end
 if not state and redis.call('EXISTS', FORGOTTEN .. id) == 1 then return { 'answer', 'forgotten' } end
 local function among(name) return string.find(ARGV[8], name, 1, true) end
 if active or not (among(state or 'unknown') or (among('relisted') and redis.call('HEXISTS', job, 'recalled') == 1)) then

@@ -7,33 +7,27 @@ if not active or run ~= ARGV[2] or (attempt or '0') ~= ARGV[4] or done or (holde
   return { 'answer', 'skip' }
 end
 redis.call('HSET', steps, 'claim:' .. step, token)
-redis.call('HSET', job, 'format', FORMAT)
+if tonumber(format) ~= FORMAT then redis.call('HSET', job, 'format', FORMAT) end
 redis.call('ZADD', LEASES, now + ARGV[6], token)
 if state == 'queued' then
   move('running')
   announce_progress()
 end
 local reply = snapshot('taken')
-local function hand(name, value)
-  if value then
-    reply[#reply + 1] = name
-    reply[#reply + 1] = value
-  end
-end
 if ARGV[7] ~= '' then
   redis.call('HSETNX', job, 'trace', ARGV[7])
-  hand('trace', redis.call('HGET', job, 'trace'))
+  append(reply, 'trace', redis.call('HGET', job, 'trace'))
 end
 for i = 8, #ARGV do
   if ARGV[i] == 'submission' then
     redis.call('HDEL', steps, 'new')
-    hand('submission', redis.call('HGET', job, 'submission'))
-    hand('checkpoint', redis.call('GET', checkpoint))
+    append(reply, 'submission', redis.call('HGET', job, 'submission'))
+    append(reply, 'checkpoint', redis.call('GET', checkpoint))
   elseif ARGV[i] == 'results' then
     local all = redis.call('HGETALL', results)
-    for j = 1, #all, 2 do hand('result:' .. all[j], all[j + 1]) end
+    for j = 1, #all, 2 do append(reply, 'result:' .. all[j], all[j + 1]) end
   else
-    hand('result:' .. ARGV[i], redis.call('HGET', results, ARGV[i]))
+    append(reply, 'result:' .. ARGV[i], redis.call('HGET', results, ARGV[i]))
   end
 end
 return reply
