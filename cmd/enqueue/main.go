@@ -50,6 +50,7 @@ type commands struct {
 func main() {
 	picture.ServeChild()
 	memory.LimitHeap()
+	memory.CollectSeldom(16 << 20)
 	os.Exit(run(app.Interruptible(), os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -66,7 +66,7 @@ func open(settings Settings, demo bool) (*App, error) {
 // keeps the machine's other users out. Its keys never time out, which nothing relies on: ClockTTL would sort them all at
 // every command.
 func (a *App) startRedis() (url string, err error) {
-	memory.CollectSeldom() // It makes a new Lua interpreter for each script.
+	memory.CollectSeldom(32 << 20) // It makes a new Lua interpreter for each script.
 	server, password := miniredis.NewMiniRedis(), rand.Text()
 	server.RequireAuth(password)
 	if err := server.Start(); err != nil {

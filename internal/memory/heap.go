@@ -38,9 +38,18 @@ func lend(bytes int64) {
 	}
 }
 
-// ballast counts as live heap. Its pages are never touched, so they take no memory.
-var ballast = sync.OnceValue(func() []byte { return make([]byte, 32<<20) })
+// ballast counts as live heap. Its pages are never touched, so they take no memory. It is in pieces, because the runtime clears
+// all of one that overlaps memory that was used before.
+var ballast []*[ballastPiece]byte
 
-// CollectSeldom lets some 32 MB more garbage pile up between collections, whatever the heap's size. It is for a process
-// that keeps little and throws much away.
-func CollectSeldom() { ballast() }
+const ballastPiece = 512 << 10
+
+// CollectSeldom lets at least so many more bytes of garbage pile up between collections, whatever the heap's size. It is for a
+// process that keeps little and throws much away.
+func CollectSeldom(garbage int) {
+	heap.Lock()
+	defer heap.Unlock()
+	for len(ballast)*ballastPiece < garbage {
+		ballast = append(ballast, new([ballastPiece]byte))
+	}
+}
