@@ -29,11 +29,11 @@ type snapshot struct {
 	steps fields
 }
 
-func parseSnapshot(id string, steps fields) (snapshot, error) { return snapshot{id: id}.reread(steps) }
+func parseSnapshot(id string, steps fields) (snapshot, error) { return snapshot{}.reread(id, steps) }
 
 // reread returns a later snapshot of the same job. Unless a search has answered since, its pages are not chosen anew.
-func (s snapshot) reread(steps fields) (snapshot, error) {
-	later := snapshot{id: s.id, run: int(steps.number("run")), state: evidence.JobState(steps["state"]), steps: steps, plan: s.plan}
+func (s snapshot) reread(id string, steps fields) (snapshot, error) {
+	later := snapshot{id: id, run: int(steps.number("run")), state: evidence.JobState(steps["state"]), steps: steps, plan: s.plan}
 	var err error
 	if !s.hasSearchesOf(steps) {
 		later.plan, err = parseSearches(steps, later.state.Active())
@@ -52,7 +52,7 @@ func (s snapshot) reread(steps fields) (snapshot, error) {
 		}
 	}
 	if err != nil {
-		return later, store.Damaged(stepsKey(s.id), err)
+		return later, store.Damaged(stepsKey(id), err)
 	}
 	return later, nil
 }

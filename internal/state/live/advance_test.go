@@ -27,7 +27,7 @@ func TestAJobThatIsReadAgainIsWhatAFreshReadGives(t *testing.T) {
 		want, err := parseSnapshot("job", steps)
 		require.NoError(t, err)
 
-		got, err := earlier.reread(steps)
+		got, err := earlier.reread("job", steps)
 		require.NoError(t, err)
 		assert.Equal(t, want, got, name)
 		assert.NotEqual(t, before, planner.Next(got.plan), name)

@@ -123,7 +123,7 @@ func (l *Lease) write(ctx context.Context, searches []planner.Search, marking bo
 		if err = cmp.Or(l.jobs.fault(err), refusal); err != nil {
 			return snapshot{}, err
 		}
-		job, err := l.taken.reread(written)
+		job, err := l.taken.reread(l.Job, written)
 		if err == nil {
 			l.queued, err = advance(ctx, job, l.queued, l.jobs.queues.Enqueue)
 		}

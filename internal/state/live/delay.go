@@ -36,7 +36,7 @@ func (l *Lease) PutOff(ctx context.Context, until time.Time, wait evidence.Wait)
 	if err != nil || reply["answer"] == "skip" {
 		return err
 	}
-	job, err := l.taken.reread(reply)
+	job, err := l.taken.reread(l.Job, reply)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ type Lease struct {
 	jobs *Jobs
 	// inputs is what came with the lease.
 	inputs fields
-	// taken is the job as Planned read it from the inputs.
+	// taken is the job as Planned read it from the inputs, or else zero.
 	taken snapshot
 	checkpointer
 }
@@ -80,7 +80,7 @@ func (j *Jobs) Take(ctx context.Context, payload tasks.Payload, token string, ne
 	if err != nil || reply["answer"] != "taken" {
 		return nil, err
 	}
-	return &Lease{Payload: payload, Token: token, Memo: delayOf(reply, payload.Step).Memo, jobs: j, inputs: reply, taken: snapshot{id: payload.Job}}, nil
+	return &Lease{Payload: payload, Token: token, Memo: delayOf(reply, payload.Step).Memo, jobs: j, inputs: reply}, nil
 }
 
 // Planned returns what the planner knew when the step was taken, and whether it still asks for the step.
@@ -101,7 +101,7 @@ func (l *Lease) Replan(ctx context.Context) (planner.State, error) {
 	} else if steps["outline"] == "" {
 		return planner.State{}, ErrLeaseLost
 	}
-	job, err := l.taken.reread(steps)
+	job, err := l.taken.reread(l.Job, steps)
 	return job.plan, err
 }
 
@@ -136,7 +136,7 @@ func (l *Lease) Finish(ctx context.Context, read planner.Read) error {
 	if err != nil || reply["answer"] == "skip" {
 		return err
 	}
-	job, err := l.taken.reread(reply)
+	job, err := l.taken.reread(l.Job, reply)
 	if err != nil {
 		return err
 	}
