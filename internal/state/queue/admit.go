@@ -25,7 +25,7 @@ type admitter struct {
 	nextLook time.Time
 }
 
-// answer knows asynq's scripts by their keys.
+// answer knows two of asynq's scripts by their keys: its dequeue and its done.
 func (a *admitter) answer(ctx context.Context, call scriptCall, reply *redis.Cmd) bool {
 	switch queue, keys := a.pool.Queue, call.keys; {
 	case len(keys) == 4 && keys[0] == a.pending.key && keys[1] == key(queue, "paused"):

@@ -3,9 +3,13 @@ package queue
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
+
+// tellTimeout keeps a frozen Redis from holding up a pool that closes.
+const tellTimeout = 2 * time.Second
 
 var doneScript = script("lanes", "site", "done", "leave")
 
@@ -46,8 +50,10 @@ func (p *Pool) done(id string, keys []string) {
 // tell sends what is untold by itself.
 func (p *Pool) tell() {
 	if keys, places := p.untold.take(); len(keys) > 0 {
-		if doneScript.Run(context.Background(), p.redis, keys, p.leaveArgs(places)...).Err() != nil {
-			p.untold.add(keys, nil) // Places run out by themselves.
+		ctx, cancel := context.WithTimeout(context.Background(), tellTimeout)
+		defer cancel()
+		if doneScript.Run(ctx, p.redis, keys, p.leaveArgs(places)...).Err() != nil {
+			p.untold.add(keys, places)
 		}
 	}
 }
@@ -62,10 +68,17 @@ func (p *Pool) tellAndRun(ctx context.Context, script *redis.Script, keys []stri
 	told, reply := doneScript.EvalSha(ctx, pipe, finished, p.leaveArgs(places)...), script.EvalSha(ctx, pipe, keys, args...)
 	if _, _ = pipe.Exec(ctx); told.Err() != nil {
 		p.untold.add(finished, places)
-		p.tell()
 	}
-	if redis.HasErrorPrefix(reply.Err(), "NOSCRIPT") {
+	if isUnloaded(told) {
+		p.tell()
+	} else if told.Err() != nil && reply.Err() == nil { // asynq logs the reply's error.
+		p.Log.Warn().Str("queue", string(p.Queue)).Err(told.Err()).Msg("could not mark tasks done")
+	}
+	if isUnloaded(reply) {
 		return script.Run(ctx, p.redis, keys, args...)
 	}
 	return reply
 }
+
+// isUnloaded recognises the reply for a script that Redis does not have. Outside a pipeline, the library then sends it.
+func isUnloaded(reply *redis.Cmd) bool { return redis.HasErrorPrefix(reply.Err(), "NOSCRIPT") }

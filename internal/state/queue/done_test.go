@@ -31,10 +31,9 @@ func TestAFinishedTaskLeavesRedisAndIsCounted(t *testing.T) {
 		"while Redis refuses scripts": func(t *testing.T, s scene) {
 			require.NoError(t, s.redis.Do(t.Context(), "acl", "setuser", "default", "-@scripting").Err())
 			s.finish()
-			testkit.Until(t, "the end to be refused and kept", func() bool {
-				s.pool.untold.mu.Lock()
-				defer s.pool.untold.mu.Unlock()
-				return len(s.pool.untold.keys) > 0 && len(s.pool.untold.places) == 0
+			testkit.Until(t, "the end to be refused", func() bool {
+				refusals, _ := s.redis.ACLLog(t.Context(), 1).Result()
+				return len(refusals) > 0 && refusals[0].Count >= 3
 			})
 			require.NoError(t, s.redis.Do(t.Context(), "acl", "setuser", "default", "+@scripting").Err())
 		},

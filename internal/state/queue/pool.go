@@ -180,8 +180,8 @@ func (p *Pool) SetIntake(open bool) {
 func (p *Pool) Close() {
 	p.shut.Store(true)
 	p.waker.stop()
-	p.server.Shutdown()
 	p.tell()
+	p.server.Shutdown()
 	p.closing.Do(func() { close(p.closed) })
 }
 
