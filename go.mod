@@ -99,4 +99,4 @@ require (
 )
 
 // With this, no module of the programs uses cgo or loads a system library.
-replace github.com/ebitengine/purego => ./internal/read/picture/heif/nodlopen
+replace github.com/ebitengine/purego v0.8.3 => ./internal/read/picture/heif/nodlopen

@@ -33,7 +33,6 @@ type flags struct {
 func main() {
 	picture.ServeChild()
 	memory.LimitHeap()
-	memory.CollectSeldom(4 << 20)
 	os.Exit(run(app.Interruptible(), os.Args[1:], os.Getenv, os.Stdout, os.Stderr))
 }
 

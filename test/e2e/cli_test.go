@@ -173,7 +173,7 @@ func TestAModuleOutsideTheCheckoutRunsAJob(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), requirements, 0o600))
 	for _, args := range [][]string{
 		{"mod", "edit", "-module=example.org/host", "-require=example.com/refleet@v0.0.0", "-replace=example.com/refleet=" + testkit.Root()},
-		{"mod", "edit", "-dropreplace=github.com/ebitengine/purego"},
+		{"mod", "edit", "-dropreplace=github.com/ebitengine/purego@v0.8.3"},
 		{"list", "-deps"},
 		// With those requirements shown to do, a workspace spares compiling Refleet's packages again under a version.
 		{"work", "init", ".", testkit.Root()},
