@@ -21,8 +21,7 @@ func TestCollectingSeldomTakesNoMemoryByItself(t *testing.T) {
 		require.NoError(t, err)
 		return stat.ResidentMemory()
 	}
-	garbage = make([]byte, 2*mb) // It leaves used pages at the top of the heap.
-	garbage = nil
+	runtime.KeepAlive(make([]byte, 2*mb)) // It leaves used pages at the top of the heap.
 	runtime.GC()
 
 	before := resident()
@@ -34,5 +33,3 @@ func TestCollectingSeldomTakesNoMemoryByItself(t *testing.T) {
 	runtime.ReadMemStats(&stats)
 	assert.Greater(t, stats.NextGC-stats.HeapAlloc, uint64(60*mb))
 }
-
-var garbage []byte
