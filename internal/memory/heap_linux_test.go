@@ -21,8 +21,10 @@ func TestCollectingSeldomTakesNoMemoryByItself(t *testing.T) {
 		require.NoError(t, err)
 		return stat.ResidentMemory()
 	}
-	runtime.KeepAlive(make([]byte, 2*mb)) // It leaves used pages at the top of the heap.
-	runtime.GC()
+	for size := range 4 { // Garbage leaves used pages at the top of the heap, once the collector has what it needs.
+		runtime.KeepAlive(make([]byte, mb<<size))
+		runtime.GC()
+	}
 
 	before := resident()
 	memory.CollectSeldom(64 * mb)
