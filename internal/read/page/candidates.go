@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -123,14 +124,16 @@ func hasToken(list []byte, token string) bool {
 // candidates returns the page's best images, as URLs to fetch.
 func (f *imageFinder) candidates(title string, base, pageURL *url.URL) []string {
 	var found []string
+	var last []byte
 	tried := 0
 	for ref := range f.refs(title) {
 		if tried++; tried > maxRefsTried {
 			break
 		}
-		if len(ref) == 0 || len(ref) > MaxURL || ref[0] == '#' || isUnfilledTemplate(ref) {
+		if len(ref) == 0 || len(ref) > MaxURL || ref[0] == '#' || bytes.Equal(ref, last) || isUnfilledTemplate(ref) {
 			continue
 		}
+		last = ref
 		u, err := urlpolicy.Resolve(base, unescapeAttribute(ref))
 		if err != nil || namesDecoration(u.Hostname()) || namesDecoration(u.Path) || isStandIn(u.Path) {
 			continue
@@ -182,13 +185,14 @@ func (b bodyImage) showsSubject(title string) bool {
 
 // isUnfilledTemplate recognises a reference with a blank that a script was to fill in, such as photo_{width}.jpg.
 func isUnfilledTemplate(ref []byte) bool {
-	return bytes.ContainsAny(ref[:index(ref, '?')], "{<")
+	end := index(ref, '?')
+	return index(ref[:end], '{') < end || index(ref[:end], '<') < end
 }
 
 // namesDecoration reports whether s holds one of the words that mark a site's furniture. A word ends where letters
 // do, and before a capital that follows a small letter: siteLogo2.png has one, and silicone-case.jpg has none.
 func namesDecoration(s string) bool {
-	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.Is(unicode.Latin, r) }) {
+	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return !isASCIILetter(r) && (r < utf8.RuneSelf || !unicode.Is(unicode.Latin, r)) }) {
 		start := 0
 		for end := 1; end <= len(run); end++ {
 			if end < len(run) && (run[end-1] < 'a' || run[end] > 'Z') {

@@ -65,6 +65,7 @@ func nameTraits(name []byte, isBlock bool) traits {
 			return 0
 		}
 		switch {
+		case len(word) < len("nav"): // None that is looked for is shorter.
 		case !isBlock:
 			is |= inlineWordTraits(previous, word)
 		case namesAside(previous, word):
@@ -84,6 +85,8 @@ type wordBuffer [16]byte
 func cutWord(name []byte, buffer *wordBuffer) (word, rest []byte) {
 	for i, c := range name {
 		switch {
+		case c-'a' < 26 && i < len(buffer):
+			buffer[i] = c
 		case !isASCIILetter(rune(c)):
 			return buffer[:min(i, len(buffer))], name[i+1:]
 		case isUpper(c) && i > 0 && i+1 < len(name) && name[i+1] >= 'a':
