@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -18,7 +17,7 @@ func Digest(data []byte) string {
 
 // Canonical returns value as RFC 8785 canonical JSON.
 func Canonical[T any](value T) ([]byte, error) {
-	data, err := json.Marshal(value)
+	data, err := marshal(value)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func leniently(b breach) string {
 
 // MarshalEvidence returns a document's JSON, if it follows the schema strictly.
 func MarshalEvidence(doc *evidence.Evidence) ([]byte, error) {
-	data, err := json.Marshal(doc)
+	data, err := marshal(doc)
 	if err != nil {
 		return nil, err
 	}

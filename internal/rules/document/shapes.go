@@ -30,7 +30,7 @@ func PackShape(s shape.Shape) (jsontext.Value, error) {
 	if packed.IsEmpty() {
 		return nil, nil
 	}
-	return json.Marshal(packed, json.Deterministic(true))
+	return marshal(packed, json.Deterministic(true))
 }
 
 // Add enters a page's packed shape.
@@ -40,7 +40,7 @@ func (s *Shapes) Add(page *evidence.Page, packed jsontext.Value) {
 
 // Blob returns the shapes under their content address.
 func (s *Shapes) Blob() (Blob, error) {
-	data, err := json.Marshal(s)
+	data, err := marshal(s)
 	return RawBlob(data), err
 }
 
