@@ -33,6 +33,7 @@ type flags struct {
 func main() {
 	picture.ServeChild()
 	memory.LimitHeap()
+	memory.CollectSeldom(2 << 20)
 	os.Exit(run(app.Interruptible(), os.Args[1:], os.Getenv, os.Stdout, os.Stderr))
 }
 

@@ -7,8 +7,8 @@ import (
 	"net/http"
 )
 
-// oneWriteSize holds most objects with their headers.
-const oneWriteSize = 16 << 10
+// oneWriteSize holds most texts and documents with their headers.
+const oneWriteSize = 64 << 10
 
 // oneWrite sends a body together with its headers, which wakes the store once and not twice. net/http does that only for a
 // body that it knows to be in memory, and the S3 library wraps every body.
