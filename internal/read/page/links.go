@@ -101,7 +101,7 @@ func isPDFRef(ref []byte) bool {
 
 // links returns the page's most useful links, the best first. asides are in order, and do not overlap.
 func (p *page) links(asides []shape.Span, base, pageURL *url.URL) []shape.Link {
-	links := make([]shape.Link, 0, MaxLinks)
+	var links []shape.Link
 	taken := append(make([]string, 0, MaxLinks+1), urlpolicy.Key(pageURL.String()))
 	var last []byte
 	tried := 0
@@ -122,9 +122,6 @@ func (p *page) links(asides []shape.Span, base, pageURL *url.URL) []shape.Link {
 		if address := urlpolicy.Untracked(u.String()); len(address) <= MaxURL && !slices.Contains(taken, address) {
 			taken, links = append(taken, address), append(links, shape.Link{URL: address, Text: a.text(u)})
 		}
-	}
-	if len(links) == 0 {
-		return nil
 	}
 	return links
 }
