@@ -11,8 +11,6 @@ import (
 // tellTimeout keeps a frozen Redis from holding up a pool that closes.
 const tellTimeout = 2 * time.Second
 
-var doneScript = script("lanes", "site", "done", "leave")
-
 // untold is what Redis has yet to hear of a pool's finished tasks. It goes with the pool's next look at its queue, so that
 // ending one task and taking the next is one round trip. If the worker dies first, asynq runs those tasks again, to no effect.
 type untold struct {
@@ -52,7 +50,7 @@ func (p *Pool) tell() {
 	if keys, places := p.untold.take(); len(keys) > 0 {
 		ctx, cancel := context.WithTimeout(context.Background(), tellTimeout)
 		defer cancel()
-		if doneScript.Run(ctx, p.redis, keys, p.leaveArgs(places)...).Err() != nil {
+		if leaveScript.Run(ctx, p.redis, keys, p.leaveArgs(places)...).Err() != nil {
 			p.untold.add(keys, places)
 		}
 	}
@@ -65,7 +63,7 @@ func (p *Pool) tellAndRun(ctx context.Context, script *redis.Script, keys []stri
 		return script.Run(ctx, p.redis, keys, args...)
 	}
 	pipe := p.redis.Pipeline()
-	told, reply := doneScript.EvalSha(ctx, pipe, finished, p.leaveArgs(places)...), script.EvalSha(ctx, pipe, keys, args...)
+	told, reply := leaveScript.EvalSha(ctx, pipe, finished, p.leaveArgs(places)...), script.EvalSha(ctx, pipe, keys, args...)
 	if _, _ = pipe.Exec(ctx); told.Err() != nil {
 		p.untold.add(finished, places)
 	}

@@ -20,7 +20,7 @@ const (
 
 var (
 	enterScript   = script("lanes", "site", "enter")
-	leaveScript   = script("lanes", "site", "leave")
+	leaveScript   = script("lanes", "site", "done", "leave") // Its keys, if any, are finished tasks.
 	renewScript   = script("lanes", "site", "renew")
 	refusedScript = script("lanes", "site", "refused")
 )
