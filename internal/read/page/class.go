@@ -65,7 +65,6 @@ func nameTraits(name []byte, isBlock bool) traits {
 			return 0
 		}
 		switch {
-		case len(word) < len("nav"): // None that is looked for is shorter.
 		case !isBlock:
 			is |= inlineWordTraits(previous, word)
 		case namesAside(previous, word):
