@@ -35,8 +35,8 @@ type listed struct {
 	Module          struct {
 		Path, Version, Dir string
 		Main               bool
-		// Replace is set for a module that one of Refleet's own stands in for.
-		Replace *struct{}
+		// Replace has no Version if it is a folder of Refleet's own.
+		Replace *struct{ Version string }
 	}
 }
 
@@ -55,7 +55,7 @@ func linked() ([]*module, error) {
 			return nil, err
 		}
 		name, root := p.Module.Path+" "+p.Module.Version, p.Module.Dir
-		if p.Module.Main || p.Module.Replace != nil {
+		if p.Module.Main || p.Module.Replace != nil && p.Module.Replace.Version == "" {
 			continue
 		} else if p.Standard {
 			name, root = "Go", strings.TrimSuffix(p.Dir, filepath.Join("src", p.ImportPath))
