@@ -30,9 +30,16 @@ type Outbox struct {
 type mark struct {
 	name  string
 	until time.Time
-	// release is set if the outbox ends with its process. behind then says that it has taken over a dead one's debts.
+	// release is set if the outbox ends with its process. behind then says that it has taken over the debts of those
+	// that were dead at taken.
 	release func()
 	behind  bool
+	taken   time.Time
+}
+
+// leavesToTheLiving reports whether a job is none of those debts. The process that runs it has a mark of its own.
+func (m mark) leavesToTheLiving(job *evidence.Job) bool {
+	return m.behind && (job.State.Active() || !job.SubmittedAt.Before(m.taken))
 }
 
 // OpenOutbox turns the webhook on for every job that ends from now on.
@@ -106,7 +113,7 @@ func (o *Outbox) restore(ctx context.Context, now time.Time) (restored int, comp
 			}
 			posted := false
 			switch {
-			case job == nil || err != nil:
+			case job == nil || err != nil || o.mark.leavesToTheLiving(job):
 			case job.State.Active(), interrupted(job) && now.Sub(job.UpdatedAt.Time) < j.live.Lifetime:
 				complete = false // Its search is in flight, or it may be on its way to the queue. The next walk sees.
 			case !job.UpdatedAt.Before(since), interrupted(job) && job.UpdatedAt.After(horizon):
@@ -122,12 +129,9 @@ func (o *Outbox) restore(ctx context.Context, now time.Time) (restored int, comp
 	return restored, complete, nil
 }
 
-// unattended returns a job as the store has it, or nil if some Redis runs it, and so will see it end.
+// unattended returns a job as the store has it, or nil if this Redis runs it, and so will see it end.
 func (o *Outbox) unattended(ctx context.Context, id string) (*evidence.Job, error) {
 	if here, err := o.jobs.live.Peek(ctx, id); err != nil || here != nil && here.State.Active() {
-		return nil, err
-	}
-	if running, err := o.jobs.runner.runsElsewhere(id); running && !o.jobs.runner.owns(id) || err != nil {
 		return nil, err
 	}
 	return o.jobs.recall(ctx, id)

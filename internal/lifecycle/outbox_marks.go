@@ -30,6 +30,7 @@ func (f *folder) takeMark(ctx context.Context, worker string, marks map[string]t
 			own.until = until
 		}
 	}
+	own.taken = time.Now().Truncate(time.Millisecond) // As a job's times are.
 	if own.release, err = f.dir.Lock(ctx, markLock(worker)); err != nil {
 		return mark{}, err
 	}

@@ -105,3 +105,50 @@ func TestCancellingAJobThatRedisHasLostIsPosted(t *testing.T) {
 	require.Len(t, found.Taken, 1)
 	assert.Equal(t, evidence.JobCancelled, found.Taken[0].State)
 }
+
+// A short run ends before it could look twice, and the next one would post all over again what it has posted.
+func TestNoJobOfTheLivingKeepsTheDebtsOfTheDeadOpen(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		age         time.Duration
+		locked, own bool
+		marksLeft   int
+	}{
+		"a new job on its way to the queue":        {},
+		"an old job that this process is resuming": {age: time.Minute, locked: true, own: true},
+		"an old job that another process runs":     {age: time.Minute, locked: true},
+		"an old job that nobody runs yet":          {age: time.Minute, marksLeft: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s, ctx, missed, other := inFolder(t), t.Context(), nth(0), nth(1)
+			s.live.Lifetime, missed.SubmittedAt = time.Hour, evidence.At(time.Now().Add(-time.Minute))
+			require.NoError(t, s.collect(missed, false))
+			require.NoError(t, s.archive.SavePosted(ctx, "dead", time.Now().Add(-time.Hour)))
+			outbox, err := s.OpenOutbox(ctx, "living")
+			require.NoError(t, err)
+
+			other.SubmittedAt = evidence.At(time.Now().Add(-c.age))
+			require.NoError(t, errorOf(s.archive.SaveSubmission(ctx, other.Request.ID(), other)))
+			if here, _ := s.runner.(*folder); c.locked { // This process's Redis has not heard of it.
+				unlock, err := here.dir.Lock(ctx, other.Request.ID())
+				require.NoError(t, err)
+				defer unlock()
+				if c.own {
+					here.held.Store(other.Request.ID(), time.Now())
+				}
+			}
+			require.NoError(t, errorOf(outbox.Keep(ctx)))
+			found, err := outbox.Visit(ctx, nil, 5)
+			require.NoError(t, err)
+			require.Len(t, found.Taken, 1)
+			assert.Equal(t, missed.Request.ID(), found.Taken[0].Job)
+
+			require.NoError(t, errorOf(outbox.Visit(ctx, map[live.End]time.Duration{found.Taken[0]: live.Settled}, 0)))
+			require.NoError(t, outbox.Close(ctx))
+			marks, err := s.archive.Posted(ctx)
+			require.NoError(t, err)
+			assert.Len(t, marks, c.marksLeft)
+		})
+	}
+}
