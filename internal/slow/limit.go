@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -52,12 +53,17 @@ func Limit(ctx context.Context, limit time.Duration) (limited context.Context, s
 type meter struct {
 	// thread is empty where that cannot be done.
 	thread string
-	at     time.Time
-	last   map[string]usage
+	// older are the processes that other work has started on this thread, such as a browser.
+	older []string
+	at    time.Time
+	last  map[string]usage
 }
 
-// usage is how long a thread has run, and how long it has waited for a processor.
-type usage struct{ ran, waited time.Duration }
+// usage is how long a thread has run, how long it has waited for a processor, and how often it has had one.
+type usage struct {
+	ran, waited time.Duration
+	turns       int64
+}
 
 // charge returns how much of the time that has passed counts against a program. Its sleep does, since it may hang.
 func (u usage) charge(passed time.Duration) time.Duration { return max(u.ran, passed-u.waited) }
@@ -66,9 +72,9 @@ func newMeter() *meter {
 	m := &meter{at: time.Now(), last: map[string]usage{}}
 	if self, err := os.Readlink("/proc/thread-self"); err == nil {
 		thread := filepath.Join("/proc", self)
-		m.since(thread)
-		if _, err := os.Stat(filepath.Join(thread, "children")); err == nil && m.last[thread] != (usage{}) {
-			m.thread = thread
+		// A kernel that keeps no account gives zeros. A new thread's times are zero too, but not its turns.
+		if older, err := children(thread); err == nil && m.since(thread).turns > 0 {
+			m.thread, m.older = thread, older
 		}
 	}
 	return m
@@ -81,7 +87,7 @@ func (m *meter) read() time.Duration {
 		return passed
 	}
 	counted := m.since(m.thread).ran
-	if threads := descendants(m.thread); len(threads) > 0 {
+	if threads := descendants(m.thread, m.older); len(threads) > 0 {
 		var all usage
 		for _, thread := range threads {
 			used := m.since(thread)
@@ -96,21 +102,30 @@ func (m *meter) read() time.Duration {
 func (m *meter) since(thread string) usage {
 	var now usage
 	text, _ := os.ReadFile(filepath.Join(thread, "schedstat"))
-	if _, err := fmt.Sscan(string(text), &now.ran, &now.waited); err != nil { // It has ended.
+	if _, err := fmt.Sscan(string(text), &now.ran, &now.waited, &now.turns); err != nil { // It has ended.
 		return usage{}
 	}
 	before := m.last[thread]
 	m.last[thread] = now
-	return usage{now.ran - before.ran, now.waited - before.waited}
+	return usage{now.ran - before.ran, now.waited - before.waited, now.turns - before.turns}
 }
 
-// descendants returns the threads of the processes that a thread has started, at any remove.
-func descendants(thread string) (all []string) {
-	children, _ := os.ReadFile(filepath.Join(thread, "children"))
-	for pid := range strings.FieldsSeq(string(children)) {
+// children returns the ids of the processes that a thread has started.
+func children(thread string) ([]string, error) {
+	pids, err := os.ReadFile(filepath.Join(thread, "children"))
+	return strings.Fields(string(pids)), err
+}
+
+// descendants returns the threads of the processes that a thread has started, at any remove, but for those left out.
+func descendants(thread string, leftOut []string) (all []string) {
+	pids, _ := children(thread)
+	for _, pid := range pids {
+		if slices.Contains(leftOut, pid) {
+			continue
+		}
 		threads, _ := filepath.Glob("/proc/" + pid + "/task/*")
 		for _, thread := range threads {
-			all = append(append(all, thread), descendants(thread)...)
+			all = append(append(all, thread), descendants(thread, nil)...)
 		}
 	}
 	return all

@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"runtime"
+	"sync"
 	"testing"
 	"time"
 
@@ -11,11 +13,16 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func limited(t *testing.T, limit time.Duration) context.Context {
+func needProc(t *testing.T) {
 	t.Helper()
 	if _, err := os.Stat("/proc/thread-self/children"); err != nil {
 		t.Skip("this kernel does not list a thread's children")
 	}
+}
+
+func limited(t *testing.T, limit time.Duration) context.Context {
+	t.Helper()
+	needProc(t)
 	ctx, stop := Limit(t.Context(), limit)
 	t.Cleanup(stop)
 	return ctx
@@ -29,6 +36,37 @@ func TestWorkIsNotChargedForTimeInWhichItDidNotRun(t *testing.T) {
 	for ctx.Err() == nil { //nolint:revive // It spends processor time.
 	}
 	assert.ErrorIs(t, context.Cause(ctx), context.DeadlineExceeded)
+}
+
+// A thread's times are zero until it is first interrupted.
+func TestWorkOnANewThreadIsNotChargedByTheClock(t *testing.T) {
+	t.Parallel()
+	needProc(t)
+	var measured sync.WaitGroup
+	for range 200 {
+		measured.Add(1)
+		go func() {
+			runtime.LockOSThread() // So the next goroutine needs another.
+			assert.NotEmpty(t, newMeter().thread)
+			measured.Done()
+			<-t.Context().Done()
+		}()
+		measured.Wait()
+	}
+}
+
+func TestWorkIsNotChargedForAProgramThatItsThreadStartedBefore(t *testing.T) {
+	t.Parallel()
+	needProc(t)
+	runtime.LockOSThread()
+	t.Cleanup(runtime.UnlockOSThread)
+	older := exec.CommandContext(t.Context(), "sleep", "60")
+	require.NoError(t, older.Start())
+	t.Cleanup(func() { _ = older.Wait() })
+
+	m := newMeter()
+	m.at = m.at.Add(-time.Hour)
+	assert.InDelta(t, time.Hour/Stretch, m.read(), float64(time.Minute))
 }
 
 func TestAProgramThatHangsIsCharged(t *testing.T) {
