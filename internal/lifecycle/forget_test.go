@@ -13,7 +13,9 @@ import (
 	"example.com/refleet/internal/rules/document"
 	"example.com/refleet/internal/state/archive"
 	"example.com/refleet/internal/state/ledger"
+	"example.com/refleet/internal/state/queue"
 	"example.com/refleet/internal/state/store"
+	"example.com/refleet/tasks"
 	"example.com/refleet/tasks/evidence"
 )
 
@@ -128,7 +130,9 @@ func TestNoWriterThatComesDuringOrAfterAForgetLeavesAWord(t *testing.T) {
 	for nth, during := int64(1), true; during; nth++ {
 		submission, outcome := f.scoped(fmt.Sprint("scope ", nth))
 		id := outcome.Plan
+		next := queue.Task{Payload: tasks.Payload{Job: id, Run: 1, Step: "page-1"}, Scope: submission.Request.Scope}
 		write := func() {
+			require.NoError(t, f.state.Queues.Enqueue(f.ctx, next))
 			if isForgotten(f.ledger.Settle(f.ctx, outcome)) {
 				require.NoError(t, f.Disown(f.ctx, id, []string{*outcome.Search.ReceiptBlobRef}))
 			}

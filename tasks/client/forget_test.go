@@ -155,6 +155,10 @@ func TestForgettingFromAnotherProcessStopsAJobAndWhatItHasInFlight(t *testing.T)
 				forget(t, operator, ticket.ID)
 				assert.Equal(t, evidence.CodeForgotten, evidence.CodeOf(testkit.Await(t, waited, "the waiter")))
 				assert.Empty(t, f.Stored(t).Holding(secret))
+				if f.Redis == nil { // The job's process has a Redis of its own, where it wakes the waiter before it removes the tasks.
+					testkit.Until(t, "its tasks to be removed", func() bool { return len(inRedis(t, process).Holding(secret, leaver)) == 0 })
+				}
+				assert.Empty(t, inRedis(t, process).Holding(secret, leaver))
 				hold.Release()
 				testkit.Until(t, "the bill to have the outcome, and nothing else to be left of it", func() bool {
 					return bill(t, operator).Rows[0].Outcome == evidence.OutcomeReceived && len(f.Stored(t).Holding(secret)) == 0

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// barredFor is how long Redis itself refuses a forgotten job. That stops a submission which was under way; the store
-	// stops all later ones.
+	// barredFor is how long Redis itself refuses a forgotten job. That stops a submission or a task which was under
+	// way; the store stops all later ones.
 	barredFor = time.Hour
 	// keysPerScan is how many keys one step of a walk over Redis looks at.
 	keysPerScan = 1000

@@ -9,8 +9,8 @@ import (
 	"example.com/refleet/tasks/evidence"
 )
 
-// Every key of Refleet's own is here; asynq's, and those of its lanes, are in package queue. Workers of two releases share one Redis during an
-// upgrade, so no name or field may change its meaning.
+// Every key of Refleet's own is here; asynq's, and those that its scripts read, are in package queue. Workers of two
+// releases share one Redis during an upgrade, so no name or field may change its meaning.
 const (
 	// leasesKey scores each lease's token by when its heartbeat runs out.
 	leasesKey = "refleet:leases"
@@ -64,9 +64,6 @@ func resultsKey(id string) string { return "refleet:results:" + id }
 // checkpointKey holds the job's searches, and is written under WATCH.
 func checkpointKey(id string) string { return "refleet:checkpoint:" + id }
 
-// barKey stands for a while where a forgotten job was.
-func barKey(id string) string { return "refleet:forgotten:" + id }
-
 // endChannel announces a job's end, as "stopped" or as the collected evidence. It names the database, since channels span
 // them all and each may be a fleet with a store of its own.
 func (j *Jobs) endChannel(id string) string {
@@ -92,7 +89,7 @@ func luaKeys() (source string) {
 		{"WEBHOOK", webhookKey}, {"OUTBOX", outboxKey}, {"OUTBOX_ENDS", outboxEndsKey},
 		{"EXPIRING", expiringKey}, {"DOUBTFUL", doubtfulKey}, {"RELISTED", relistedKey},
 		{"ALL_JOBS", allIndex}, {"DEGRADED_JOBS", degradedIndex}, {"BY_STATE", stateIndex("")}, {"BY_SCOPE", scopeIndex("")},
-		{"JOB", jobKey("")}, {"FORGOTTEN", barKey("")}, {"BROWSERS", browsersKey}, {"RENDER_PAUSED", queue.PausedKey(tasks.Render)},
+		{"JOB", jobKey("")}, {"FORGOTTEN", queue.ForgottenPrefix}, {"BROWSERS", browsersKey}, {"RENDER_PAUSED", queue.PausedKey(tasks.Render)},
 	} {
 		source += fmt.Sprintf("local %s = %q\n", key[0], key[1])
 	}

@@ -39,6 +39,9 @@ const (
 	pacePrefix = "refleet:pace:"
 )
 
+// ForgottenPrefix and a job's id is a key that stands for a while where a forgotten job was.
+const ForgottenPrefix = "refleet:forgotten:"
+
 func key(queue tasks.Queue, name string) string { return "asynq:{" + string(queue) + "}:" + name }
 
 //go:embed lua
@@ -49,7 +52,7 @@ func script(names ...string) *redis.Script {
 	source := fmt.Sprintf("local DUE, TURNS, BELL, PACE = %q, %q, %q, %q\n", dueKey, turnsPrefix, bellPrefix, pacePrefix) +
 		fmt.Sprintf("local MOVES, PACE_BURST, SITE_RECOVERY, SITE_PATIENCE, SITE_MEMORY = %d, %d, %d, %d, %d\n",
 			movesPerScript, paceBurst.Microseconds(), siteRecovery.Microseconds(), sitePatience.Microseconds(), siteMemory.Microseconds()) +
-		fmt.Sprintf("local COUNT_MEMORY = %.0f\n", countMemory.Seconds())
+		fmt.Sprintf("local COUNT_MEMORY, FORGOTTEN = %.0f, %q\n", countMemory.Seconds(), ForgottenPrefix)
 	for _, name := range names {
 		text, err := lua.ReadFile("lua/" + name + ".lua")
 		if err != nil {
