@@ -46,6 +46,18 @@ func inRedis(t *testing.T, process *app.App) fleet.Contents {
 	return fleet.KeysIn(t, state.Redis)
 }
 
+// awaitLetGo waits until an embedded process, which learns of a forget by itself, has given up the job's lock.
+func awaitLetGo(t *testing.T, process *app.App, id string) {
+	t.Helper()
+	state, err := process.OpenState()
+	require.NoError(t, err)
+	if state.Dir != nil {
+		unlock, err := state.Dir.Lock(t.Context(), id)
+		require.NoError(t, err)
+		unlock()
+	}
+}
+
 func forget(t *testing.T, c *client.Client, ids ...string) *evidence.Erasure {
 	t.Helper()
 	erasure, err := client.Impatient(c).Forget(t.Context(), ids, client.ForgetOptions{})
@@ -155,9 +167,7 @@ func TestForgettingFromAnotherProcessStopsAJobAndWhatItHasInFlight(t *testing.T)
 				forget(t, operator, ticket.ID)
 				assert.Equal(t, evidence.CodeForgotten, evidence.CodeOf(testkit.Await(t, waited, "the waiter")))
 				assert.Empty(t, f.Stored(t).Holding(secret))
-				if f.Redis == nil { // The job's process has a Redis of its own, where it wakes the waiter before it removes the tasks.
-					testkit.Until(t, "its tasks to be removed", func() bool { return len(inRedis(t, process).Holding(secret, leaver)) == 0 })
-				}
+				awaitLetGo(t, process, ticket.ID)
 				assert.Empty(t, inRedis(t, process).Holding(secret, leaver))
 				hold.Release()
 				testkit.Until(t, "the bill to have the outcome, and nothing else to be left of it", func() bool {
